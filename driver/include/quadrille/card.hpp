@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "quadrille/job.hpp"
+
+namespace quadrille {
+
+/// A chess coprocessor, real or simulated. One thread at a time may use it. Any call may throw
+/// CardError, after which the card never touches a job again.
+class Card {
+ public:
+  Card() = default;
+  Card(const Card&) = delete;
+  Card& operator=(const Card&) = delete;
+  virtual ~Card() = default;
+
+  /// As it was when the card was opened.
+  [[nodiscard]] virtual const Identity& identity() const = 0;
+
+  /// Starts a job without waiting, though it may be done on return. Any number may be in flight,
+  /// and they finish in any order. Throws std::invalid_argument unless the job is `in_range`.
+  virtual void submit(GenerateJob& job) = 0;
+  virtual void submit(PerftJob& job) = 0;
+  virtual void submit(IdentifyJob& job) = 0;
+
+  /// Asks for an early end. The job is soon done, either aborted or with its true answer.
+  virtual void abort(Job& job) = 0;
+
+  /// Lets jobs advance, for a few milliseconds at most.
+  virtual void poll() = 0;
+
+  /// Clocks spent with a job in flight, if the card is simulated clock by clock.
+  [[nodiscard]] virtual std::optional<std::uint64_t> cycles() const { return std::nullopt; }
+
+  /// Polls until `job` is done.
+  void wait(const Job& job) {
+    while (!job.done) {
+      poll();
+    }
+  }
+
+  /// Submits and waits. Throws CardError unless the job's status is Ok.
+  template <typename SomeJob>
+  void run(SomeJob& job) {
+    submit(job);
+    wait(job);
+    require_ok(job);
+  }
+
+  static void require_ok(const Job& job);
+};
+
+}  // namespace quadrille

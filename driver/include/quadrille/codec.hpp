@@ -1,0 +1,28 @@
+// The host's end of the wire: jobs to requests, and replies to jobs.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "quadrille/job.hpp"
+
+namespace quadrille::wire {
+
+/// A whole request or reply, header first.
+using Packet = std::vector<Word>;
+using PacketView = std::span<const Word>;
+
+inline constexpr Word kOwnPiece = 8;     ///< added to the code of a piece of the mover's
+inline constexpr Word kPresentFile = 8;  ///< added to a castling or en passant file
+
+Packet encode_request(const GenerateJob& job, int tag);
+Packet encode_request(const PerftJob& job, int tag);
+Packet encode_request(const IdentifyJob& job, int tag);
+Packet encode_abort(int tag);
+
+/// Each fills in its job's reply and marks it done. Throws CardError if `reply` does not fit.
+void decode_reply(PacketView reply, GenerateJob& job);
+void decode_reply(PacketView reply, PerftJob& job);
+void decode_reply(PacketView reply, IdentifyJob& job);
+
+}  // namespace quadrille::wire

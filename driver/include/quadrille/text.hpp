@@ -1,0 +1,27 @@
+// Helpers for reading what people type.
+#pragma once
+
+#include <charconv>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace quadrille {
+
+/// Splits at runs of white space. The words point into `text`.
+std::vector<std::string_view> split_words(std::string_view text);
+
+/// User text for a message: in quotes, cut if long, with all but printable ASCII escaped.
+std::string quote(std::string_view text);
+
+/// Empty unless all of `text` is one decimal number that fits.
+template <typename Integer>
+std::optional<Integer> parse_integer(std::string_view text) {
+  Integer value{};
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  return error == std::errc{} && stop == end ? std::optional(value) : std::nullopt;
+}
+
+}  // namespace quadrille

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <variant>
+#include <vector>
+
+#include "quadrille/card.hpp"
+#include "quadrille/transport.hpp"
+
+namespace quadrille {
+
+/// A Card at the far end of a Transport. It hands out tags, and holds back the jobs that would
+/// fill the card's queue, so that an abort always gets through.
+class WireCard final : public Card {
+ public:
+  /// Identifies the card, and throws CardError if it speaks another protocol.
+  explicit WireCard(std::unique_ptr<Transport> transport);
+
+  [[nodiscard]] const Identity& identity() const override { return identity_; }
+  void submit(GenerateJob& job) override;
+  void submit(PerftJob& job) override;
+  void submit(IdentifyJob& job) override;
+  void abort(Job& job) override;
+  void poll() override;
+  [[nodiscard]] std::optional<std::uint64_t> cycles() const override {
+    return transport_->cycles();
+  }
+
+ private:
+  using AnyJob = std::variant<GenerateJob*, PerftJob*, IdentifyJob*>;
+
+  static Job* base_of(AnyJob job);
+  void enqueue(AnyJob job);
+  void send_backlog();
+  void deliver(wire::PacketView reply);
+  /// Runs `action`; if the card fails in it, forgets every job and refuses all further work.
+  template <typename Action>
+  void guarded(Action action);
+
+  std::unique_ptr<Transport> transport_;
+  Identity identity_;
+  std::vector<std::optional<AnyJob>> in_flight_;  ///< by tag
+  std::deque<int> free_tags_;
+  std::deque<AnyJob> backlog_;
+  std::vector<wire::Packet> replies_;
+  bool failed_ = false;
+};
+
+}  // namespace quadrille

@@ -1,0 +1,176 @@
+"""The wire protocol. generate.py writes the SystemVerilog, the C++ and the manual from it."""
+
+from schema import Constant, Enumeration, Field, Message, Part, Word
+
+CONSTANTS = (
+    Constant("protocol_version", 1, "Changes only when an existing message changes meaning"),
+    Constant("magic", 0x4C524451, "`QDRL` in little-endian bytes"),
+    Constant("tag_count", 1024, "Tags run from 0 to one less than this"),
+    Constant("max_reply_moves", 64, "Most moves in one generate reply"),
+    Constant("max_perft_depth", 30, "Deepest perft job"),
+    Constant("max_men", 16, "Most pieces and pawns of one side"),
+)
+
+ENUMERATIONS = (
+    Enumeration(
+        "opcode",
+        4,
+        (
+            Constant("identify", 1, "Describe the card"),
+            Constant("generate", 2, "List legal moves in order, with flags"),
+            Constant("perft", 3, "Count the leaves of the move tree"),
+            Constant("abort", 4, "End the job that has this tag"),
+            Constant("search", 5, "Reserved for search jobs"),
+            Constant("load_weights", 6, "Reserved for evaluation weights"),
+        ),
+    ),
+    Enumeration(
+        "status",
+        4,
+        (
+            Constant("ok", 0, "The payload is the answer"),
+            Constant("aborted", 1, "An abort ended the job"),
+            Constant("bad_opcode", 2, "The card has no such job"),
+            Constant("bad_length", 3, "The request has the wrong number of words"),
+            Constant("bad_argument", 4, "A field is out of range, or a reserved bit is set"),
+            Constant("bad_position", 5, "The position breaks a rule under Positions"),
+        ),
+    ),
+    Enumeration(
+        "mode",
+        2,
+        (
+            Constant("all", 0, "Every legal move"),
+            Constant("captures", 1, "Captures and promotions"),
+            Constant("checks", 2, "Moves that give check"),
+        ),
+    ),
+    Enumeration(
+        "capability",
+        16,
+        (
+            Constant("generate", 1, "Runs generate jobs"),
+            Constant("perft", 2, "Runs perft jobs"),
+        ),
+    ),
+)
+
+_TAG = Field("tag", 0, 10, "Chosen by the host; the reply repeats it")
+_OPCODE = Field("opcode", 12, 4, "The kind of job")
+_LENGTH = Field("length", 16, 8, "Words after the header")
+
+WORDS = (
+    Word("request_header", (_TAG, _OPCODE, _LENGTH)),
+    Word(
+        "reply_header",
+        (
+            _TAG,
+            _OPCODE,
+            _LENGTH,
+            Field("status", 24, 4, "A reply that is not `ok` has no payload"),
+            Field("in_check", 28, 1, "In an `ok` generate reply: the mover is in check"),
+        ),
+    ),
+    Word(
+        "state_word",
+        (
+            Field("own_short", 0, 4, "8 + the file of the mover's h-side castling rook, or 0"),
+            Field("own_long", 4, 4, "The same for the a-side"),
+            Field("enemy_short", 8, 4, "The same for the enemy's h-side"),
+            Field("enemy_long", 12, 4, "The same for the enemy's a-side"),
+            Field("en_passant", 16, 4, "8 + the file of a pawn that just moved two squares, or 0"),
+            Field("own_king", 20, 6, "The square of the mover's king"),
+            Field("enemy_king", 26, 6, "The square of the enemy king"),
+        ),
+    ),
+    Word(
+        "range_word",
+        (
+            Field("skip", 0, 9, "Moves to leave out from the start of the order"),
+            Field("count", 16, 7, "Moves wanted, from 1 to `max_reply_moves`"),
+            Field("mode", 24, 2, "Which moves"),
+        ),
+    ),
+    Word("hash_word", (Field("move", 0, 15, "The hash move, or 0"),)),
+    Word(
+        "killer_word",
+        (
+            Field("first", 0, 15, "The first killer, or 0"),
+            Field("second", 16, 15, "The second killer, or 0"),
+        ),
+    ),
+    Word("depth_word", (Field("depth", 0, 8, "Plies, up to `max_perft_depth`"),)),
+    Word(
+        "move_word",
+        (
+            Field("move", 0, 15, "The move"),
+            Field("capture", 16, 1, "It takes a piece, en passant included"),
+            Field("en_passant", 17, 1, "It takes en passant"),
+            Field("castle", 18, 1, "It castles"),
+            Field("direct_check", 19, 1, "The moved piece checks; in castling, the rook"),
+            Field("discovered_check", 20, 1, "Another piece checks"),
+            Field("double_check", 21, 1, "Two pieces check"),
+        ),
+    ),
+    Word(
+        "version_word",
+        (
+            Field("protocol", 0, 16, "`protocol_version`"),
+            Field("board", 16, 8, "The board's number; 0 in a simulation"),
+        ),
+    ),
+    Word(
+        "shape_word",
+        (
+            Field("lanes", 0, 8, "Lanes on the card"),
+            Field("contexts", 8, 8, "Jobs that one lane runs at once"),
+            Field("capabilities", 16, 16, "The sum of the card's capabilities"),
+        ),
+    ),
+    Word(
+        "limit_word",
+        (
+            Field("perft_depth", 0, 8, "`max_perft_depth`"),
+            Field("reply_moves", 8, 8, "`max_reply_moves`"),
+            Field("queue_words", 16, 16, "Request words that can wait for a context"),
+        ),
+    ),
+)
+
+_POSITION = (Part("state", "state_word"), Part("ranks", "One word a rank, nearest first", 8))
+
+MESSAGES = (
+    Message(
+        "generate_request",
+        (
+            *_POSITION,
+            Part("range", "range_word"),
+            Part("hash", "hash_word"),
+            Part("killers", "killer_word"),
+        ),
+    ),
+    Message("perft_request", (*_POSITION, Part("depth", "depth_word"))),
+    Message("perft_reply", (Part("leaves", "The count, low word first", 2),)),
+    Message(
+        "identify_reply",
+        (
+            Part("magic", "`magic`"),
+            Part("version", "version_word"),
+            Part("build", "The build id"),
+            Part("clock", "The clock in kHz; 0 in a simulation"),
+            Part("shape", "shape_word"),
+            Part("limits", "limit_word"),
+            Part("accepted", "Jobs queued since reset, modulo 2^32"),
+            Part("refused", "Requests refused on arrival since reset, modulo 2^32"),
+        ),
+    ),
+)
+
+
+def _precedence(square: int) -> tuple[int, int, int]:
+    rank, file = divmod(square, 8)
+    return (2 * file - 7) ** 2 + (2 * rank - 7) ** 2, -rank, file
+
+
+# Nearest the centre first; then further up the board; then nearer the a-file.
+SQUARE_ORDER = tuple(sorted(range(64), key=_precedence))

@@ -1,0 +1,27 @@
+#include "quadrille/card.hpp"
+
+#include <fmt/format.h>
+
+#include "quadrille/error.hpp"
+
+namespace quadrille {
+
+std::string_view status_name(Status status) {
+  switch (status) {
+    case Status::Ok: return "ok";
+    case Status::Aborted: return "aborted";
+    case Status::BadOpcode: return "bad opcode";
+    case Status::BadLength: return "bad length";
+    case Status::BadArgument: return "bad argument";
+    case Status::BadPosition: return "bad position";
+  }
+  return "unknown status";
+}
+
+void Card::require_ok(const Job& job) {
+  if (job.status != Status::Ok) {
+    throw CardError(fmt::format("the card did not finish a job: {}", status_name(job.status)));
+  }
+}
+
+}  // namespace quadrille

@@ -1,0 +1,32 @@
+#include "quadrille/text.hpp"
+
+#include <fmt/format.h>
+
+namespace quadrille {
+
+std::vector<std::string_view> split_words(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r\n\v\f";
+  std::vector<std::string_view> words;
+  std::size_t start = text.find_first_not_of(kSpace);
+  while (start != std::string_view::npos) {
+    const std::size_t stop = text.find_first_of(kSpace, start);
+    words.push_back(text.substr(start, stop - start));
+    start = text.find_first_not_of(kSpace, stop);
+  }
+  return words;
+}
+
+std::string quote(std::string_view text) {
+  constexpr std::size_t kLongest = 100;
+  std::string quoted = "'";
+  for (const char letter : text.substr(0, kLongest)) {
+    if (letter >= ' ' && letter <= '~') {
+      quoted += letter;
+    } else {
+      quoted += fmt::format("\\x{:02x}", static_cast<unsigned char>(letter));
+    }
+  }
+  return quoted + (text.size() > kLongest ? "...'" : "'");
+}
+
+}  // namespace quadrille
