@@ -1,0 +1,195 @@
+// The coprocessor: requests in, replies out, as docs/protocol.md describes. A word moves in a
+// clock when valid and ready are both high, and `last` marks the end of a request or a reply.
+module qd_core
+  import qd_wire_pkg::*;
+  import qd_lane_pkg::*;
+#(
+    parameter int Lanes = 1,
+    parameter int Board = 0,
+    parameter int ClockKhz = 0,
+    parameter logic [31:0] BuildId = 0
+) (
+    input logic clk_i,
+    input logic rst_ni,  // synchronous; one clock is enough
+
+    input  logic        request_valid_i,
+    output logic        request_ready_o,
+    input  logic [31:0] request_word_i,
+    input  logic        request_last_i,
+
+    output logic        reply_valid_o,
+    input  logic        reply_ready_i,
+    output logic [31:0] reply_word_o,
+    output logic        reply_last_o
+);
+
+  localparam int QueueAddressBits = 10;
+
+  // ---- Requests: register, check, queue ----
+
+  logic arrived_valid, arrived_ready, queue_valid, queue_ready, commit, discard;
+  logic answer_valid, answer_ready, queued_valid, queued_ready, job_valid, job_ready;
+  beat_t arrived, queued, job;
+  mark_t mark;
+  reply_header_t answer;
+
+  qd_skid #(
+      .Width($bits(beat_t))
+  ) u_requests (
+      .clk_i,
+      .rst_ni,
+      .valid_i(request_valid_i),
+      .ready_o(request_ready_o),
+      .data_i ({request_last_i, request_word_i}),
+      .valid_o(arrived_valid),
+      .ready_i(arrived_ready),
+      .data_o (arrived)
+  );
+
+  qd_intake u_intake (
+      .clk_i,
+      .rst_ni,
+      .valid_i(arrived_valid),
+      .ready_o(arrived_ready),
+      .beat_i(arrived),
+      .queue_valid_o(queue_valid),
+      .queue_ready_i(queue_ready),
+      .commit_o(commit),
+      .discard_o(discard),
+      .mark_o(mark),
+      .answer_valid_o(answer_valid),
+      .answer_ready_i(answer_ready),
+      .answer_o(answer)
+  );
+
+  qd_fifo #(
+      .Width($bits(beat_t)),
+      .AddressBits(QueueAddressBits)
+  ) u_queue (
+      .clk_i,
+      .rst_ni,
+      .valid_i(queue_valid),
+      .ready_o(queue_ready),
+      .data_i(arrived),
+      .commit_i(commit),
+      .discard_i(discard),
+      .valid_o(queued_valid),
+      .ready_i(queued_ready),
+      .data_o(queued)
+  );
+
+  qd_skid #(
+      .Width($bits(beat_t))
+  ) u_jobs (
+      .clk_i,
+      .rst_ni,
+      .valid_i(queued_valid),
+      .ready_o(queued_ready),
+      .data_i (queued),
+      .valid_o(job_valid),
+      .ready_i(job_ready),
+      .data_o (job)
+  );
+
+  // ---- Lanes: a job goes to the next one that has a free context ----
+
+  logic [Lanes-1:0] chosen_q, vacant, lane_ready;
+  logic granted_q;
+  logic [Lanes:0] source_valid, source_ready;
+  beat_t [Lanes:0] sources;
+
+  assign job_ready = granted_q && (lane_ready & chosen_q) != '0;
+
+  always_ff @(posedge clk_i) begin
+    if (!rst_ni) begin
+      chosen_q  <= 1;
+      granted_q <= 1'b0;
+    end else if (!granted_q && (vacant & chosen_q) != '0) begin
+      granted_q <= 1'b1;
+    end else if (!granted_q || (job_valid && job_ready && job.last)) begin
+      chosen_q  <= (chosen_q << 1) | (chosen_q >> (Lanes - 1));
+      granted_q <= 1'b0;
+    end
+  end
+
+  for (genvar l = 0; l < Lanes; l++) begin : g_lane
+    logic reply_valid, reply_ready;
+    beat_t reply;
+
+    qd_lane u_lane (
+        .clk_i,
+        .rst_ni,
+        .request_valid_i(job_valid && granted_q && chosen_q[l]),
+        .request_ready_o(lane_ready[l]),
+        .request_i(job),
+        .vacant_o(vacant[l]),
+        .mark_i(mark),
+        .reply_valid_o(reply_valid),
+        .reply_ready_i(reply_ready),
+        .reply_o(reply)
+    );
+
+    qd_skid #(
+        .Width($bits(beat_t))
+    ) u_reply (
+        .clk_i,
+        .rst_ni,
+        .valid_i(reply_valid),
+        .ready_o(reply_ready),
+        .data_i (reply),
+        .valid_o(source_valid[l]),
+        .ready_i(source_ready[l]),
+        .data_o (sources[l])
+    );
+  end
+
+  // ---- Replies ----
+
+  logic merged_valid, merged_ready;
+  beat_t merged;
+
+  qd_front_desk #(
+      .Lanes(Lanes),
+      .QueueWords(2 ** QueueAddressBits),
+      .Board(Board),
+      .ClockKhz(ClockKhz),
+      .BuildId(BuildId)
+  ) u_front_desk (
+      .clk_i,
+      .rst_ni,
+      .accepted_i(mark.valid && !mark.aborted),
+      .answer_valid_i(answer_valid),
+      .answer_ready_o(answer_ready),
+      .answer_i(answer),
+      .valid_o(source_valid[Lanes]),
+      .ready_i(source_ready[Lanes]),
+      .beat_o(sources[Lanes])
+  );
+
+  qd_merge #(
+      .Sources(Lanes + 1)
+  ) u_merge (
+      .clk_i,
+      .rst_ni,
+      .valid_i(source_valid),
+      .ready_o(source_ready),
+      .beats_i(sources),
+      .valid_o(merged_valid),
+      .ready_i(merged_ready),
+      .beat_o (merged)
+  );
+
+  qd_skid #(
+      .Width($bits(beat_t))
+  ) u_replies (
+      .clk_i,
+      .rst_ni,
+      .valid_i(merged_valid),
+      .ready_o(merged_ready),
+      .data_i (merged),
+      .valid_o(reply_valid_o),
+      .ready_i(reply_ready_i),
+      .data_o ({reply_last_o, reply_word_o})
+  );
+
+endmodule

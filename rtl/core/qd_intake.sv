@@ -1,0 +1,128 @@
+// Checks each request as it passes into the queue, and then gives a verdict: a good job is
+// committed, an abort becomes a mark, and everything else goes to the front desk for an answer.
+module qd_intake
+  import qd_wire_pkg::*;
+  import qd_lane_pkg::*;
+(
+    input logic clk_i,
+    input logic rst_ni,
+
+    input  logic  valid_i,
+    output logic  ready_o,
+    input  beat_t beat_i,
+
+    // The queue's data is beat_i.
+    output logic queue_valid_o,
+    input  logic queue_ready_i,
+    output logic commit_o,
+    output logic discard_o,
+
+    output mark_t mark_o,
+
+    output logic          answer_valid_o,
+    input  logic          answer_ready_i,
+    output reply_header_t answer_o         // its length is left to the front desk
+);
+
+  localparam int LongestJob = GenerateRequestWords;
+
+  // The payload word that comes next. It sticks at a value that no request has.
+  typedef logic [$clog2(LongestJob+2)-1:0] index_t;
+
+  function automatic logic is_job(opcode_t opcode);
+    return opcode == OpcodeGenerate || opcode == OpcodePerft;
+  endfunction
+
+  logic in_payload_q, judging_q, bad_argument_q, bad_position, moves, queues, payload;
+  index_t index_q;
+
+  // Reserved bits are checked on the whole word.
+  /* verilator lint_off UNUSEDSIGNAL */
+  request_header_t header, header_q;
+  range_word_t range;
+  depth_word_t depth;
+  /* verilator lint_on UNUSEDSIGNAL */
+  assign {header, range, depth} = {3{beat_i.word}};
+
+  // Only what may be a job waits for room, so an abort gets past a queue that is exactly full.
+  assign queues = in_payload_q ? is_job(header_q.opcode) && index_q < index_t'(LongestJob)
+                               : is_job(header.opcode);
+  assign ready_o = !judging_q && !answer_valid_o && (queue_ready_i || !queues);
+  assign moves = valid_i && ready_o;
+  assign queue_valid_o = moves && queues;
+  assign payload = moves && in_payload_q;
+
+  qd_position_check u_position (
+      .clk_i,
+      .word_i(beat_i.word),
+      .state_valid_i(payload && index_q == index_t'(GenerateRequestState)),
+      .rank_valid_i(payload && index_q < index_t'(GenerateRequestRanks + 8)),
+      .bad_o(bad_position)
+  );
+
+  logic bad_word;
+
+  always_comb begin
+    bad_word = 1'b0;
+    if (header_q.opcode == OpcodePerft) begin
+      if (index_q == index_t'(PerftRequestDepth)) begin
+        bad_word = (depth & DepthWordReserved) != 0 || depth.depth > 8'(MaxPerftDepth);
+      end
+    end else if (index_q == index_t'(GenerateRequestRange)) begin
+      bad_word = (range & RangeWordReserved) != 0 || range.mode > ModeChecks || range.count == 0 ||
+          range.count > 7'(MaxReplyMoves);
+    end else if (index_q == index_t'(GenerateRequestHash)) begin
+      bad_word = (beat_i.word & HashWordReserved) != 0;
+    end else if (index_q == index_t'(GenerateRequestKillers)) begin
+      bad_word = (beat_i.word & KillerWordReserved) != 0;
+    end
+  end
+
+  index_t words;
+  logic known, job, aborts;
+  status_t status;
+
+  assign job = is_job(header_q.opcode);
+  assign known = job || header_q.opcode == OpcodeIdentify || header_q.opcode == OpcodeAbort;
+
+  always_comb begin
+    unique case (header_q.opcode)
+      OpcodeGenerate: words = index_t'(GenerateRequestWords);
+      OpcodePerft: words = index_t'(PerftRequestWords);
+      default: words = '0;
+    endcase
+    if (!known) status = StatusBadOpcode;
+    else if (index_q != words || header_q.length != 8'(words)) status = StatusBadLength;
+    else if (bad_argument_q) status = StatusBadArgument;
+    else if (job && bad_position) status = StatusBadPosition;
+    else status = StatusOk;
+  end
+
+  assign commit_o = judging_q && job && status == StatusOk;
+  assign discard_o = judging_q && !commit_o;
+  assign aborts = judging_q && header_q.opcode == OpcodeAbort && status == StatusOk;
+
+  always_ff @(posedge clk_i) begin
+    if (payload) begin
+      if (index_q != '1) index_q <= index_q + 1'b1;
+      bad_argument_q <= bad_argument_q || bad_word;
+    end else if (moves) begin
+      header_q <= header;
+      index_q <= '0;
+      bad_argument_q <= (header & RequestHeaderReserved) != 0;
+    end
+    if (judging_q) begin
+      answer_o <= '{tag: header_q.tag, opcode: header_q.opcode, status: status, default: '0};
+    end
+    mark_o <= '{valid: rst_ni && (commit_o || aborts), aborted: aborts, tag: header_q.tag};
+
+    if (!rst_ni) begin
+      {in_payload_q, judging_q, answer_valid_o} <= '0;
+    end else begin
+      if (moves) in_payload_q <= !beat_i.last;
+      judging_q <= moves && beat_i.last;
+      answer_valid_o <= judging_q ? !commit_o && !aborts : answer_valid_o && !answer_ready_i;
+    end
+  end
+
+endmodule

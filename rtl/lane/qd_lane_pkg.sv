@@ -1,0 +1,83 @@
+// A lane is a ring of 16 stages with one context in each. Stages 0 to 11 are the array's, stage 12
+// acts on the result, and stage 15 addresses the stacks for the context's next pass.
+package qd_lane_pkg;
+  import qd_wire_pkg::*;
+  import qd_chess_pkg::*;
+  import qd_array_pkg::*;
+
+  localparam int Contexts = 16;
+  localparam int DecideStage = CountLatency;
+  localparam int FetchStage = Contexts - 1;
+
+  typedef logic [$clog2(Contexts)-1:0] context_t;
+  typedef logic [4:0] ply_t;
+  typedef logic [$clog2(TagCount)-1:0] tag_t;
+  typedef logic [$clog2(MaxReplyMoves):0] length_t;
+
+  // One word of a request or reply stream.
+  typedef struct packed {
+    logic  last;
+    word_t word;
+  } beat_t;
+
+  // Sets or clears a tag's abort mark.
+  typedef struct packed {
+    logic valid;
+    logic aborted;
+    tag_t tag;
+  } mark_t;
+
+  typedef enum logic [2:0] {
+    Idle,
+    Survey,     // pass, to see the position from the other side: is it legal, and where are checks
+    Enter,      // pass back, to scan the root
+    Walk,       // one move a pass
+    StoreLow,
+    StoreHigh
+  } phase_e;
+
+  // Goes round the ring with a context.
+  typedef struct packed {
+    phase_e phase;
+    ply_t   ply;
+    logic   fresh;  // the node at this ply has no cursor yet
+  } turn_t;
+
+  // The part of a job that the array needs.
+  typedef struct packed {
+    maybe_file_t en_passant;
+    wishes_t wishes;
+  } hints_t;
+
+  // The part of a job that says when to stop.
+  typedef struct packed {
+    tag_t tag;
+    logic perft;
+    ply_t depth;
+    count_t skip;
+    length_t count;
+  } orders_t;
+
+  typedef struct packed {
+    position_t position;
+    wishes_t wishes;
+    orders_t orders;
+  } job_t;
+
+  // A finished job, whose payload waits in its context's reply buffer.
+  typedef struct packed {
+    context_t owner;
+    tag_t tag;
+    logic perft;
+    status_t status;
+    logic in_check;
+    length_t length;
+  } outcome_t;
+
+  typedef struct packed {
+    logic valid;
+    logic [$clog2(MaxReplyMoves)-1:0] index;
+    word_t word;
+  } store_t;
+
+endpackage
