@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.22)
+project(quadrille VERSION 0.1.0 LANGUAGES CXX)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+option(QUADRILLE_RTL "Build the RTL simulation, if Verilator is installed" ON)
+option(QUADRILLE_TESTS "Define the tests and benchmarks, if Catch2 is installed" ON)
+
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+find_package(Python3 3.10 COMPONENTS Interpreter)
+
+# Settings for the project's own code, which Verilator's output does not get.
+add_library(quadrille_settings INTERFACE)
+target_compile_options(quadrille_settings INTERFACE -Wall -Wextra -Wpedantic -Wshadow)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(QUADRILLE_X86 ON)
+  target_compile_options(quadrille_settings INTERFACE -mpopcnt)
+endif()
+
+add_subdirectory(driver)
+add_subdirectory(rtl)
+add_subdirectory(sim)
+add_subdirectory(host)
+add_subdirectory(firmware)
+if(QUADRILLE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,70 @@
+// Running many independent jobs on a set of cards.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <future>
+#include <span>
+#include <vector>
+
+#include "cards/card_set.hpp"
+
+namespace quadrille {
+
+/// Told the share of the work that is done, from 0 to 1, on the caller's thread.
+using Progress = std::function<void(double)>;
+
+/// Calls `work(index)` for every card at once, the first on this thread. Rethrows a failure once
+/// all have ended.
+template <typename Work>
+void on_each_card(const CardSet& cards, Work work) {
+  std::vector<std::future<void>> helpers;
+  for (int index = 1; index < cards.size(); ++index) {
+    helpers.push_back(std::async(std::launch::async, work, index));
+  }
+  work(0);
+  for (auto& helper : helpers) {
+    helper.get();
+  }
+}
+
+/// Runs every job to its end, keeping all contexts busy. Throws CardError unless all are Ok.
+template <typename SomeJob>
+void run_batch(const CardSet& cards, std::span<SomeJob> jobs, const Progress& progress = {}) {
+  std::atomic<std::size_t> next = 0;
+  std::atomic<std::size_t> finished = 0;
+  on_each_card(cards, [&](int index) {
+    Card& card = cards[index];
+    // Twice the contexts, so that a job is waiting whenever one ends.
+    const int window = 2 * card.identity().lanes * card.identity().contexts;
+    std::vector<const SomeJob*> in_flight;
+    do {
+      for (std::size_t job = 0; std::ssize(in_flight) < window && (job = next++) < jobs.size();) {
+        card.submit(jobs[job]);
+        in_flight.push_back(&jobs[job]);
+      }
+      card.poll();
+      finished += std::erase_if(in_flight, [](const SomeJob* job) { return job->done; });
+      if (progress && index == 0 && !jobs.empty()) {
+        progress(static_cast<double>(finished) / static_cast<double>(jobs.size()));
+      }
+    } while (!in_flight.empty() || next < jobs.size());
+  });
+  for (const SomeJob& job : jobs) {
+    Card::require_ok(job);
+  }
+}
+
+struct MoveList {
+  bool in_check = false;
+  std::vector<FlaggedMove> moves;
+
+  bool operator==(const MoveList&) const = default;
+};
+
+/// The whole list for each job's position, mode and hints, resuming those that one reply cannot
+/// hold.
+std::vector<MoveList> list_moves(const CardSet& cards, std::vector<GenerateJob> jobs);
+std::vector<MoveList> list_moves(const CardSet& cards, std::span<const Position> positions);
+
+}  // namespace quadrille

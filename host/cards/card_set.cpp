@@ -1,0 +1,73 @@
+#include "cards/card_set.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "emulator/emulator_card.hpp"
+#include "quadrille/error.hpp"
+#include "quadrille/text.hpp"
+#include "rtl/rtl_card.hpp"
+
+namespace quadrille {
+
+void check_card_name(std::string_view name) {
+  if (name != "emulator" && name != "rtl") {
+    throw InputError(fmt::format("unknown card {}: choose emulator or rtl", quote(name)));
+  }
+}
+
+std::unique_ptr<Card> open_card(std::string_view name) {
+  check_card_name(name);
+  if (name == "rtl") {
+    return open_rtl_card();
+  }
+  return std::make_unique<EmulatorCard>();
+}
+
+CardSet::CardSet(const std::vector<std::string>& names, int threads) {
+  std::ranges::for_each(names, check_card_name);
+  for (const std::string& name : names) {
+    add(open_card(name));
+  }
+  while (size() < threads && std::ranges::count(names, "emulator") > 0) {
+    add(open_card("emulator"));
+  }
+}
+
+CardSet::CardSet(std::unique_ptr<Card> card) { add(std::move(card)); }
+
+void CardSet::add(std::unique_ptr<Card> card) {
+  cycles_at_opening_.push_back(card->cycles().value_or(0));
+  cards_.push_back(std::move(card));
+}
+
+int CardSet::lanes() const {
+  int lanes = 0;
+  for (const auto& card : cards_) {
+    lanes += card->identity().lanes;
+  }
+  return lanes;
+}
+
+int CardSet::contexts() const {
+  int contexts = 0;
+  for (const auto& card : cards_) {
+    contexts += card->identity().lanes * card->identity().contexts;
+  }
+  return contexts;
+}
+
+std::optional<std::uint64_t> CardSet::cycles() const {
+  std::uint64_t most = 0;
+  for (int index = 0; index < size(); ++index) {
+    const auto cycles = cards_[index]->cycles();
+    if (!cycles) {
+      return std::nullopt;
+    }
+    most = std::max(most, *cycles - cycles_at_opening_[index]);
+  }
+  return most;
+}
+
+}  // namespace quadrille

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "quadrille/card.hpp"
+
+namespace quadrille {
+
+inline constexpr int kMostThreads = 256;
+
+/// Throws InputError unless `name` is a kind of card, with a valid selector if it takes one.
+void check_card_name(std::string_view name);
+
+/// Opens the card that `--card name` means. Throws InputError or CardError.
+std::unique_ptr<Card> open_card(std::string_view name);
+
+/// The cards in use. Each is driven by a thread of its own.
+class CardSet {
+ public:
+  /// One card for each name. If one is the emulator, more emulators make the number up to
+  /// `threads`.
+  CardSet(const std::vector<std::string>& names, int threads);
+  explicit CardSet(std::unique_ptr<Card> card);
+
+  [[nodiscard]] int size() const { return static_cast<int>(cards_.size()); }
+  Card& operator[](int index) const { return *cards_[index]; }
+
+  [[nodiscard]] int lanes() const;
+  [[nodiscard]] int contexts() const;
+  /// Clocks since opening, on the busiest card; empty unless every card counts them.
+  [[nodiscard]] std::optional<std::uint64_t> cycles() const;
+
+ private:
+  void add(std::unique_ptr<Card> card);
+
+  std::vector<std::unique_ptr<Card>> cards_;
+  std::vector<std::uint64_t> cycles_at_opening_;
+};
+
+}  // namespace quadrille

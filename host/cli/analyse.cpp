@@ -1,0 +1,84 @@
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "cli/commands.hpp"
+#include "cli/offload_option.hpp"
+#include "search/engine.hpp"
+#include "uci/info.hpp"
+
+namespace quadrille::cli {
+namespace {
+
+constexpr Milliseconds kDefaultTime{3000};
+
+struct Arguments {
+  std::optional<int> depth;
+  std::optional<std::uint64_t> nodes;
+  std::optional<int> movetime;
+};
+
+Limits limits_of(const Arguments& arguments) {
+  Limits limits{.depth = arguments.depth.value_or(kMaxDepth), .nodes = arguments.nodes};
+  if (arguments.movetime) {
+    limits.movetime = Milliseconds(*arguments.movetime);
+  } else if (!arguments.depth && !arguments.nodes) {
+    limits.movetime = kDefaultTime;
+  }
+  return limits;
+}
+
+Json score_json(Score score) {
+  const auto mate = mate_in_moves(score);
+  return mate ? Json{{"mate", *mate}} : Json{{"cp", score}};
+}
+
+ExitStatus run(const Arguments& arguments, const Globals& globals) {
+  const Position position = globals.position();
+  const CardSet cards = globals.open_cards();
+  Engine engine;
+  std::optional<std::uint64_t> nodes_told;
+  const Engine::Listener tell = [&](const SearchResult& result) {
+    if (!globals.json && std::exchange(nodes_told, result.nodes) != result.nodes) {
+      fmt::print("{}\n",
+                 uci::info_line(position, result, engine.table().permille_full(), globals.style()));
+      std::fflush(stdout);
+    }
+  };
+  SearchControl control(limits_of(arguments));
+  const SearchResult result = engine.search(cards, Game(position), control, tell);
+  const std::string best_move = to_uci(position, result.best_move(), globals.style());
+
+  if (globals.json) {
+    Json object = {{"bestmove", best_move},
+                   {"score", score_json(result.score)},
+                   {"pv", to_uci(position, result.line, globals.style())},
+                   {"depth", result.depth},
+                   {"nodes", result.nodes},
+                   {"card_nodes", 0},
+                   {"jobs", result.jobs},
+                   {"seconds", result.elapsed.count()}};
+    add_cycles(cards, object);
+    print_json(object);
+  } else {
+    tell(result);
+    print_cycles(cards);
+    fmt::print("bestmove {}\n", best_move);
+  }
+  return Success;
+}
+
+}  // namespace
+
+Command add_analyse(CLI::App& app) {
+  const auto arguments = std::make_shared<Arguments>();
+  CLI::App* parser = app.add_subcommand("analyse", "Search a position, for 3 s unless limited");
+  parser->add_option("--depth", arguments->depth, "Plies")->transform(whole_number(1, kMaxDepth));
+  parser->add_option("--nodes", arguments->nodes, "Positions to visit")->transform(whole_number(1));
+  parser->add_option("--movetime", arguments->movetime, "Milliseconds")
+      ->transform(whole_number(1, INT32_MAX));
+  add_offload_option(*parser);
+  return {parser, [arguments](const Globals& globals) { return run(*arguments, globals); }};
+}
+
+}  // namespace quadrille::cli

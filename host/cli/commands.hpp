@@ -1,0 +1,14 @@
+// Each function adds one subcommand to the parser.
+#pragma once
+
+#include "cli/common.hpp"
+
+namespace quadrille::cli {
+
+Command add_moves(CLI::App& app);
+Command add_perft(CLI::App& app);
+Command add_analyse(CLI::App& app);
+Command add_bench(CLI::App& app);
+Command add_selftest(CLI::App& app);
+
+}  // namespace quadrille::cli

@@ -1,0 +1,160 @@
+#include <fmt/format.h>
+
+#include "cli/commands.hpp"
+#include "perft/breakdown.hpp"
+#include "perft/count.hpp"
+#include "perft/suite.hpp"
+#include "quadrille/error.hpp"
+#include "quadrille/fen.hpp"
+
+namespace quadrille::cli {
+namespace {
+
+struct Arguments {
+  std::optional<int> depth;
+  bool divide = false;
+  bool breakdown = false;
+  std::optional<std::string> suite;
+  std::uint64_t max_nodes = 200'000'000;
+};
+
+Json breakdown_json(const Breakdown& totals) {
+  return {{"captures", totals.captures},
+          {"en_passant", totals.en_passant},
+          {"castles", totals.castles},
+          {"promotions", totals.promotions},
+          {"checks", totals.checks},
+          {"discovered_checks", totals.discovered_checks},
+          {"double_checks", totals.double_checks},
+          {"checkmates", totals.checkmates}};
+}
+
+Json count(const Arguments& arguments, int depth, const Position& position, const CardSet& cards,
+           CastlingStyle style) {
+  ProgressLine progress("counting");
+  const Stopwatch stopwatch;
+  std::optional<std::uint64_t> leaves;
+  Json result = {{"nodes", 0}, {"seconds", 0}};
+  if (arguments.divide) {
+    result["divide"] = Json::object();
+  }
+  if (arguments.divide && depth > 0) {
+    leaves = 0;
+    for (const MoveLeaves& each : divide_leaves(cards, position, depth, progress.callback())) {
+      result["divide"][to_uci(position, each.move, style)] = each.leaves;
+      *leaves += each.leaves;
+    }
+  }
+  if (arguments.breakdown) {
+    const Breakdown totals = break_down(cards, position, depth, progress.callback());
+    if (leaves.value_or(totals.leaves) != totals.leaves) {
+      throw CardError("the card's perft and generate jobs disagree");
+    }
+    leaves = totals.leaves;
+    result["breakdown"] = breakdown_json(totals);
+  }
+  result["nodes"] = leaves ? *leaves : count_leaves(cards, position, depth, progress.callback());
+  result["seconds"] = stopwatch.seconds();
+  add_cycles(cards, result);
+  return result;
+}
+
+ExitStatus run_position(const Arguments& arguments, int depth, const Globals& globals) {
+  const Position position = globals.position();
+  const CardSet cards = globals.open_cards();
+  const Json result = count(arguments, depth, position, cards, globals.style());
+  if (globals.json) {
+    print_json(result);
+    return Success;
+  }
+  for (const char* part : {"divide", "breakdown"}) {
+    const Json table = result.value(part, Json::object());
+    for (const auto& row : table.items()) {
+      fmt::print("{}: {}\n", row.key(), row.value().get<std::uint64_t>());
+    }
+  }
+  print_cycles(cards);
+  fmt::print("{} leaves in {:.3f} s\n", result["nodes"].get<std::uint64_t>(),
+             result["seconds"].get<double>());
+  return Success;
+}
+
+ExitStatus run_suite(const std::string& path, std::uint64_t max_nodes, const Globals& globals) {
+  globals.refuse_fen("perft --suite");
+  const std::vector<SuiteEntry> entries = read_perft_suite(path, warn);
+  const CardSet cards = globals.open_cards();
+  ProgressLine progress("suite");
+  const Stopwatch stopwatch;
+  int passed = 0;
+  int failed = 0;
+  int skipped = 0;
+  std::uint64_t total = 0;
+  for (const SuiteEntry& entry : entries) {
+    progress.show((passed + failed + skipped) / static_cast<double>(entries.size()));
+    const std::optional<int> depth = entry.deepest_within(max_nodes);
+    if (!depth) {
+      ++skipped;
+      continue;
+    }
+    const std::uint64_t leaves = count_leaves(cards, entry.position, *depth);
+    const std::uint64_t expected = entry.counts.at(*depth);
+    total += leaves;
+    ++(leaves == expected ? passed : failed);
+    if (leaves != expected) {
+      progress.wipe();
+      fmt::print(stderr, "{}:{}: depth {} has {} leaves, not {}: {}\n", path, entry.line, *depth,
+                 leaves, expected, to_fen(entry.position));
+    }
+  }
+  progress.wipe();
+
+  if (globals.json) {
+    Json result = {{"passed", passed},
+                   {"failed", failed},
+                   {"skipped", skipped},
+                   {"nodes", total},
+                   {"seconds", stopwatch.seconds()}};
+    add_cycles(cards, result);
+    print_json(result);
+  } else {
+    print_cycles(cards);
+    fmt::print("{} leaves in {:.3f} s\n", total, stopwatch.seconds());
+    fmt::print("{} passed, {} failed, {} skipped\n", passed, failed, skipped);
+  }
+  return failed == 0 ? Success : Failure;
+}
+
+ExitStatus run(const Arguments& arguments, const Globals& globals) {
+  if (arguments.suite) {
+    return run_suite(*arguments.suite, arguments.max_nodes, globals);
+  }
+  if (!arguments.depth) {
+    throw InputError("perft needs a depth, or --suite FILE");
+  }
+  return run_position(arguments, *arguments.depth, globals);
+}
+
+}  // namespace
+
+Command add_perft(CLI::App& app) {
+  const auto arguments = std::make_shared<Arguments>();
+  CLI::App* parser = app.add_subcommand("perft", "Count the leaves of the move tree");
+  CLI::Option* suite =
+      parser->add_option("--suite", arguments->suite, "Check an EPD file of counts")
+          ->type_name("FILE");
+  parser->add_option("depth", arguments->depth, "Plies")
+      ->transform(whole_number(0, wire::kMaxPerftDepth))
+      ->excludes(suite);
+  parser->add_flag("--divide", arguments->divide, "Count below each move")->excludes(suite);
+  parser->add_flag("--breakdown", arguments->breakdown, "Count the last ply's moves by kind")
+      ->excludes(suite);
+  parser
+      ->add_option("--max-nodes", arguments->max_nodes,
+                   "Try each position at its deepest count of at most this")
+      ->transform(whole_number(0))
+      ->capture_default_str()
+      ->needs(suite);
+  return {parser, [arguments](const Globals& globals) { return run(*arguments, globals); }};
+}
+
+}  // namespace quadrille::cli

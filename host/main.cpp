@@ -1,0 +1,79 @@
+#include <fmt/format.h>
+
+#include <iostream>
+
+#include "cli/commands.hpp"
+#include "quadrille/error.hpp"
+#include "uci/server.hpp"
+
+namespace quadrille::cli {
+namespace {
+
+void add_global_options(CLI::App& app, Globals& globals) {
+  app.add_option("--card", globals.cards, "emulator (the default) or rtl; repeat it for several")
+      ->allow_extra_args(false);
+  app.add_option("--fen", globals.fen, "The position; by default, the start position");
+  app.add_flag("--chess960", globals.chess960, "Write castling as king takes rook");
+  app.add_option("--threads", globals.threads, "Emulator threads")
+      ->transform(whole_number(1, kMostThreads));
+  app.add_flag("--json", globals.json, "Print one JSON object");
+  app.set_version_flag("--version", "Quadrille " QUADRILLE_VERSION);
+}
+
+ExitStatus speak_uci(const Globals& globals) {
+  globals.refuse_fen("UCI, which takes a position command");
+  if (globals.json) {
+    throw InputError("--json needs a command");
+  }
+  uci::serve(std::cin, std::cout, {globals.cards, globals.threads, globals.chess960});
+  return Success;
+}
+
+ExitStatus run(int argc, char** argv) {
+  CLI::App app("A chess coprocessor and its engine. With no command, it speaks UCI.", "quadrille");
+  Globals globals;
+  app.fallthrough();
+  app.require_subcommand(0, 1);
+  add_global_options(app, globals);
+  const std::vector<Command> commands = {add_moves(app), add_perft(app), add_analyse(app),
+                                         add_bench(app), add_selftest(app)};
+  for (const Command& command : commands) {
+    command.parser->footer("'quadrille --help' lists the options that every command takes.");
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? Success : BadInput;
+  }
+
+  std::ranges::for_each(globals.cards, check_card_name);
+  for (const Command& command : commands) {
+    if (command.parser->parsed()) {
+      const ExitStatus status = command.run(globals);
+      if (std::fflush(stdout) != 0) {
+        throw std::system_error(errno, std::generic_category(), "cannot write the output");
+      }
+      return status;
+    }
+  }
+  return speak_uci(globals);
+}
+
+ExitStatus fail(const std::exception& error, ExitStatus status) {
+  std::cerr << "quadrille: " << error.what() << '\n';
+  return status;
+}
+
+}  // namespace
+}  // namespace quadrille::cli
+
+int main(int argc, char** argv) {
+  namespace cli = quadrille::cli;
+  try {
+    return cli::run(argc, argv);
+  } catch (const quadrille::InputError& error) {
+    return cli::fail(error, cli::BadInput);
+  } catch (const std::exception& error) {
+    return cli::fail(error, cli::Failure);
+  }
+}

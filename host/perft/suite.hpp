@@ -1,0 +1,26 @@
+// Perft suites: EPD whose operations are counts, as in `D3 8902`.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "notation/epd.hpp"
+
+namespace quadrille {
+
+struct SuiteEntry {
+  int line = 0;
+  Position position;
+  std::map<int, std::uint64_t> counts;  ///< by depth
+
+  /// The greatest depth whose count is at most `most_leaves`.
+  [[nodiscard]] std::optional<int> deepest_within(std::uint64_t most_leaves) const;
+};
+
+/// Reads the whole file, so that a bad line is refused before any counting. Throws InputError.
+std::vector<SuiteEntry> read_perft_suite(const std::string& path, const Warn& warn);
+
+}  // namespace quadrille

@@ -1,0 +1,48 @@
+// A position with its past, and the rules that draw a game.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "quadrille/position.hpp"
+
+namespace quadrille {
+
+inline constexpr int kFiftyMovePlies = 100;
+
+class Game {
+ public:
+  explicit Game(const Position& start = Position()) : position_(start), keys_{start.key()} {}
+
+  [[nodiscard]] const Position& position() const { return position_; }
+  /// The keys of every position that could still recur, ending with the current one.
+  [[nodiscard]] std::span<const std::uint64_t> keys() const { return keys_; }
+
+  /// `move` must be legal.
+  void play(Move move) {
+    position_.play(move);
+    if (position_.halfmove_clock() == 0) {
+      keys_.clear();
+    }
+    keys_.push_back(position_.key());
+  }
+
+ private:
+  Position position_;
+  std::vector<std::uint64_t> keys_;
+};
+
+/// No series of moves can mate: there is at most one knight, or only bishops on one colour.
+inline bool is_dead(const Position& position) {
+  constexpr Bitboard kDarkSquares = 0xaa55aa55aa55aa55;
+  if ((position.pieces(Pawn) | position.straight_sliders()) != 0) {
+    return false;
+  }
+  const Bitboard bishops = position.pieces(Bishop);
+  return position.pieces(Knight) != 0
+             ? !several(position.pieces(Knight) | bishops)
+             : (bishops & kDarkSquares) == 0 || (bishops & ~kDarkSquares) == 0;
+}
+
+}  // namespace quadrille

@@ -1,0 +1,81 @@
+#include "search/strand.hpp"
+
+#include <algorithm>
+#include <boost/context/protected_fixedsize_stack.hpp>
+#include <list>
+#include <utility>
+
+namespace quadrille {
+namespace {
+
+constexpr std::size_t kStackBytes = 1U << 20U;
+
+}  // namespace
+
+Strand::Strand(Card& card, Body body)
+    : card_(card),
+      body_(std::move(body)),
+      self_(std::allocator_arg, boost::context::protected_fixedsize_stack(kStackBytes),
+            [this](boost::context::fiber&& scheduler) {
+              scheduler_ = std::move(scheduler);
+              try {
+                body_(*this);
+              } catch (const std::exception&) {
+                failure_ = std::current_exception();
+              }
+              return std::move(scheduler_);
+            }) {}
+
+bool Strand::await(Job& job, Need need) {
+  if (!job.done) {
+    awaited_ = &job;
+    abortable_ = need == Need::Optional;
+    scheduler_ = std::move(scheduler_).resume();
+    awaited_ = nullptr;
+  }
+  if (job.status == Status::Aborted) {
+    return false;
+  }
+  Card::require_ok(job);
+  return true;
+}
+
+void Strand::advance(SearchControl& control) {
+  if (awaited_ == nullptr || awaited_->done) {
+    self_ = std::move(self_).resume();
+  } else if (control.stopped() && std::exchange(abortable_, false)) {
+    card_.abort(*awaited_);
+  }
+}
+
+void Strand::run_all(Card& card, SearchControl& control, std::span<const Body> bodies) {
+  std::list<Strand> strands;
+  for (const Body& body : bodies) {
+    strands.emplace_back(card, body);
+  }
+  std::exception_ptr failure;
+  while (!strands.empty()) {
+    for (Strand& strand : strands) {
+      strand.advance(control);
+      if (strand.failure_) {
+        failure = failure ? failure : strand.failure_;
+        control.stop();
+      }
+    }
+    strands.remove_if([](const Strand& strand) { return !strand.self_; });
+    try {
+      if (!strands.empty()) {
+        card.poll();
+        control.account(0);
+      }
+    } catch (...) {
+      control.stop();
+      std::rethrow_exception(failure ? failure : std::current_exception());
+    }
+  }
+  if (failure) {
+    std::rethrow_exception(failure);
+  }
+}
+
+}  // namespace quadrille

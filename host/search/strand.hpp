@@ -1,0 +1,55 @@
+// Resumable searches. Each runs on a stack of its own, so it can wait for the card at any depth
+// while others carry on.
+#pragma once
+
+#include <boost/context/fiber.hpp>
+#include <exception>
+#include <functional>
+#include <span>
+
+#include "quadrille/card.hpp"
+#include "search/limits.hpp"
+
+namespace quadrille {
+
+class Strand {
+ public:
+  using Body = std::function<void(Strand&)>;
+
+  /// Whether a stopped search may abort the job.
+  enum class Need { Optional, Essential };
+
+  Strand(Card& card, Body body);
+  Strand(const Strand&) = delete;
+  Strand& operator=(const Strand&) = delete;
+  ~Strand() = default;
+
+  /// For the body: returns once the job is done. False if it was aborted.
+  template <typename SomeJob>
+  bool run(SomeJob& job, Need need = Need::Optional) {
+    card_.submit(job);
+    if (!job.done || job.status != Status::Ok) [[unlikely]] {
+      return await(job, need);
+    }
+    return true;
+  }
+
+  /// Runs strands that share `card` to their ends, on this thread. If one throws, the search is
+  /// stopped, and the exception is rethrown once all have ended.
+  static void run_all(Card& card, SearchControl& control, std::span<const Body> bodies);
+
+ private:
+  bool await(Job& job, Need need);
+  /// Resumes the body if it can go on.
+  void advance(SearchControl& control);
+
+  Card& card_;
+  Body body_;
+  Job* awaited_ = nullptr;
+  bool abortable_ = false;
+  std::exception_ptr failure_;
+  boost::context::fiber scheduler_;
+  boost::context::fiber self_;
+};
+
+}  // namespace quadrille

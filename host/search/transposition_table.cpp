@@ -1,0 +1,84 @@
+#include "search/transposition_table.hpp"
+
+#include <algorithm>
+#include <climits>
+
+namespace quadrille {
+namespace {
+
+constexpr auto kRelaxed = std::memory_order_relaxed;
+
+Score nearer_mate(Score score, int plies) {
+  if (!is_mate(score)) {
+    return score;
+  }
+  return score > 0 ? std::max(score + plies, kMateBound) : std::min(score - plies, -kMateBound);
+}
+
+}  // namespace
+
+TranspositionTable::TranspositionTable(int megabytes)
+    : buckets_((static_cast<std::size_t>(megabytes) << 20U) / sizeof(Bucket)) {}
+
+void TranspositionTable::clear() {
+  for (Bucket& bucket : buckets_) {
+    for (auto& slot : bucket.slots) {
+      slot.store({}, kRelaxed);
+    }
+  }
+  age_ = 0;
+}
+
+std::optional<TranspositionTable::Entry> TranspositionTable::probe(std::uint64_t key,
+                                                                   int ply) const {
+  for (const auto& shared : buckets_[index_of(key)].slots) {
+    const Slot slot = shared.load(kRelaxed);
+    if (slot.check == static_cast<std::uint16_t>(key) && slot.bound != 0) {
+      return Entry{Move::from_bits(slot.move), nearer_mate(slot.score, -ply), slot.depth,
+                   static_cast<Bound>(slot.bound)};
+    }
+  }
+  return std::nullopt;
+}
+
+void TranspositionTable::store(std::uint64_t key, int ply, Entry entry) {
+  constexpr int kPliesPerAge = 4;
+  const auto check = static_cast<std::uint16_t>(key);
+  auto& slots = buckets_[index_of(key)].slots;
+  std::atomic<Slot>* victim = slots.data();
+  int least_worth = INT_MAX;
+  for (auto& shared : slots) {
+    const Slot slot = shared.load(kRelaxed);
+    if (slot.check == check && slot.bound != 0) {
+      if (entry.bound != Bound::Exact && slot.age == age_ && slot.depth > entry.depth + 3) {
+        return;
+      }
+      entry.move = entry.move ? entry.move : Move::from_bits(slot.move);
+      victim = &shared;
+      break;
+    }
+    const int worth =
+        slot.bound == 0 ? INT_MIN : slot.depth - kPliesPerAge * ((kAges + age_ - slot.age) % kAges);
+    if (worth < least_worth) {
+      least_worth = worth;
+      victim = &shared;
+    }
+  }
+  victim->store({check, entry.move.bits(), static_cast<std::int16_t>(nearer_mate(entry.score, ply)),
+                 static_cast<std::uint8_t>(entry.depth), static_cast<std::uint8_t>(entry.bound),
+                 static_cast<std::uint8_t>(age_)},
+                kRelaxed);
+}
+
+int TranspositionTable::permille_full() const {
+  int used = 0;
+  for (std::size_t index = 0; index < 250; ++index) {
+    for (const auto& shared : buckets_[index].slots) {
+      const Slot slot = shared.load(kRelaxed);
+      used += slot.bound != 0 && slot.age == age_ ? 1 : 0;
+    }
+  }
+  return used;
+}
+
+}  // namespace quadrille

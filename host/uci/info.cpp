@@ -1,0 +1,34 @@
+#include "uci/info.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace quadrille::uci {
+
+std::string score_text(Score score) {
+  const auto mate = mate_in_moves(score);
+  return mate ? fmt::format("mate {}", *mate) : fmt::format("cp {}", score);
+}
+
+std::string info_line(const Position& root, const SearchResult& result, int permille_full,
+                      CastlingStyle style) {
+  if (result.line.empty()) {
+    return "info depth 0 score " + score_text(result.score);
+  }
+  const double seconds = std::max(result.elapsed.count(), 1e-6);
+  return fmt::format(
+      "info depth {} seldepth {} score {} nodes {} nps {:.0f} hashfull {} time {:.0f} pv {}",
+      result.depth, result.deepest_ply, score_text(result.score), result.nodes,
+      static_cast<double>(result.nodes) / seconds, permille_full, 1000 * seconds,
+      fmt::join(to_uci(root, result.line, style), " "));
+}
+
+std::string best_move_line(const Position& root, const SearchResult& result, CastlingStyle style) {
+  const std::vector<std::string> line = to_uci(root, result.line, style);
+  if (line.size() > 1) {
+    return fmt::format("bestmove {} ponder {}", line[0], line[1]);
+  }
+  return "bestmove " + (line.empty() ? "0000" : line[0]);
+}
+
+}  // namespace quadrille::uci

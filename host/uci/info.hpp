@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "notation/uci_move.hpp"
+#include "search/engine.hpp"
+
+namespace quadrille::uci {
+
+/// "cp 31" or "mate -2".
+std::string score_text(Score score);
+
+std::string info_line(const Position& root, const SearchResult& result, int permille_full,
+                      CastlingStyle style);
+
+std::string best_move_line(const Position& root, const SearchResult& result, CastlingStyle style);
+
+}  // namespace quadrille::uci

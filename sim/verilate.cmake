@@ -1,0 +1,37 @@
+# Verilator's own CMake support runs it while configuring, for every model whether needed or not,
+# and compiles its runtime into each. This runs it at build time, and shares the runtime.
+
+find_program(VERILATOR verilator)
+if(QUADRILLE_RTL AND VERILATOR)
+  execute_process(COMMAND ${VERILATOR} --version OUTPUT_VARIABLE version)
+  execute_process(COMMAND ${VERILATOR} --getenv VERILATOR_ROOT
+    OUTPUT_VARIABLE root OUTPUT_STRIP_TRAILING_WHITESPACE)
+endif()
+if(NOT version MATCHES "^Verilator [5-9]")
+  message(STATUS "Left out: --card rtl and the RTL testbenches, which need Verilator 5")
+  return()
+endif()
+
+add_library(quadrille_verilated ${root}/include/verilated.cpp ${root}/include/verilated_threads.cpp)
+target_include_directories(quadrille_verilated SYSTEM PUBLIC ${root}/include ${root}/include/vltstd)
+target_link_libraries(quadrille_verilated PUBLIC Threads::Threads)
+
+# Defines the library `model_NAME`, with the class VNAME in VNAME.h.
+function(quadrille_verilate name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TOP;OPTIMISE" "SOURCES;ARGUMENTS")
+  set(directory ${CMAKE_CURRENT_BINARY_DIR}/V${name})
+  add_custom_command(
+    OUTPUT ${directory}/model.cpp ${directory}/V${name}.h
+    COMMAND ${CMAKE_COMMAND} -E rm -rf ${directory}
+    COMMAND ${VERILATOR} --cc -O3 --x-initial unique --x-assign unique --output-split 0
+      --output-split-cfuncs 400 --prefix V${name} --top-module ${arg_TOP} --Mdir ${directory}
+      ${arg_ARGUMENTS} ${arg_SOURCES}
+    COMMAND ${CMAKE_COMMAND} -DDIRECTORY=${directory} -P ${PROJECT_SOURCE_DIR}/sim/unite.cmake
+    DEPENDS ${arg_SOURCES}
+    COMMENT "Verilating ${name}"
+    VERBATIM)
+  add_library(model_${name} EXCLUDE_FROM_ALL ${directory}/model.cpp)
+  target_include_directories(model_${name} SYSTEM PUBLIC ${directory})
+  target_compile_options(model_${name} PRIVATE -w ${arg_OPTIMISE})
+  target_link_libraries(model_${name} PUBLIC quadrille_verilated)
+endfunction()
