@@ -8,10 +8,8 @@ target_include_directories(quadrille_sim PUBLIC .)
 target_link_libraries(quadrille_sim PUBLIC quadrille_driver PRIVATE quadrille_settings)
 
 if(QUADRILLE_X86)
-  target_sources(quadrille_sim PRIVATE emulator/reply_counter_avx2.cpp emulator/reply_counter_avx512.cpp)
+  target_sources(quadrille_sim PRIVATE emulator/reply_counter_avx2.cpp)
   set_source_files_properties(emulator/reply_counter_avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
-  set_source_files_properties(emulator/reply_counter_avx512.cpp
-    PROPERTIES COMPILE_OPTIONS "-mavx512dq;-mavx512vpopcntdq")
 endif()
 
 include(verilate.cmake)

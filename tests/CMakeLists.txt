@@ -1,0 +1,67 @@
+find_package(Catch2 QUIET)
+if(NOT Catch2_FOUND)
+  message(STATUS "Left out: the tests and benchmarks, which need Catch2")
+  return()
+endif()
+
+# Builds all that the tests run. The default target is the product alone.
+add_custom_target(test-programs)
+add_dependencies(test-programs quadrille)
+
+add_library(test_support EXCLUDE_FROM_ALL support/reference_card.cpp)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC quadrille_host)
+
+add_library(test_main OBJECT EXCLUDE_FROM_ALL support/main.cpp)
+target_link_libraries(test_main PUBLIC Catch2::Catch2)
+target_compile_options(test_main PRIVATE -O0)
+
+# Each tag is a test of its own, so that they run side by side. Every case needs one.
+function(quadrille_test_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;TAGS")
+  add_executable(${name} EXCLUDE_FROM_ALL ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE test_main test_support ${arg_LIBRARIES})
+  target_compile_options(${name} PRIVATE -O1)
+  add_dependencies(test-programs ${name})
+  foreach(tag IN LISTS arg_TAGS)
+    add_test(NAME ${tag} COMMAND ${name} [${tag}])
+  endforeach()
+  if(NOT arg_TAGS)
+    add_test(NAME ${name} COMMAND ${name})
+  endif()
+endfunction()
+
+quadrille_test_program(unit_tests
+  SOURCES
+    unit/card_test.cpp
+    unit/emulator_test.cpp
+    unit/epd_test.cpp
+    unit/position_test.cpp
+    unit/search_test.cpp
+    unit/wire_card_test.cpp)
+
+if(TARGET quadrille_verilated)
+  add_subdirectory(rtl)
+endif()
+
+add_executable(print_moves EXCLUDE_FROM_ALL support/print_moves.cpp)
+target_link_libraries(print_moves PRIVATE quadrille_host)
+add_dependencies(test-programs print_moves)
+
+# ./check makes this environment. These tests use both cards, so they fail without Verilator.
+set(python ${CMAKE_COMMAND} -E env QUADRILLE_BUILD=${PROJECT_BINARY_DIR} PYTHONDONTWRITEBYTECODE=1
+  ${PROJECT_SOURCE_DIR}/build/venv/bin/python)
+set(cli ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+file(GLOB scripts RELATIVE ${cli} ${cli}/test_*.py)
+foreach(script IN LISTS scripts)
+  string(REGEX REPLACE "test_(.*)\\.py" "\\1" name ${script})
+  add_test(NAME ${name} COMMAND ${python} -m pytest -q -rs ${cli}/${script})
+endforeach()
+set_tests_properties(suites PROPERTIES COST 100 SKIP_REGULAR_EXPRESSION "no public suites")
+
+add_custom_target(full-suites
+  COMMAND ${CMAKE_COMMAND} -E env QUADRILLE_FULL=1 ${python} -m pytest -q -s ${cli}/test_suites.py
+  DEPENDS test-programs USES_TERMINAL)
+add_custom_target(benchmark
+  COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/benchmark.py ${PROJECT_BINARY_DIR}
+  DEPENDS test-programs USES_TERMINAL)

@@ -115,9 +115,6 @@ const std::vector<LeafCounter>& leaf_counters() {
   static const std::vector<LeafCounter> counters = [] {
     std::vector<LeafCounter> usable;
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx512vpopcntdq") && __builtin_cpu_supports("avx512dq")) {
-      usable.push_back({"avx512", count_replies_avx512});
-    }
     if (__builtin_cpu_supports("avx2")) {
       usable.push_back({"avx2", count_replies_avx2});
     }

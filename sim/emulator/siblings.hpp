@@ -13,7 +13,7 @@ namespace quadrille::emulator {
 // NOLINTBEGIN(*-avoid-c-arrays,*-member-init)
 struct Siblings {
   using Set = std::uint64_t;
-  static constexpr int kWidest = 8;
+  static constexpr int kWidest = 4;
   static constexpr int kCapacity = 15 * 27 + 8 + kWidest;
 
   struct Army {
@@ -36,6 +36,5 @@ struct Siblings {
 /// Each returns the total of legal replies. Call only those that the processor can run.
 std::uint64_t count_replies_portable(const Siblings& siblings);
 std::uint64_t count_replies_avx2(const Siblings& siblings);
-std::uint64_t count_replies_avx512(const Siblings& siblings);
 
 }  // namespace quadrille::emulator

@@ -1,24 +1,13 @@
 #pragma once
 
-#include <verilated.h>
-
 #include <deque>
 #include <memory>
 #include <utility>
 
 #include "quadrille/transport.hpp"
+#include "rtl/simulation.hpp"
 
 namespace quadrille {
-
-/// A simulation whose registers and memories start with seeded random values, so that a missing
-/// reset shows.
-inline std::unique_ptr<VerilatedContext> random_start(int seed) {
-  auto context = std::make_unique<VerilatedContext>();
-  context->threads(1);
-  context->randReset(2);
-  context->randSeed(seed);
-  return context;
-}
 
 /// Drives the streams of a Verilated qd_core, a word a clock in each direction.
 template <typename Core>
@@ -50,7 +39,7 @@ class CoreTransport : public Transport {
     incoming_.clear();
     core_.request_valid_i = 0;
     core_.rst_ni = 0;
-    edge();
+    clock_edge(core_);
     core_.rst_ni = 1;
   }
 
@@ -73,7 +62,7 @@ class CoreTransport : public Transport {
         replies.push_back(std::exchange(incoming_, {}));
       }
     }
-    edge();
+    clock_edge(core_);
     ++cycles_;
   }
 
@@ -84,13 +73,6 @@ class CoreTransport : public Transport {
     wire::Word word;
     bool last;
   };
-
-  void edge() {
-    core_.clk_i = 0;
-    core_.eval();
-    core_.clk_i = 1;
-    core_.eval();
-  }
 
   std::unique_ptr<VerilatedContext> context_;
   Core core_;

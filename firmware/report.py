@@ -1,0 +1,56 @@
+"""Reads nextpnr's report, and holds a design to its budget."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Clock:
+    name: str
+    achieved_mhz: float
+    wanted_mhz: float
+
+
+@dataclass(frozen=True)
+class Report:
+    luts: int  # every LUT4 site taken: logic, carry chains and distributed RAM
+    flip_flops: int
+    block_rams: int
+    clocks: tuple[Clock, ...]
+
+    @staticmethod
+    def read(path: Path) -> "Report":
+        report = json.loads(path.read_text())
+        used = {name: entry["used"] for name, entry in report["utilization"].items()}
+        return Report(
+            # A distributed RAM's write port takes two sites that nextpnr lists apart.
+            luts=used["TRELLIS_COMB"] + 2 * used["TRELLIS_RAMW"],
+            flip_flops=used["TRELLIS_FF"],
+            block_rams=used["DP16KD"],
+            clocks=tuple(
+                Clock(name, clock["achieved"], clock["constraint"])
+                for name, clock in report["fmax"].items()
+            ),
+        )
+
+    def summary(self) -> str:
+        clocks = ", ".join(
+            f"{clock.achieved_mhz:.1f} MHz (needs {clock.wanted_mhz:.1f})" for clock in self.clocks
+        )
+        area = f"{self.luts} LUT4, {self.flip_flops} flip-flops, {self.block_rams} block RAMs"
+        return f"routed: {area}, {clocks}"
+
+    def misses(self, most_luts: int) -> list[str]:
+        found = [
+            f"{clock.name} reaches {clock.achieved_mhz:.1f} MHz, not {clock.wanted_mhz:.1f}"
+            for clock in self.clocks
+            if clock.achieved_mhz < clock.wanted_mhz
+        ]
+        if not self.clocks:
+            found.append("no clock was timed")
+        if self.luts > most_luts:
+            found.append(f"{self.luts} LUT4 is over the budget of {most_luts}")
+        if self.block_rams == 0:
+            found.append("no memory was mapped to block RAM")
+        return found

@@ -1,0 +1,72 @@
+"""Finds the FPGA tools: on PATH if they are recent enough, else as pinned YoWASP wheels."""
+
+import fcntl
+import re
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+REQUIREMENTS = Path(__file__).with_name("requirements.txt")
+
+# Older Yosys has no read_slang. ecppack is taken from wherever nextpnr is.
+OLDEST = {"yosys": (0, 67), "nextpnr-ecp5": (0, 7)}
+
+
+class FlowError(Exception):
+    """A step failed, for the reason given."""
+
+
+def _recent_on_path(tool: str) -> bool:
+    if not shutil.which(tool):
+        return False
+    answer = subprocess.run([tool, "--version"], capture_output=True, text=True, check=False)
+    version = re.search(r"(\d+)\.(\d+)", answer.stdout + answer.stderr)
+    return version is not None and (int(version[1]), int(version[2])) >= OLDEST[tool]
+
+
+class Toolchain:
+    def __init__(self, environment: Path, pinned: bool) -> None:
+        self._environment = environment.resolve()
+        self._pinned = pinned
+
+    def find(self, tool: str) -> str:
+        package = "nextpnr-ecp5" if tool == "ecppack" else tool
+        if not self._pinned and shutil.which(tool) and _recent_on_path(package):
+            return tool
+        self._install_wheels()
+        return str(self._environment / "bin" / f"yowasp-{tool}")
+
+    def run(self, tool: str, arguments: list[str], directory: Path, step: str) -> None:
+        """The wheels see little outside `directory`, so give paths relative to it."""
+        command = [self.find(tool), *arguments]
+        log = directory / f"{tool}.log"
+        print(f"{step} with {Path(command[0]).name}; the log is {log}", file=sys.stderr, flush=True)
+        started = time.monotonic()
+        with log.open("w") as output:
+            status = subprocess.run(
+                command, cwd=directory, stdout=output, stderr=subprocess.STDOUT, check=False
+            ).returncode
+        if status != 0:
+            lines = log.read_text(errors="replace").splitlines()
+            errors = [line for line in lines if "error" in line.lower()] or lines
+            raise FlowError(f"{tool} failed:\n" + "\n".join(errors[-10:]))
+        print(f"  took {time.monotonic() - started:.0f} s", file=sys.stderr, flush=True)
+
+    def _install_wheels(self) -> None:
+        self._environment.mkdir(parents=True, exist_ok=True)
+        stamp = self._environment / REQUIREMENTS.name
+        with (self._environment / "lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if stamp.exists() and stamp.read_text() == REQUIREMENTS.read_text():
+                return
+            print(f"Installing Yosys and nextpnr in {self._environment}", file=sys.stderr)
+            pip = str(self._environment / "bin/pip")
+            for command in (
+                [sys.executable, "-m", "venv", str(self._environment)],
+                [pip, "install", "--quiet", "--disable-pip-version-check", "-r", str(REQUIREMENTS)],
+            ):
+                if subprocess.run(command, stdout=sys.stderr, check=False).returncode != 0:
+                    raise FlowError(f"could not install the tools in {REQUIREMENTS}")
+            shutil.copy(REQUIREMENTS, stamp)

@@ -1,0 +1,69 @@
+"""Where the tests find the program and the public data, and how they run it."""
+
+import json
+import os
+import queue
+import subprocess
+import threading
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("QUADRILLE_BUILD", ROOT / "build"))
+PROGRAM = str(BUILD / "quadrille")
+DATA = Path(os.environ.get("QUADRILLE_DATA", ROOT.parent / "shared/data"))
+
+on_both_cards = pytest.mark.parametrize("card", ["emulator", "rtl"])
+needs_data = pytest.mark.skipif(not DATA.is_dir(), reason=f"no public suites in {DATA}")
+
+
+def run(*arguments, timeout=1800):
+    return subprocess.run(
+        [PROGRAM, *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        stdin=subprocess.DEVNULL,
+        timeout=timeout,
+        check=False,
+    )
+
+
+def ask(*arguments):
+    result = run(*arguments, "--json")
+    assert result.returncode == 0, result.stderr
+    return json.loads(result.stdout)
+
+
+class Uci:
+    """A raw UCI dialogue, for what a well-behaved client would never send."""
+
+    def __init__(self, *arguments):
+        self.process = subprocess.Popen(
+            [PROGRAM, *arguments], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        )
+        self.lines = queue.Queue()
+        threading.Thread(target=self._read, daemon=True).start()
+
+    def _read(self):
+        for line in self.process.stdout:
+            self.lines.put(line.strip())
+
+    def __enter__(self):
+        self.send("isready")
+        self.until("readyok")
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+
+    def send(self, *commands):
+        self.process.stdin.write("".join(command + "\n" for command in commands))
+        self.process.stdin.flush()
+
+    def until(self, prefix, timeout=60):
+        lines = [self.lines.get(timeout=timeout)]
+        while not lines[-1].startswith(prefix):
+            lines.append(self.lines.get(timeout=timeout))
+        return lines

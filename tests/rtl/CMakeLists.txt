@@ -1,0 +1,35 @@
+set(design ${QUADRILLE_RTL_SOURCES})
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+set(lane ${PROJECT_SOURCE_DIR}/rtl/lane/qd_lane.sv)
+set(late_lane ${CMAKE_CURRENT_BINARY_DIR}/qd_lane.sv)
+
+add_custom_command(OUTPUT ${late_lane}
+  COMMAND ${CMAKE_COMMAND} -DINPUT=${lane} -DOUTPUT=${late_lane} -P ${here}/add_register.cmake
+  DEPENDS ${lane} add_register.cmake)
+set(late_design ${design})
+list(REMOVE_ITEM late_design ${lane})
+
+quadrille_verilate(square TOP tb_square OPTIMISE -O1 SOURCES ${design} ${here}/tb_square.sv)
+quadrille_verilate(arbiter TOP qd_arbiter OPTIMISE -O1 SOURCES ${design})
+quadrille_verilate(array TOP tb_array OPTIMISE -O1 SOURCES ${design} ${here}/tb_array.sv)
+quadrille_verilate(lane TOP qd_lane OPTIMISE -O1 SOURCES ${design})
+quadrille_verilate(late_lane TOP qd_lane OPTIMISE -O0 SOURCES ${late_design} ${late_lane})
+quadrille_verilate(two_lanes TOP qd_core OPTIMISE -O1 SOURCES ${design}
+  ARGUMENTS -GLanes=2 -GBoard=7 -GClockKhz=75000 -GBuildId=305441741)
+
+quadrille_test_program(rtl_tests
+  SOURCES
+    arbiter_test.cpp
+    array_model.cpp
+    array_test.cpp
+    core_test.cpp
+    lane_model.cpp
+    lane_test.cpp
+    plain_rules.cpp
+    square_test.cpp
+  LIBRARIES model_square model_arbiter model_array model_lane model_late_lane model_two_lanes
+  TAGS square arbiter array lane core)
+
+add_executable(lane_rate EXCLUDE_FROM_ALL ../benchmarks/lane_rate.cpp)
+target_link_libraries(lane_rate PRIVATE test_support model_lane)
+add_dependencies(test-programs lane_rate)

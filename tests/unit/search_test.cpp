@@ -1,0 +1,139 @@
+#include "emulator/generator.hpp"
+#include "notation/uci_move.hpp"
+#include "quadrille/fen.hpp"
+#include "quadrille/text.hpp"
+#include "search/bench_positions.hpp"
+#include "search/engine.hpp"
+#include "search/searcher.hpp"
+#include "selftest/sampler.hpp"
+#include "support/cards.hpp"
+#include "support/catch.hpp"
+
+namespace quadrille::testing {
+namespace {
+
+Game game_of(std::string_view fen, std::string_view moves = "") {
+  Game game(parse_fen(fen).position);
+  for (const std::string_view move : split_words(moves)) {
+    game.play(parse_legal_uci(game.position(), move));
+  }
+  return game;
+}
+
+SearchResult search(const Game& game, const Limits& limits, const std::string& card = "emulator") {
+  Engine engine;
+  SearchControl control(limits);
+  return engine.search(CardSet({card}, 1), game, control);
+}
+
+std::vector<std::string> line_of(const Game& game, const SearchResult& result) {
+  return to_uci(game.position(), result.line, CastlingStyle::Standard);
+}
+
+}  // namespace
+
+TEST_CASE("The running evaluation equals a fresh one") {
+  const Evaluator evaluator;
+  Sampler sampler(1);
+  for (int round = 0; round < 3000; ++round) {
+    const Position position = sampler.position();
+    const auto sums = evaluator.accumulate(position);
+    for (const FlaggedMove move : emulator::legal_moves(position)) {
+      REQUIRE(evaluator.after(sums, position, move) ==
+              evaluator.accumulate(position.after(move.move())));
+    }
+  }
+}
+
+TEST_CASE("The table keeps mate scores relative to their node") {
+  TranspositionTable table(1);
+  table.store(42, 5, {Move(1, 2), mates_at(8), 3, Bound::Exact});
+  CHECK(table.probe(42, 1).value().score == mates_at(4));
+  CHECK(table.probe(42, 1).value().move == Move(1, 2));
+  CHECK_FALSE(table.probe(43, 1));
+  table.clear();
+  CHECK_FALSE(table.probe(42, 1));
+}
+
+TEST_CASE("A mate comes with its distance and its whole line") {
+  const Game game = game_of("r1b1kb1r/pppp1ppp/5q2/4n3/3KP3/2N3PN/PPP4P/R1BQ1B1R b kq - 0 1");
+  const SearchResult result = search(game, {.depth = 7});
+  CHECK(mate_in_moves(result.score) == 3);
+  CHECK(line_of(game, result) == std::vector<std::string>{"f8c5", "d4c5", "f6b6", "c5d5", "b6d6"});
+}
+
+TEST_CASE("A finished game has a score and no move") {
+  const SearchResult mated = search(game_of("1R5k/8/6K1/8/8/8/8/8 b - - 0 1"), {});
+  const SearchResult stalemated = search(game_of("7k/5Q2/6K1/8/8/8/8/8 b - - 0 1"), {});
+  CHECK(mate_in_moves(mated.score) == 0);
+  CHECK(stalemated.score == kDraw);
+  CHECK((mated.line.empty() && stalemated.line.empty()));
+}
+
+TEST_CASE("The losing side takes a threefold repetition, and the line ends there") {
+  const std::string_view fen = "1n4k1/8/8/8/8/8/Q7/6K1 b - - 0 1";
+  const Game game = game_of(fen, "g8h8 g1h1 h8g7 h1g1 g7h8 g1h1 h8g7 h1g1");
+  const SearchResult result = search(game, {.depth = 5});
+  CHECK(result.score == kDraw);
+  CHECK(line_of(game, result) == std::vector<std::string>{"g7h8"});
+  CHECK(search(game_of(fen, "g8h8 g1h1 h8g7 h1g1"), {.depth = 3}).score < -300);
+}
+
+TEST_CASE("An en passant square that cannot be used hides no repetition") {
+  const Game game =
+      game_of("4k3/5p2/8/1K2P2r/8/8/8/8 b - - 0 1", "f7f5 b5a5 e8d8 a5b5 d8e8 b5a5 e8d8 a5b5");
+  const SearchResult result = search(game, {.depth = 4, .root_moves = {Move(59, 60)}});
+  CHECK(result.score == kDraw);
+  CHECK(result.line.size() == 1);
+}
+
+TEST_CASE("The hundredth quiet ply draws, unless it mates") {
+  CHECK(search(game_of("7k/8/8/8/8/8/8/KR6 w - - 99 90"), {.depth = 4}).score == kDraw);
+  CHECK(mate_in_moves(search(game_of("7k/8/6K1/8/8/8/8/1R6 w - - 99 90"), {.depth = 4}).score) ==
+        1);
+}
+
+TEST_CASE("A node limit is kept, and still gives a move") {
+  const std::uint64_t limit = GENERATE(1, 2, 100, 5000);
+  const SearchResult result = search(Game(), {.nodes = limit});
+  CHECK(result.nodes == limit);
+  CHECK_FALSE(result.line.empty());
+}
+
+TEST_CASE("Every card gives the same search, node for node") {
+  const Game game = game_of(kBenchPositions[GENERATE(0, 6, 7, 8, 10)]);
+  const SearchResult expected = search(game, {.depth = 3});
+  const SearchResult result = search(game, {.depth = 3}, card_names().back());
+  CHECK(result.line == expected.line);
+  CHECK(result.score == expected.score);
+  CHECK(result.nodes == expected.nodes);
+  CHECK(result.jobs == expected.jobs);
+}
+
+TEST_CASE("Searches that share a card take turns, and each gets its own answer") {
+  const auto card = open_card(card_names().back());
+  const Evaluator evaluator;
+  const Game game;
+  SearchControl control({});
+  const std::vector<FlaggedMove> moves = emulator::legal_moves(game.position());
+  std::vector<Score> scores(moves.size());
+  std::vector<Strand::Body> bodies;
+  for (std::size_t index = 0; index < moves.size(); ++index) {
+    bodies.emplace_back([&, index](Strand& strand) {
+      TranspositionTable table(1);
+      scores[index] = Searcher({game, evaluator, table, control}, strand)
+                          .search_root_move(moves[index], 3, -kInfinity, kInfinity);
+    });
+  }
+
+  for (const Strand::Body& body : bodies) {
+    Strand::run_all(*card, control, {&body, 1});
+  }
+  const std::vector<Score> alone = std::exchange(scores, std::vector<Score>(moves.size()));
+  const std::uint64_t clocks_alone = card->cycles().value_or(0);
+  Strand::run_all(*card, control, bodies);
+  CHECK(scores == alone);
+  CHECK(card->cycles().value_or(0) - clocks_alone <= clocks_alone / 4);
+}
+
+}  // namespace quadrille::testing
