@@ -20,11 +20,15 @@ find_package(Python3 3.10 COMPONENTS Interpreter)
 # Settings for the project's own code, which Verilator's output does not get.
 add_library(quadrille_settings INTERFACE)
 target_compile_options(quadrille_settings INTERFACE -Wall -Wextra -Wpedantic -Wshadow)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  target_compile_options(quadrille_settings INTERFACE -Wno-restrict)  # misfires on joined strings
+endif()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(QUADRILLE_X86 ON)
   target_compile_options(quadrille_settings INTERFACE -mpopcnt)
 endif()
 
+include(firmware/boards.cmake)
 add_subdirectory(driver)
 add_subdirectory(rtl)
 add_subdirectory(sim)

@@ -1,11 +1,39 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(usb REQUIRED IMPORTED_TARGET libusb-1.0 libftdi1>=1.5)
+find_package(ZLIB REQUIRED)
+
+set(revisions "")
+foreach(board IN LISTS QUADRILLE_BOARDS)
+  foreach(key number fast_baud slow_baud)
+    board_value(${key} ${board} ${key})
+  endforeach()
+  string(JSON count LENGTH "${QUADRILLE_BOARD_JSON}" ${board} usb)
+  math(EXPR last "${count} - 1")
+  foreach(index RANGE ${last})
+    foreach(key product_id name_prefix channel loader)
+      board_value(${key} ${board} usb ${index} ${key})
+    endforeach()
+    string(APPEND revisions "BoardRevision{\"${board}\", ${number}, ${fast_baud}, ${slow_baud}, "
+      "${product_id}, \"${name_prefix}\", '${channel}', \"${loader}\"},\n")
+  endforeach()
+endforeach()
+file(CONFIGURE OUTPUT board_revisions.inc CONTENT "${revisions}")
+
 add_library(quadrille_driver
   src/attacks.cpp
+  src/boards.cpp
   src/card.cpp
   src/codec.cpp
   src/fen.cpp
+  src/link/connection.cpp
+  src/link/frame.cpp
+  src/link/link_transport.cpp
   src/position.cpp
   src/text.cpp
+  src/usb/discovery.cpp
+  src/usb/ftdi_port.cpp
+  src/usb/link.cpp
   src/wire_card.cpp)
 set_target_properties(quadrille_driver PROPERTIES OUTPUT_NAME quadrille)
-target_include_directories(quadrille_driver PUBLIC include)
-target_link_libraries(quadrille_driver PRIVATE fmt::fmt quadrille_settings)
+target_include_directories(quadrille_driver PUBLIC include PRIVATE src ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(quadrille_driver PRIVATE fmt::fmt PkgConfig::usb ZLIB::ZLIB quadrille_settings)

@@ -3,6 +3,24 @@ if(NOT Python3_FOUND)
   return()
 endif()
 
-add_custom_target(route-core
-  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/flow.py --output ${CMAKE_CURRENT_BINARY_DIR}
-  USES_TERMINAL)
+option(QUADRILLE_PINNED_TOOLS "Use the pinned FPGA tools even if others are on PATH" OFF)
+set(flow Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/flow.py --output ${CMAKE_CURRENT_BINARY_DIR})
+if(QUADRILLE_PINNED_TOOLS)
+  list(APPEND flow --pinned)
+endif()
+set(QUADRILLE_FLOW ${flow} PARENT_SCOPE)
+
+add_custom_target(route-core COMMAND ${flow} core USES_TERMINAL)
+
+add_custom_target(bitstreams)
+foreach(board IN LISTS QUADRILLE_BOARDS)
+  board_value(top ${board} top)
+  add_custom_command(OUTPUT ${board}/quadrille.bit
+    COMMAND ${flow} ${board}
+    DEPENDS ${QUADRILLE_RTL_SOURCES} ecp5_card.sv ecp5_pll.v boards/${top}.sv ../constraints/${top}.lpf
+      boards.json boards.py flow.py requirements.txt
+    COMMENT "Building the ${board} bitstream, which takes about ten minutes"
+    USES_TERMINAL)
+  add_custom_target(bitstream-${board} DEPENDS ${board}/quadrille.bit)
+  add_dependencies(bitstreams bitstream-${board})
+endforeach()

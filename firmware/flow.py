@@ -1,46 +1,115 @@
-"""Synthesises, places and routes the core with one lane, and checks its area and clock."""
+"""Builds a board's bitstream, or routes the bare core, and checks its area and clock."""
 
 import argparse
 import shutil
 import sys
 from pathlib import Path
 
+from boards import PLL, Board, rtl_sources
 from report import Report
 from toolchain import FlowError, Toolchain
 
-RTL = Path(__file__).resolve().parents[1] / "rtl"
+SEED = 1
+CORE_DEVICE = "--85k --package CABGA381 --speed 6 --freq 60"
 CORE_LUTS = 22_000
-CORE_MHZ = 60
+
+
+def fresh_folder(directory: Path, sources: list[Path]) -> list[str]:
+    """Clears away any earlier result, and copies the sources to where the tools can see them."""
+    shutil.rmtree(directory, ignore_errors=True)
+    (directory / "sources").mkdir(parents=True)
+    for source in sources:
+        shutil.copy(source, directory / "sources")
+    return [f"sources/{source.name}" for source in sources]
+
+
+def synthesise(
+    tools: Toolchain, directory: Path, sources: list[str], top: str, first: str = ""
+) -> None:
+    script = (
+        f"{first}read_slang --unroll-limit 100000 --threads 1 --top {top} {' '.join(sources)}; "
+        f"synth_ecp5 -nowidelut -top {top} -json netlist.json"
+    )
+    tools.run("yosys", ["-p", script], directory, "Synthesising")
+
+
+def route(tools: Toolchain, directory: Path, options: str, most_luts: int) -> None:
+    # Timing is judged from the report, so that a miss is told with its figures.
+    common = f"--seed {SEED} --timing-allow-fail --json netlist.json --report report.json"
+    tools.run("nextpnr-ecp5", f"{options} {common}".split(), directory, "Placing and routing")
+    report = Report.read(directory / "report.json")
+    print(report.summary())
+    if misses := report.misses(most_luts):
+        raise FlowError("; ".join(misses))
 
 
 def route_core(tools: Toolchain, directory: Path) -> None:
-    shutil.rmtree(directory, ignore_errors=True)
-    shutil.copytree(RTL, directory / "rtl")
+    synthesise(tools, directory, fresh_folder(directory, rtl_sources()), "qd_core")
+    route(tools, directory, CORE_DEVICE, CORE_LUTS)
+
+
+def build_bitstream(tools: Toolchain, directory: Path, board: Board) -> None:
+    package = board.package()
+    build_id = board.build_id()
+    dividers = "-DINPUT_DIVIDER={} -DFEEDBACK_DIVIDER={} -DOUTPUT_DIVIDER={}".format(
+        *board.pll_dividers()
+    )
+    *sources, pll, pins = fresh_folder(directory, [*board.sources, PLL, board.pin_file])
+    (directory / "sources/qd_board_pkg.sv").write_text(package)
+    synthesise(
+        tools,
+        directory,
+        ["sources/qd_board_pkg.sv", *sources],
+        board.top,
+        f"read_verilog {dividers} {pll}; ",
+    )
+    # nextpnr refuses an unconstrained pin, and works out the PLL's clock from the pin file's.
+    route(tools, directory, f"{board.device} --lpf {pins} --textcfg routed.config", board.most_luts)
+    timed_khz = [round(1000 * c.wanted_mhz) for c in Report.read(directory / "report.json").clocks]
+    if not any(abs(khz - board.clock_khz) < 100 for khz in timed_khz):
+        raise FlowError(f"timed at {timed_khz} kHz, not {board.clock_khz}: check {board.pin_file}")
+    tools.run("ecppack", ["--compress", "routed.config", "packing.bit"], directory, "Packing")
+    (directory / "packing.bit").rename(directory / "quadrille.bit")
+    print(f"{directory / 'quadrille.bit'} has build id {build_id:08x}")
+
+
+def write_netlist_model(tools: Toolchain, directory: Path, top: str, cells: list[Path]) -> None:
+    """Writes the board's synthesised netlist as plain Verilog, with a behaviour for every cell."""
+    models = " ".join(fresh_folder(directory / "model", cells))
+    shutil.copy(directory / "netlist.json", directory / "model")
     script = (
-        "read_slang --unroll-limit 100000 --threads 1 -F rtl/sources.f --top qd_core; "
-        "synth_ecp5 -nowidelut -json netlist.json"
+        "read_json netlist.json; delete =A:blackbox =A:whitebox; "
+        f"read_verilog -nowb +/ecp5/cells_sim.v; read_verilog -sv -overwrite {models}; "
+        f"hierarchy -check -top {top}; proc; flatten; opt_expr -mux_bool; opt_clean -purge; "
+        f"splitnets; rename -hide; rename {top} netlist; write_verilog -noattr netlist.v"
     )
-    tools.run("yosys", ["-p", script], directory, "Synthesising")
-    arguments = (
-        f"--85k --package CABGA381 --speed 6 --freq {CORE_MHZ} --seed 1 --timing-allow-fail "
-        "--json netlist.json --report report.json"
-    )
-    tools.run("nextpnr-ecp5", arguments.split(), directory, "Placing and routing")
-    report = Report.read(directory / "report.json")
-    print(report.summary())
-    if misses := report.misses(CORE_LUTS):
-        raise FlowError("; ".join(misses))
+    tools.run("yosys", ["-p", script], directory / "model", "Writing the netlist")
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("design", help="a board in boards.json, or 'core'")
     parser.add_argument("--output", type=Path, required=True, help="the folder for all designs")
     parser.add_argument("--pinned", action="store_true", help="ignore the tools on PATH")
+    parser.add_argument(
+        "--model-with",
+        type=Path,
+        nargs="+",
+        metavar="CELLS",
+        help="turn a built board's netlist into Verilog, with these models of vendor cells",
+    )
     arguments = parser.parse_args()
+    tools = Toolchain(arguments.output / "tools", arguments.pinned)
+    directory = arguments.output / arguments.design
     try:
-        route_core(
-            Toolchain(arguments.output / "tools", arguments.pinned), arguments.output / "core"
-        )
+        if arguments.design == "core":
+            route_core(tools, directory)
+        elif arguments.model_with:
+            write_netlist_model(
+                tools, directory, Board.named(arguments.design).top, arguments.model_with
+            )
+        else:
+            build_bitstream(tools, directory, Board.named(arguments.design))
     except FlowError as error:
         print(f"error: {error}", file=sys.stderr)
         return 1

@@ -2,6 +2,7 @@
 
 #include <iostream>
 
+#include "cards/interrupt.hpp"
 #include "cli/commands.hpp"
 #include "quadrille/error.hpp"
 #include "uci/server.hpp"
@@ -10,12 +11,18 @@ namespace quadrille::cli {
 namespace {
 
 void add_global_options(CLI::App& app, Globals& globals) {
-  app.add_option("--card", globals.cards, "emulator (the default) or rtl; repeat it for several")
+  app.add_option("--card", globals.cards,
+                 "emulator (the default), rtl or usb[:SELECTOR]; may be repeated")
       ->allow_extra_args(false);
   app.add_option("--fen", globals.fen, "The position; by default, the start position");
   app.add_flag("--chess960", globals.chess960, "Write castling as king takes rook");
   app.add_option("--threads", globals.threads, "Emulator threads")
       ->transform(whole_number(1, kMostThreads));
+  app.add_option("--timeout-scale", globals.timeout_scale, "Stretch the link's timeouts by this")
+      ->check([](const std::string& text) {
+        const double scale = std::strtod(text.c_str(), nullptr);
+        return scale >= 0.001 && scale <= 1e6 ? "" : quote(text) + " is not from 0.001 to 1000000";
+      });
   app.add_flag("--json", globals.json, "Print one JSON object");
   app.set_version_flag("--version", "Quadrille " QUADRILLE_VERSION);
 }
@@ -25,7 +32,8 @@ ExitStatus speak_uci(const Globals& globals) {
   if (globals.json) {
     throw InputError("--json needs a command");
   }
-  uci::serve(std::cin, std::cout, {globals.cards, globals.threads, globals.chess960});
+  uci::serve(std::cin, std::cout,
+             {globals.cards, globals.threads, globals.chess960, globals.timeout_scale});
   return Success;
 }
 
@@ -35,8 +43,9 @@ ExitStatus run(int argc, char** argv) {
   app.fallthrough();
   app.require_subcommand(0, 1);
   add_global_options(app, globals);
-  const std::vector<Command> commands = {add_moves(app), add_perft(app), add_analyse(app),
-                                         add_bench(app), add_selftest(app)};
+  const std::vector<Command> commands = {add_moves(app), add_perft(app),    add_analyse(app),
+                                         add_bench(app), add_selftest(app), add_devices(app),
+                                         add_flash(app)};
   for (const Command& command : commands) {
     command.parser->footer("'quadrille --help' lists the options that every command takes.");
   }
@@ -64,16 +73,21 @@ ExitStatus fail(const std::exception& error, ExitStatus status) {
   return status;
 }
 
+ExitStatus run_guarded(int argc, char** argv) {
+  try {
+    return run(argc, argv);
+  } catch (const InputError& error) {
+    return fail(error, BadInput);
+  } catch (const std::exception& error) {
+    return fail(error, Failure);
+  }
+}
+
 }  // namespace
 }  // namespace quadrille::cli
 
 int main(int argc, char** argv) {
-  namespace cli = quadrille::cli;
-  try {
-    return cli::run(argc, argv);
-  } catch (const quadrille::InputError& error) {
-    return cli::fail(error, cli::BadInput);
-  } catch (const std::exception& error) {
-    return cli::fail(error, cli::Failure);
-  }
+  const int status = quadrille::cli::run_guarded(argc, argv);
+  quadrille::resume_interrupt();
+  return status;
 }

@@ -2,6 +2,7 @@ common/qd_wire_pkg.sv
 common/qd_chess_pkg.sv
 array/qd_array_pkg.sv
 lane/qd_lane_pkg.sv
+link/qd_link_pkg.sv
 common/qd_delay.sv
 common/qd_ram.sv
 common/qd_fifo.sv
@@ -25,3 +26,13 @@ core/qd_intake.sv
 core/qd_front_desk.sv
 core/qd_merge.sv
 core/qd_core.sv
+link/qd_uart_rx.sv
+link/qd_uart.sv
+link/qd_deframer.sv
+link/qd_framer.sv
+link/qd_receiver.sv
+link/qd_sender.sv
+link/qd_link.sv
+link/qd_serial_core.sv
+link/qd_lights.sv
+link/qd_uart_card.sv

@@ -4,6 +4,11 @@ if(NOT Catch2_FOUND)
   return()
 endif()
 
+# ./check makes this environment.
+set(python ${CMAKE_COMMAND} -E env QUADRILLE_BUILD=${PROJECT_BINARY_DIR} PYTHONDONTWRITEBYTECODE=1
+  ${PROJECT_SOURCE_DIR}/build/venv/bin/python)
+set(cli ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+
 # Builds all that the tests run. The default target is the product alone.
 add_custom_target(test-programs)
 add_dependencies(test-programs quadrille)
@@ -42,21 +47,21 @@ quadrille_test_program(unit_tests
 
 if(TARGET quadrille_verilated)
   add_subdirectory(rtl)
+  add_subdirectory(link)
 endif()
 
 add_executable(print_moves EXCLUDE_FROM_ALL support/print_moves.cpp)
 target_link_libraries(print_moves PRIVATE quadrille_host)
 add_dependencies(test-programs print_moves)
 
-# ./check makes this environment. These tests use both cards, so they fail without Verilator.
-set(python ${CMAKE_COMMAND} -E env QUADRILLE_BUILD=${PROJECT_BINARY_DIR} PYTHONDONTWRITEBYTECODE=1
-  ${PROJECT_SOURCE_DIR}/build/venv/bin/python)
-set(cli ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+# These tests use both cards, so they fail without Verilator.
 file(GLOB scripts RELATIVE ${cli} ${cli}/test_*.py)
 foreach(script IN LISTS scripts)
   string(REGEX REPLACE "test_(.*)\\.py" "\\1" name ${script})
   add_test(NAME ${name} COMMAND ${python} -m pytest -q -rs ${cli}/${script})
 endforeach()
+# The mock bus and the program each keep a core busy.
+set_tests_properties(usb PROPERTIES PROCESSORS 2)
 set_tests_properties(suites PROPERTIES COST 100 SKIP_REGULAR_EXPRESSION "no public suites")
 
 add_custom_target(full-suites

@@ -9,6 +9,12 @@ CONSTANTS = (
     Constant("max_reply_moves", 64, "Most moves in one generate reply"),
     Constant("max_perft_depth", 30, "Deepest perft job"),
     Constant("max_men", 16, "Most pieces and pawns of one side"),
+    Constant("frame_flag", 0x7E, "Starts and ends a frame"),
+    Constant("frame_escape", 0x7D, "Comes before a flag or escape byte inside a frame"),
+    Constant("frame_escape_bit", 0x20, "Inverted in the byte after an escape"),
+    Constant("max_frame_words", 128, "Longest payload of a frame"),
+    Constant("window_words", 512, "Most words that either end may have unacknowledged"),
+    Constant("knock", 0x447D517D, "Four bytes, low first, that choose the UART's rate"),
 )
 
 ENUMERATIONS = (
@@ -51,6 +57,19 @@ ENUMERATIONS = (
         (
             Constant("generate", 1, "Runs generate jobs"),
             Constant("perft", 2, "Runs perft jobs"),
+        ),
+    ),
+    Enumeration(
+        "frame_kind",
+        4,
+        (
+            Constant("data", 1, "Either way: words of the stream"),
+            Constant("gap", 2, "Either way: data, and a request to send again from `ack`"),
+            Constant("ack", 3, "To the card: an acknowledgement that wants no answer"),
+            Constant("open", 4, "To the card: start this connection"),
+            Constant("open_echo", 5, "To the card: start one that sends every word back"),
+            Constant("close", 6, "To the card: end any connection, and every job"),
+            Constant("closed", 7, "To the host: this connection is not open"),
         ),
     ),
 )
@@ -133,6 +152,21 @@ WORDS = (
             Field("perft_depth", 0, 8, "`max_perft_depth`"),
             Field("reply_moves", 8, 8, "`max_reply_moves`"),
             Field("queue_words", 16, 16, "Request words that can wait for a context"),
+        ),
+    ),
+    Word(
+        "control_word",
+        (
+            Field("kind", 0, 4, "The kind of frame"),
+            Field("credit", 4, 12, "From the card: words after `ack` that it has room for"),
+            Field("connection", 16, 16, "Chosen by the host"),
+        ),
+    ),
+    Word(
+        "place_word",
+        (
+            Field("offset", 0, 16, "Words of the stream before this payload"),
+            Field("ack", 16, 16, "Words of the other stream received in order"),
         ),
     ),
 )

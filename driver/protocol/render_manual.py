@@ -13,6 +13,10 @@ def _table(title: str, headings: tuple[str, ...], rows: Iterable[tuple[object, .
     return ["", title, "", *("| " + " | ".join(map(str, row)) + " |" for row in body)]
 
 
+def _number(value: int) -> str:
+    return f"{value:#x}" if value > 0xFFFF else str(value)
+
+
 def _span(first: int, last: int) -> str:
     return str(first) if first == last else f"{first} to {last}"
 
@@ -33,7 +37,7 @@ def render(page: str) -> str:
     lines += _table(
         "## Constants",
         ("Name", "Value", "Meaning"),
-        ((f"`{each.name}`", each.value, each.meaning) for each in CONSTANTS),
+        ((f"`{each.name}`", _number(each.value), each.meaning) for each in CONSTANTS),
     )
     for group in ENUMERATIONS:
         lines += _table(

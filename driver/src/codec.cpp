@@ -99,6 +99,15 @@ Packet encode_request(const IdentifyJob& /*job*/, int tag) {
 
 Packet encode_abort(int tag) { return new_request(Opcode::Abort, tag, 0); }
 
+void require_version(int version) {
+  if (version != kProtocolVersion) {
+    throw CardError(fmt::format(
+        "the card speaks protocol version {}, and this program version {}: load a matching "
+        "bitstream with 'quadrille flash BOARD'",
+        version, kProtocolVersion));
+  }
+}
+
 void decode_reply(PacketView reply, GenerateJob& job) {
   const PacketView payload = open_reply(reply, Opcode::Generate, 0, job.count, job);
   job.in_check = ReplyHeader::unpack(reply[0]).in_check != 0;
@@ -128,10 +137,7 @@ void decode_reply(PacketView reply, IdentifyJob& job) {
     throw CardError("the device is not a Quadrille card");
   }
   const auto version = VersionWord::unpack(payload[IdentifyReply::kVersion]);
-  if (static_cast<int>(version.protocol) != kProtocolVersion) {
-    throw CardError(fmt::format("the card speaks protocol version {}, and this program version {}",
-                                version.protocol, kProtocolVersion));
-  }
+  require_version(static_cast<int>(version.protocol));
   if (std::ssize(payload) < IdentifyReply::kWords) {
     throw CardError("the card's identity is cut short");
   }

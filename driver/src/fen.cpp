@@ -82,11 +82,16 @@ void read_castling(std::string_view text, CastlingLetters letters, Setup& setup,
         "the castling rights are {}, not '-' or up to four of KQkq or file letters", quote(text)));
   }
   for (const char letter : text) {
-    const Bitboard rook =
-        castling_rook(setup, is_upper(letter) ? White : Black, lower(letter), letters);
+    const Color color = is_upper(letter) ? White : Black;
+    const Bitboard rook = castling_rook(setup, color, lower(letter), letters);
     if (rook == 0) {
       warnings.push_back(
           fmt::format("castling right {} is dropped: its king or rook is not at home", letter));
+    } else if (letters == CastlingLetters::Guarded &&
+               rook != castling_rook(setup, color, lower(letter), CastlingLetters::Standard)) {
+      warnings.push_back(fmt::format(
+          "castling right {} is read as Chess960: its king or rook is off its standard square",
+          letter));
     }
     setup.castling_rooks |= rook;
   }

@@ -56,12 +56,18 @@ void WireCard::abort(Job& job) {
     if (std::erase_if(backlog_, [&](AnyJob held) { return base_of(held) == &job; }) != 0) {
       job = {.done = true, .status = Status::Aborted};
     }
-    const auto sent = std::ranges::find_if(
-        in_flight_, [&](const auto& slot) { return slot && base_of(*slot) == &job; });
-    if (sent != in_flight_.end()) {
+    if (const auto sent = slot_of(job); sent != in_flight_.end()) {
       transport_->send(wire::encode_abort(static_cast<int>(sent - in_flight_.begin())));
     }
   });
+}
+
+void WireCard::abandon(Job& job) {
+  abort(job);
+  if (const auto sent = slot_of(job); sent != in_flight_.end()) {
+    sent->job.reset();
+    job = {.done = true, .status = Status::Aborted};
+  }
 }
 
 void WireCard::poll() {
@@ -82,6 +88,11 @@ Job* WireCard::base_of(AnyJob job) {
   return std::visit([](Job* base) { return base; }, job);
 }
 
+std::vector<WireCard::Slot>::iterator WireCard::slot_of(const Job& job) {
+  return std::ranges::find_if(
+      in_flight_, [&](const Slot& slot) { return slot.job && base_of(*slot.job) == &job; });
+}
+
 void WireCard::enqueue(AnyJob job) {
   guarded([&] {
     base_of(job)->done = false;
@@ -94,20 +105,22 @@ void WireCard::send_backlog() {
   while (!backlog_.empty() && !free_tags_.empty()) {
     const int tag = free_tags_.front();
     free_tags_.pop_front();
-    in_flight_[tag] = backlog_.front();
-    backlog_.pop_front();
+    in_flight_[tag] = {true, backlog_.front()};
     std::visit([&](auto* job) { transport_->send(wire::encode_request(*job, tag)); },
-               *in_flight_[tag]);
+               backlog_.front());
+    backlog_.pop_front();
   }
 }
 
 void WireCard::deliver(wire::PacketView reply) {
   const wire::Word tag = reply.empty() ? wire::kTagCount : wire::ReplyHeader::unpack(reply[0]).tag;
-  if (tag >= in_flight_.size() || !in_flight_[tag]) {
+  if (tag >= in_flight_.size() || !in_flight_[tag].taken) {
     throw CardError(fmt::format("the card answered tag {}, which no job has", tag));
   }
-  std::visit([&](auto* job) { wire::decode_reply(reply, *job); }, *in_flight_[tag]);
-  in_flight_[tag].reset();
+  if (const auto& owner = in_flight_[tag].job) {
+    std::visit([&](auto* job) { wire::decode_reply(reply, *job); }, *owner);
+  }
+  in_flight_[tag] = {};
   free_tags_.push_back(static_cast<int>(tag));
 }
 

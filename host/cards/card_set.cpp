@@ -1,34 +1,13 @@
 #include "cards/card_set.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-
-#include "emulator/emulator_card.hpp"
-#include "quadrille/error.hpp"
-#include "quadrille/text.hpp"
-#include "rtl/rtl_card.hpp"
 
 namespace quadrille {
 
-void check_card_name(std::string_view name) {
-  if (name != "emulator" && name != "rtl") {
-    throw InputError(fmt::format("unknown card {}: choose emulator or rtl", quote(name)));
-  }
-}
-
-std::unique_ptr<Card> open_card(std::string_view name) {
-  check_card_name(name);
-  if (name == "rtl") {
-    return open_rtl_card();
-  }
-  return std::make_unique<EmulatorCard>();
-}
-
-CardSet::CardSet(const std::vector<std::string>& names, int threads) {
+CardSet::CardSet(const std::vector<std::string>& names, int threads, const CardOptions& options) {
   std::ranges::for_each(names, check_card_name);
   for (const std::string& name : names) {
-    add(open_card(name));
+    add(open_card(name, options));
   }
   while (size() < threads && std::ranges::count(names, "emulator") > 0) {
     add(open_card("emulator"));

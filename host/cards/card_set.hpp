@@ -6,24 +6,18 @@
 #include <string_view>
 #include <vector>
 
-#include "quadrille/card.hpp"
+#include "cards/open_card.hpp"
 
 namespace quadrille {
 
 inline constexpr int kMostThreads = 256;
-
-/// Throws InputError unless `name` is a kind of card, with a valid selector if it takes one.
-void check_card_name(std::string_view name);
-
-/// Opens the card that `--card name` means. Throws InputError or CardError.
-std::unique_ptr<Card> open_card(std::string_view name);
 
 /// The cards in use. Each is driven by a thread of its own.
 class CardSet {
  public:
   /// One card for each name. If one is the emulator, more emulators make the number up to
   /// `threads`.
-  CardSet(const std::vector<std::string>& names, int threads);
+  CardSet(const std::vector<std::string>& names, int threads, const CardOptions& options = {});
   explicit CardSet(std::unique_ptr<Card> card);
 
   [[nodiscard]] int size() const { return static_cast<int>(cards_.size()); }

@@ -10,5 +10,7 @@ Command add_perft(CLI::App& app);
 Command add_analyse(CLI::App& app);
 Command add_bench(CLI::App& app);
 Command add_selftest(CLI::App& app);
+Command add_devices(CLI::App& app);
+Command add_flash(CLI::App& app);
 
 }  // namespace quadrille::cli

@@ -10,8 +10,10 @@
 
 namespace quadrille::cli {
 
+CardOptions Globals::card_options() const { return {.timeout_scale = timeout_scale, .warn = warn}; }
+
 CardSet Globals::open_cards() const {
-  CardSet opened(cards, threads);
+  CardSet opened(cards, threads, card_options());
   if (opened.size() < threads) {
     warn(fmt::format("each card takes one thread, so {} of {} will run", opened.size(), threads));
   }
@@ -22,11 +24,8 @@ Position Globals::position() const {
   if (!fen) {
     return {};
   }
-  const ParsedFen parsed = parse_fen(*fen);
+  const ParsedFen parsed = parse_fen(*fen, letters());
   std::ranges::for_each(parsed.warnings, warn);
-  if (!chess960 && parse_fen(*fen, CastlingLetters::Standard).position != parsed.position) {
-    warn("the king or a rook is off its standard square, so castling is read as Chess960");
-  }
   return parsed.position;
 }
 

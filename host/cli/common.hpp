@@ -11,6 +11,7 @@
 
 #include "cards/batch.hpp"
 #include "notation/uci_move.hpp"
+#include "quadrille/fen.hpp"
 #include "quadrille/text.hpp"
 
 namespace quadrille::cli {
@@ -24,13 +25,18 @@ struct Globals {
   std::optional<std::string> fen;
   bool chess960 = false;
   int threads = 1;
+  double timeout_scale = 1;
   bool json = false;
 
+  [[nodiscard]] CardOptions card_options() const;
   [[nodiscard]] CardSet open_cards() const;
   /// Prints the FEN's warnings.
   [[nodiscard]] Position position() const;
   /// Throws InputError if `--fen` was given to a command that would ignore it.
   void refuse_fen(std::string_view command) const;
+  [[nodiscard]] CastlingLetters letters() const {
+    return chess960 ? CastlingLetters::Outermost : CastlingLetters::Guarded;
+  }
   [[nodiscard]] CastlingStyle style() const {
     return chess960 ? CastlingStyle::Chess960 : CastlingStyle::Standard;
   }

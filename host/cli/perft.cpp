@@ -81,7 +81,7 @@ ExitStatus run_position(const Arguments& arguments, int depth, const Globals& gl
 
 ExitStatus run_suite(const std::string& path, std::uint64_t max_nodes, const Globals& globals) {
   globals.refuse_fen("perft --suite");
-  const std::vector<SuiteEntry> entries = read_perft_suite(path, warn);
+  const std::vector<SuiteEntry> entries = read_perft_suite(path, globals.letters(), warn);
   const CardSet cards = globals.open_cards();
   ProgressLine progress("suite");
   const Stopwatch stopwatch;

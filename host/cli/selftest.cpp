@@ -11,18 +11,37 @@ ExitStatus run(const Globals& globals) {
   globals.refuse_fen("selftest");
   int passed = 0;
   int failed = 0;
-  for (const SelftestStage& stage : run_selftest(globals.open_cards())) {
+  Json extras = Json::object();
+  Selftest selftest([&](const SelftestStage& stage) {
     passed += stage.passed;
     failed += stage.failed;
+    if (stage.link) {
+      extras.update({{"baud", stage.link->baud},
+                     {"round_trip_seconds", stage.link->echo.round_trip.count()},
+                     {"bytes_per_second", stage.link->echo.bytes_a_second},
+                     {"link_faults", stage.link->echo.faults}});
+    }
     if (!globals.json) {
-      fmt::print("{:<9} {} of {}\n", stage.name, stage.passed, stage.passed + stage.failed);
+      fmt::print("  {:<9} {} of {}{}\n", stage.name, stage.passed, stage.passed + stage.failed,
+                 stage.detail.empty() ? "" : ": " + stage.detail);
+      std::fflush(stdout);
     }
     if (stage.failed > 0) {
-      fmt::print(stderr, "quadrille: {} failed: {}\n", stage.name, stage.first_failure);
+      extras.emplace("failed_layer", stage.name);
+      fmt::print(stderr, "quadrille: the {} layer failed: {}\n", stage.name, stage.first_failure);
     }
+  });
+  for (const std::string& name : globals.cards) {
+    if (!globals.json) {
+      fmt::print("{}\n", name);
+    }
+    selftest.run(name, globals.card_options());
   }
+
   if (globals.json) {
-    print_json({{"passed", passed}, {"failed", failed}});
+    Json result = {{"passed", passed}, {"failed", failed}};
+    result.update(extras);
+    print_json(result);
   } else {
     fmt::print("{} passed, {} failed\n", passed, failed);
   }
@@ -32,7 +51,8 @@ ExitStatus run(const Globals& globals) {
 }  // namespace
 
 Command add_selftest(CLI::App& app) {
-  return {app.add_subcommand("selftest", "Check the card on every kind of job"), run};
+  return {app.add_subcommand("selftest", "Check the card, from its link to every kind of job"),
+          run};
 }
 
 }  // namespace quadrille::cli

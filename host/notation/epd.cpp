@@ -79,7 +79,7 @@ bool is_blank_or_comment(std::string_view line) {
 
 }  // namespace
 
-void read_epd(const std::string& path, const Warn& warn,
+void read_epd(const std::string& path, CastlingLetters letters, const Warn& warn,
               const std::function<void(const EpdRecord&)>& visit) {
   LineReader reader(path);
   bool any = false;
@@ -89,7 +89,7 @@ void read_epd(const std::string& path, const Warn& warn,
     }
     try {
       std::vector<Clause> clauses = split_clauses(*line);
-      const ParsedFen parsed = parse_fen(take_fen(clauses.front()));
+      const ParsedFen parsed = parse_fen(take_fen(clauses.front()), letters);
       for (const std::string& warning : parsed.warnings) {
         warn(reader.locate(warning));
       }

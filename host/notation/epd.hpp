@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "quadrille/position.hpp"
+#include "quadrille/fen.hpp"
 
 namespace quadrille {
 
@@ -25,7 +25,7 @@ struct EpdRecord {
 
 /// Calls `visit` for each record, skipping blank lines and comments. Warnings, and any InputError
 /// from the file or from `visit`, name the file and the line. A file with no record is an error.
-void read_epd(const std::string& path, const Warn& warn,
+void read_epd(const std::string& path, CastlingLetters letters, const Warn& warn,
               const std::function<void(const EpdRecord&)>& visit);
 
 }  // namespace quadrille

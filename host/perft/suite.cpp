@@ -50,9 +50,10 @@ std::optional<int> SuiteEntry::deepest_within(std::uint64_t most_leaves) const {
   return deepest;
 }
 
-std::vector<SuiteEntry> read_perft_suite(const std::string& path, const Warn& warn) {
+std::vector<SuiteEntry> read_perft_suite(const std::string& path, CastlingLetters letters,
+                                         const Warn& warn) {
   std::vector<SuiteEntry> entries;
-  read_epd(path, warn, [&](const EpdRecord& record) {
+  read_epd(path, letters, warn, [&](const EpdRecord& record) {
     SuiteEntry entry{.line = record.line, .position = record.position, .counts = {}};
     for (const EpdOperation& operation : record.operations) {
       if (!is_label(operation.name)) {

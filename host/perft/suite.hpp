@@ -21,6 +21,7 @@ struct SuiteEntry {
 };
 
 /// Reads the whole file, so that a bad line is refused before any counting. Throws InputError.
-std::vector<SuiteEntry> read_perft_suite(const std::string& path, const Warn& warn);
+std::vector<SuiteEntry> read_perft_suite(const std::string& path, CastlingLetters letters,
+                                         const Warn& warn);
 
 }  // namespace quadrille

@@ -14,15 +14,15 @@ class Deepening {
   Deepening(const SearchShared& shared, Strand& strand)
       : shared_(shared), searcher_(shared, strand) {}
 
-  SearchResult run(const Engine::Listener& listener) {
-    const SearchControl& control = shared_.control;
+  SearchResult run(bool leads, const Engine::Listener& listener) {
+    SearchControl& control = shared_.control;
     if (start()) {
       for (int depth = 1; depth <= control.limits().depth && iterate(depth); ++depth) {
-        if (listener) {
+        if (leads && listener) {
           listener(tallied());
         }
-        if (!control.has_time_to_deepen()) {
-          break;
+        if (leads) {
+          control.end_iteration();
         }
       }
     }
@@ -90,7 +90,7 @@ SearchResult Engine::search(const CardSet& cards, const Game& game, SearchContro
     // The other threads help only through the table.
     const bool leads = index == 0;
     const Strand::Body body = [&](Strand& strand) {
-      results[index] = Deepening(shared, strand).run(leads ? listener : Listener{});
+      results[index] = Deepening(shared, strand).run(leads, listener);
       if (leads) {
         control.stop();
       }

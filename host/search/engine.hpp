@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "cards/card_set.hpp"
+#include "search/control.hpp"
 #include "search/evaluation.hpp"
 #include "search/game.hpp"
-#include "search/limits.hpp"
 #include "search/transposition_table.hpp"
 
 namespace quadrille {

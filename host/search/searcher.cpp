@@ -104,7 +104,7 @@ bool Searcher::is_draw(int ply) {
 
 Score Searcher::search_move(int ply, FlaggedMove move, int depth, Score alpha, Score beta) {
   make(ply, move);
-  if (is_draw(ply + 1)) {
+  if (shared_.control.stopped() || is_draw(ply + 1)) {
     return kDraw;
   }
   if (ply + 1 == kMaxPly) {

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <vector>
 
+#include "search/control.hpp"
 #include "search/evaluation.hpp"
 #include "search/game.hpp"
-#include "search/limits.hpp"
 #include "search/strand.hpp"
 #include "search/transposition_table.hpp"
 

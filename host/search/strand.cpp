@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <boost/context/protected_fixedsize_stack.hpp>
 #include <list>
-#include <utility>
+
+#include "quadrille/error.hpp"
 
 namespace quadrille {
 namespace {
@@ -29,11 +30,15 @@ Strand::Strand(Card& card, Body body)
 bool Strand::await(Job& job, Need need) {
   if (!job.done) {
     awaited_ = &job;
-    abortable_ = need == Need::Optional;
+    need_ = need;
+    awaited_since_ = std::chrono::steady_clock::now();
     scheduler_ = std::move(scheduler_).resume();
     awaited_ = nullptr;
   }
   if (job.status == Status::Aborted) {
+    if (need == Need::Essential) {
+      throw CardError("the card did not answer in time");
+    }
     return false;
   }
   Card::require_ok(job);
@@ -41,10 +46,15 @@ bool Strand::await(Job& job, Need need) {
 }
 
 void Strand::advance(SearchControl& control) {
+  if (awaited_ != nullptr && !awaited_->done && control.stopped()) {
+    const auto patience = card_.answer_time();
+    if (need_ == Need::Optional ||
+        (patience && std::chrono::steady_clock::now() - awaited_since_ > *patience)) {
+      card_.abandon(*awaited_);
+    }
+  }
   if (awaited_ == nullptr || awaited_->done) {
     self_ = std::move(self_).resume();
-  } else if (control.stopped() && std::exchange(abortable_, false)) {
-    card_.abort(*awaited_);
   }
 }
 

@@ -8,7 +8,7 @@
 #include <span>
 
 #include "quadrille/card.hpp"
-#include "search/limits.hpp"
+#include "search/control.hpp"
 
 namespace quadrille {
 
@@ -16,7 +16,8 @@ class Strand {
  public:
   using Body = std::function<void(Strand&)>;
 
-  /// Whether a stopped search may abort the job.
+  /// A stopped search abandons an optional job. It waits for an essential one, but no longer than
+  /// the card's answer time, and then fails.
   enum class Need { Optional, Essential };
 
   Strand(Card& card, Body body);
@@ -24,7 +25,7 @@ class Strand {
   Strand& operator=(const Strand&) = delete;
   ~Strand() = default;
 
-  /// For the body: returns once the job is done. False if it was aborted.
+  /// For the body: returns once the job is done. False if it was abandoned.
   template <typename SomeJob>
   bool run(SomeJob& job, Need need = Need::Optional) {
     card_.submit(job);
@@ -46,7 +47,8 @@ class Strand {
   Card& card_;
   Body body_;
   Job* awaited_ = nullptr;
-  bool abortable_ = false;
+  Need need_ = Need::Optional;
+  std::chrono::steady_clock::time_point awaited_since_;
   std::exception_ptr failure_;
   boost::context::fiber scheduler_;
   boost::context::fiber self_;

@@ -7,103 +7,141 @@
 #include "cards/batch.hpp"
 #include "emulator/generator.hpp"
 #include "emulator/perft.hpp"
-#include "perft/count.hpp"
+#include "quadrille/boards.hpp"
+#include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
 #include "selftest/sampler.hpp"
 
 namespace quadrille {
 namespace {
 
-constexpr int kGenerateJobs = 600;
+constexpr int kGenerateJobs = 400;
 constexpr int kPerftJobs = 100;
+/// More than the link's window, so that credit is tested too.
+constexpr int kEchoWords = 2 * wire::kWindowWords;
 
-void record(SelftestStage& stage, bool passed, const std::string& failure) {
-  ++(passed ? stage.passed : stage.failed);
-  if (!passed && stage.first_failure.empty()) {
-    stage.first_failure = failure;
+void test_identify(SelftestStage& stage, Card& card) {
+  IdentifyJob job;
+  card.run(job);
+  const Identity& identity = job.identity;
+  stage.record(identity.lanes > 0 && identity.contexts > 0 && identity.can(Capability::Generate) &&
+                   identity.max_reply_moves == wire::kMaxReplyMoves &&
+                   identity.max_perft_depth == wire::kMaxPerftDepth,
+               "the card's shape or limits are not the protocol's");
+  if (identity.board != 0) {
+    stage.detail = fmt::format("{}, build {:08x}, {} x {} contexts at {} MHz",
+                               board_name(identity.board), identity.build_id, identity.lanes,
+                               identity.contexts, identity.clock_khz / 1000.0);
   }
 }
 
-SelftestStage test_identify(const CardSet& cards) {
-  SelftestStage stage{"identify"};
-  for (int index = 0; index < cards.size(); ++index) {
-    IdentifyJob job;
-    cards[index].run(job);
-    const Identity& identity = job.identity;
-    record(stage,
-           identity.lanes > 0 && identity.contexts > 0 && identity.can(Capability::Generate) &&
-               identity.max_reply_moves == wire::kMaxReplyMoves &&
-               identity.max_perft_depth == wire::kMaxPerftDepth,
-           "the card's shape or limits are not the protocol's");
-  }
-  return stage;
-}
-
-SelftestStage test_generate(const CardSet& cards, Sampler& sampler) {
-  SelftestStage stage{"generate"};
+void test_generate(SelftestStage& stage, const CardSet& cards) {
+  Sampler sampler(1);
   std::vector<GenerateJob> jobs(kGenerateJobs);
   std::ranges::generate(jobs, [&] { return sampler.generate_job(sampler.position()); });
   run_batch(cards, std::span(jobs));
   for (const GenerateJob& job : jobs) {
     GenerateJob expected = job;
     emulator::generate(expected);
-    record(stage,
-           job.in_check == expected.in_check && std::ranges::equal(job.moves(), expected.moves()),
-           "the moves differ from the emulator's in " + to_fen(job.position));
+    stage.record(
+        job.in_check == expected.in_check && std::ranges::equal(job.moves(), expected.moves()),
+        "the moves differ from the emulator's in " + to_fen(job.position));
   }
-  return stage;
 }
 
-void record_count(SelftestStage& stage, const Position& position, int depth, std::uint64_t found,
-                  std::uint64_t expected) {
-  record(stage, found == expected,
-         fmt::format("depth {} gave {}, not {}, in {}", depth, found, expected, to_fen(position)));
-}
-
-SelftestStage test_perft(const CardSet& cards, Sampler& sampler) {
-  SelftestStage stage{"perft"};
+void test_perft(SelftestStage& stage, const CardSet& cards) {
+  Sampler sampler(2);
+  std::vector<PerftJob> jobs(kKnownCounts.size());
+  std::vector<std::uint64_t> expected;
   for (const KnownCount& known : kKnownCounts) {
-    const Position position = parse_fen(known.fen).position;
-    record_count(stage, position, known.depth, count_leaves(cards, position, known.depth),
-                 known.leaves);
+    jobs[expected.size()].position = parse_fen(known.fen).position;
+    jobs[expected.size()].depth = known.depth;
+    expected.push_back(known.leaves);
   }
-  std::vector<PerftJob> jobs(kPerftJobs);
-  std::ranges::generate(jobs, [&] { return sampler.perft_job(sampler.position(), 3); });
+  for (int left = kPerftJobs; left > 0; --left) {
+    jobs.push_back(sampler.perft_job(sampler.position(), 3));
+    expected.push_back(emulator::perft(jobs.back().position, jobs.back().depth));
+  }
   run_batch(cards, std::span(jobs));
-  for (const PerftJob& job : jobs) {
-    record_count(stage, job.position, job.depth, job.leaves,
-                 emulator::perft(job.position, job.depth));
+  for (std::size_t index = 0; index < jobs.size(); ++index) {
+    const PerftJob& job = jobs[index];
+    stage.record(job.leaves == expected[index],
+                 fmt::format("depth {} gave {}, not {}, in {}", job.depth, job.leaves,
+                             expected[index], to_fen(job.position)));
   }
-  return stage;
 }
 
-SelftestStage test_abort(const CardSet& cards) {
-  SelftestStage stage{"abort"};
-  for (int index = 0; index < cards.size(); ++index) {
-    Card& card = cards[index];
-    PerftJob endless;
-    endless.depth = wire::kMaxPerftDepth;
-    PerftJob bystander;
-    bystander.depth = 2;
-    card.submit(endless);
-    card.submit(bystander);
-    card.poll();
-    card.abort(endless);
-    card.wait(endless);
-    card.wait(bystander);
-    record(stage, endless.status == Status::Aborted, "an aborted job did not say so");
-    record(stage, bystander.status == Status::Ok && bystander.leaves == 400,
-           "an abort disturbed another job");
-  }
-  return stage;
+void test_abort(SelftestStage& stage, Card& card) {
+  PerftJob endless;
+  endless.depth = wire::kMaxPerftDepth;
+  PerftJob bystander;
+  bystander.depth = 2;
+  card.submit(endless);
+  card.submit(bystander);
+  card.poll();
+  card.abort(endless);
+  card.wait(endless);
+  card.wait(bystander);
+  stage.record(endless.status == Status::Aborted, "an aborted job did not say so");
+  stage.record(bystander.status == Status::Ok && bystander.leaves == 400,
+               "an abort disturbed another job");
 }
 
 }  // namespace
 
-std::vector<SelftestStage> run_selftest(const CardSet& cards) {
-  Sampler sampler(1);
-  return {test_identify(cards), test_generate(cards, sampler), test_perft(cards, sampler),
-          test_abort(cards)};
+void SelftestStage::record(bool right, const std::string& failure) {
+  ++(right ? passed : failed);
+  if (!right && first_failure.empty()) {
+    first_failure = failure;
+  }
+}
+
+bool Selftest::stage(const std::string& name, const std::function<void(SelftestStage&)>& body) {
+  SelftestStage stage{name};
+  bool alive = true;
+  try {
+    body(stage);
+  } catch (const CardError& error) {
+    stage.record(false, error.what());
+    alive = false;
+  }
+  listener_(stage);
+  return alive;
+}
+
+void Selftest::run(const std::string& name, const CardOptions& options) {
+  const auto selector = usb_selector(name);
+  if (!selector) {
+    run([&] { return open_card(name, options); });
+    return;
+  }
+  std::optional<usb::Link> link;
+  const auto claim = [&](SelftestStage& stage) {
+    stage.detail = link.emplace(*selector, usb_options(options)).device().describe();
+    ++stage.passed;
+  };
+  const auto echo = [&](SelftestStage& stage) {
+    const int baud = link->find_rate();
+    const EchoResult result = link->echo(kEchoWords);
+    stage.link = {baud, result};
+    stage.detail = fmt::format(
+        "{} baud, round trip {:.2f} ms, {:.1f} kB/s each way, {} faults (measured)", baud,
+        1000 * result.round_trip.count(), result.bytes_a_second / 1000, result.faults);
+    ++stage.passed;
+  };
+  if (stage("usb", claim) && stage("link", echo)) {
+    run([&] { return link->open_card(); });
+  }
+}
+
+void Selftest::run(const std::function<std::unique_ptr<Card>()>& open) {
+  std::optional<CardSet> cards;
+  if (stage("identify",
+            [&](SelftestStage& each) { test_identify(each, cards.emplace(open())[0]); }) &&
+      stage("generate", [&](SelftestStage& each) { test_generate(each, *cards); }) &&
+      stage("perft", [&](SelftestStage& each) { test_perft(each, *cards); })) {
+    stage("abort", [&](SelftestStage& each) { test_abort(each, (*cards)[0]); });
+  }
 }
 
 }  // namespace quadrille

@@ -1,20 +1,45 @@
 #pragma once
 
+#include <functional>
 #include <string>
-#include <vector>
 
-#include "cards/card_set.hpp"
+#include "cards/open_card.hpp"
 
 namespace quadrille {
 
 struct SelftestStage {
+  struct LinkFigures {
+    int baud;
+    EchoResult echo;
+  };
+
   std::string name;
   int passed = 0;
   int failed = 0;
   std::string first_failure{};
+  std::string detail{};
+  std::optional<LinkFigures> link{};
+
+  void record(bool right, const std::string& failure);
 };
 
-/// Checks the cards against published counts and the emulator, on every kind of job.
-std::vector<SelftestStage> run_selftest(const CardSet& cards);
+/// Checks one card a layer at a time, from its USB device up to every kind of job, against
+/// published counts and the emulator. It stops at the layer where the card is lost.
+class Selftest {
+ public:
+  /// `listener` hears of each stage as it ends.
+  explicit Selftest(std::function<void(const SelftestStage&)> listener)
+      : listener_(std::move(listener)) {}
+
+  void run(const std::string& name, const CardOptions& options);
+  /// The stages that any card has.
+  void run(const std::function<std::unique_ptr<Card>()>& open);
+
+ private:
+  /// False if `body` threw CardError.
+  bool stage(const std::string& name, const std::function<void(SelftestStage&)>& body);
+
+  std::function<void(const SelftestStage&)> listener_;
+};
 
 }  // namespace quadrille

@@ -72,7 +72,7 @@ Go parse_go(Words words, const Position& position, const Warn& warn) {
       } else {
         warn(fmt::format("go {} needs a whole number", word));
       }
-    } else if (word == "infinite" || word == "searchmoves") {
+    } else if (word == "infinite" || word == "ponder" || word == "searchmoves") {
       go.infinite = go.infinite || word == "infinite";
       listing_moves = word == "searchmoves";
     } else if (listing_moves) {

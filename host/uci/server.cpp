@@ -1,243 +1,147 @@
 #include "uci/server.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <condition_variable>
+#include <deque>
 #include <iostream>
 #include <mutex>
 #include <thread>
-#include <utility>
 
 #include "quadrille/error.hpp"
-#include "quadrille/fen.hpp"
 #include "quadrille/text.hpp"
-#include "uci/go.hpp"
-#include "uci/info.hpp"
-#include "uci/options.hpp"
 
 namespace quadrille::uci {
 namespace {
 
+constexpr std::array<std::string_view, 11> kCommands = {
+    "uci",  "isready",   "setoption", "ucinewgame", "position", "go",
+    "stop", "ponderhit", "quit",      "debug",      "register"};
+
+/// The player takes commands in order, on a thread of its own. The reading thread never waits for
+/// it, so `stop`, `ponderhit`, `isready` and the end of input are always heard during a search.
 class Server {
  public:
-  Server(std::ostream& output, Defaults defaults)
-      : output_(output), settings_(std::move(defaults)) {
-    declare_options();
-  }
+  Server(std::ostream& output, const Defaults& defaults)
+      : output_(output),
+        player_([this](const std::string& line) { say(line); }, defaults),
+        worker_([this] { work(); }) {}
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;
-  ~Server() { stop(); }
+  ~Server() {
+    signal_searches(&SearchSignals::cancel);
+    enqueue({"quit", {}, nullptr});
+    worker_.join();
+  }
 
   /// False after `quit`.
   bool handle(std::string_view line) {
     const std::vector<std::string_view> words = split_words(line);
-    try {
-      // The protocol says to skip unknown words, and read the rest of the line.
-      for (Words rest = words; !rest.empty(); rest = rest.subspan(1)) {
-        if (rest.front() == "quit") {
-          return false;
-        }
-        if (dispatch(rest.front(), rest.subspan(1))) {
-          return true;
-        }
-      }
+    // The protocol says to skip unknown words, and read the rest of the line.
+    const auto command = std::ranges::find_first_of(words, kCommands);
+    if (command == words.end()) {
       if (!words.empty()) {
-        throw InputError(fmt::format("unknown command {}", quote(words.front())));
+        enqueue({std::string(words.front()), {}, nullptr});
       }
-    } catch (const std::exception& error) {
-      report(error);
+    } else if (*command == "quit") {
+      return false;
+    } else if (*command == "stop") {
+      signal_searches(&SearchSignals::cancel);
+    } else if (*command == "ponderhit") {
+      signal_searches(&SearchSignals::ponder_hit);
+    } else if (*command == "isready" && searching()) {
+      say("readyok");
+    } else {
+      const bool ponders = std::ranges::count(words, "ponder") != 0;
+      enqueue({std::string(*command), std::string(command->end(), line.end()),
+               *command == "go" ? std::make_shared<SearchSignals>(ponders) : nullptr});
     }
     return true;
   }
 
  private:
+  struct Order {
+    std::string command;
+    std::string arguments;
+    std::shared_ptr<SearchSignals> search;  ///< for `go`
+  };
+
   void say(const std::string& line) {
     const std::lock_guard lock(output_mutex_);
     output_ << line << '\n' << std::flush;
   }
-  void warn(const std::string& message) { say("info string warning: " + message); }
-  void report(const std::exception& error) {
-    say(fmt::format("info string error: {}", error.what()));
+
+  void enqueue(Order order) {
+    const std::lock_guard lock(mutex_);
+    if (order.search) {
+      searches_.push_back(order.search);
+    }
+    orders_.push_back(std::move(order));
+    arrival_.notify_one();
   }
 
-  [[nodiscard]] CastlingStyle style() const {
-    return settings_.chess960 ? CastlingStyle::Chess960 : CastlingStyle::Standard;
+  bool searching() {
+    const std::lock_guard lock(mutex_);
+    return std::ranges::any_of(searches_, [](const auto& search) { return !search->cancelled(); });
   }
 
-  void declare_options() {
-    options_.add_string("Card", fmt::format("{}", fmt::join(settings_.cards, " ")),
-                        [this](const std::string& text) { choose_cards(text); });
-    options_.add_spin("Hash", TranspositionTable::kDefaultMegabytes, 1,
-                      TranspositionTable::kMostMegabytes, [this](int size) { resize_table(size); });
-    options_.add_button("Clear Hash", [this] { engine_.new_game(); });
-    options_.add_spin("Threads", settings_.threads, 1, kMostThreads, [this](int threads) {
-      if (std::exchange(settings_.threads, threads) != threads) {
-        cards_.reset();
+  void signal_searches(void (SearchSignals::*signal)()) {
+    const std::lock_guard lock(mutex_);
+    std::ranges::for_each(searches_, [&](const auto& search) { (*search.*signal)(); });
+  }
+
+  Order next_order() {
+    std::unique_lock lock(mutex_);
+    arrival_.wait(lock, [this] { return !orders_.empty(); });
+    Order order = std::move(orders_.front());
+    orders_.pop_front();
+    return order;
+  }
+
+  void work() {
+    for (Order order = next_order(); order.command != "quit"; order = next_order()) {
+      try {
+        carry_out(order);
+      } catch (const std::exception& error) {
+        player_.report(error);
       }
-    });
-    options_.add_spin("Move Overhead", static_cast<int>(move_overhead_.count()), 0, 10'000,
-                      [this](int time) { move_overhead_ = Milliseconds(time); });
-    options_.add_check("UCI_Chess960", settings_.chess960,
-                       [this](bool on) { settings_.chess960 = on; });
-  }
-
-  void choose_cards(const std::string& text) {
-    const std::vector<std::string_view> words = split_words(text);
-    if (words.empty()) {
-      throw InputError("Card needs a name, such as emulator");
-    }
-    std::ranges::for_each(words, check_card_name);
-    const std::vector<std::string> names(words.begin(), words.end());
-    if (std::exchange(settings_.cards, names) != names) {
-      cards_.reset();
     }
   }
 
-  void resize_table(int megabytes) {
-    try {
-      engine_.resize_table(megabytes);
-    } catch (const std::bad_alloc&) {
-      throw InputError(fmt::format("there is not enough memory for a Hash of {} MB", megabytes));
-    }
-  }
-
-  bool dispatch(std::string_view command, Words arguments) {
-    if (command == "uci") {
-      say("id name Quadrille " QUADRILLE_VERSION);
-      say("id author The Quadrille project");
-      for (const std::string& line : options_.declarations()) {
-        say(line);
+  void carry_out(const Order& order) {
+    const std::vector<std::string_view> words = split_words(order.arguments);
+    if (order.command == "uci") {
+      player_.introduce();
+    } else if (order.command == "isready") {
+      player_.get_ready();
+    } else if (order.command == "setoption") {
+      player_.set_option(words);
+    } else if (order.command == "ucinewgame") {
+      player_.new_game();
+    } else if (order.command == "position") {
+      player_.set_position(words);
+    } else if (order.command == "go") {
+      const std::string best_move = player_.go(words, order.search);
+      {
+        const std::lock_guard lock(mutex_);
+        searches_.pop_front();
       }
-      say("uciok");
-    } else if (command == "isready") {
-      get_ready();
-    } else if (command == "setoption") {
-      await_search();
-      options_.set(arguments.empty()
-                       ? ""
-                       : std::string_view(arguments.front().begin(), arguments.back().end()));
-    } else if (command == "ucinewgame") {
-      await_search();
-      engine_.new_game();
-    } else if (command == "position") {
-      set_position(arguments);
-    } else if (command == "go") {
-      go(arguments);
-    } else if (command == "stop") {
-      stop();
-    } else {
-      return command == "debug" || command == "register";
-    }
-    return true;
-  }
-
-  /// Runners allow little time for `uci`, so the card is opened here.
-  void get_ready() {
-    try {
-      if (!searching_) {
-        await_search();
-        open_cards();
-      }
-    } catch (const CardError& error) {
-      report(error);
-    }
-    say("readyok");
-  }
-
-  const CardSet& open_cards() {
-    if (!cards_) {
-      cards_ = std::make_unique<CardSet>(settings_.cards, settings_.threads);
-    }
-    return *cards_;
-  }
-
-  /// After an error there is no position, so that `go` cannot answer for the wrong one.
-  void set_position(Words words) {
-    game_.reset();
-    const auto moves = std::ranges::find(words, "moves");
-    Game game;
-    if (!words.empty() && words.front() == "fen") {
-      const ParsedFen parsed =
-          parse_fen(fmt::format("{}", fmt::join(words.begin() + 1, moves, " ")),
-                    settings_.chess960 ? CastlingLetters::Outermost : CastlingLetters::Standard);
-      std::ranges::for_each(parsed.warnings, [this](const std::string& text) { warn(text); });
-      game = Game(parsed.position);
-    } else if (moves - words.begin() != 1 || words.front() != "startpos") {
-      throw InputError("expected 'position startpos' or 'position fen FEN', then perhaps 'moves'");
-    }
-    for (const std::string_view text :
-         Words(moves == words.end() ? moves : moves + 1, words.end())) {
-      game.play(parse_legal_uci(game.position(), text));
-    }
-    game_ = std::move(game);
-  }
-
-  void go(Words words) {
-    await_search();
-    if (!game_) {
-      report(InputError("there is no position to search, as the last one was refused"));
-      say("bestmove 0000");
-      return;
-    }
-    Go go = parse_go(words, game_->position(), [this](const std::string& text) { warn(text); });
-    go.limits.move_overhead = move_overhead_;
-    control_ = std::make_unique<SearchControl>(std::move(go.limits));
-    held_ = go.infinite;
-    searching_ = true;
-    thinker_ = std::thread([this, game = *game_] { think(game); });
-  }
-
-  void think(const Game& game) {
-    const auto tell = [&](const SearchResult& result) {
-      say(info_line(game.position(), result, engine_.table().permille_full(), style()));
-    };
-    SearchResult result;
-    try {
-      result = engine_.search(open_cards(), game, *control_, tell);
-      tell(result);
-    } catch (const std::exception& error) {
-      report(error);
-      cards_.reset();
-    }
-    held_.wait(true);
-    searching_ = false;
-    say(best_move_line(game.position(), result, style()));
-  }
-
-  void stop() {
-    if (thinker_.joinable()) {
-      control_->stop();
-      held_ = false;
-      held_.notify_one();
-      thinker_.join();
-    }
-  }
-
-  /// Lets a search with limits finish. One without would never end, so it is stopped.
-  void await_search() {
-    if (thinker_.joinable() && (held_ || !control_->limits().any())) {
-      stop();
-    } else if (thinker_.joinable()) {
-      thinker_.join();
+      say(best_move);
+    } else if (order.command != "debug" && order.command != "register") {
+      throw InputError(fmt::format("unknown command {}", quote(order.command)));
     }
   }
 
   std::ostream& output_;
   std::mutex output_mutex_;
-  Defaults settings_;
-  Milliseconds move_overhead_ = Limits().move_overhead;
-  Options options_;
-  std::optional<Game> game_ = Game();
+  Player player_;
 
-  // While the thinker runs, these three are its own, but for stopping the control.
-  Engine engine_;
-  std::unique_ptr<CardSet> cards_;
-  std::unique_ptr<SearchControl> control_;
-
-  std::atomic<bool> held_ = false;  ///< the best move must not be sent yet
-  std::atomic<bool> searching_ = false;
-  std::thread thinker_;
+  std::mutex mutex_;
+  std::condition_variable arrival_;
+  std::deque<Order> orders_;
+  std::deque<std::shared_ptr<SearchSignals>> searches_;  ///< running, then waiting
+  std::thread worker_;
 };
 
 }  // namespace

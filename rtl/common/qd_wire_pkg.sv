@@ -11,6 +11,12 @@ package qd_wire_pkg;
   localparam int MaxReplyMoves = 64;
   localparam int MaxPerftDepth = 30;
   localparam int MaxMen = 16;
+  localparam int FrameFlag = 126;
+  localparam int FrameEscape = 125;
+  localparam int FrameEscapeBit = 32;
+  localparam int MaxFrameWords = 128;
+  localparam int WindowWords = 512;
+  localparam int Knock = 1149063549;
 
   typedef logic [3:0] opcode_t;
   localparam opcode_t OpcodeIdentify = 1;
@@ -36,6 +42,15 @@ package qd_wire_pkg;
   typedef logic [15:0] capability_t;
   localparam capability_t CapabilityGenerate = 1;
   localparam capability_t CapabilityPerft = 2;
+
+  typedef logic [3:0] frame_kind_t;
+  localparam frame_kind_t FrameKindData = 1;
+  localparam frame_kind_t FrameKindGap = 2;
+  localparam frame_kind_t FrameKindAck = 3;
+  localparam frame_kind_t FrameKindOpen = 4;
+  localparam frame_kind_t FrameKindOpenEcho = 5;
+  localparam frame_kind_t FrameKindClose = 6;
+  localparam frame_kind_t FrameKindClosed = 7;
 
   typedef struct packed {
     logic [7:0] reserved_24;
@@ -131,6 +146,19 @@ package qd_wire_pkg;
     logic [7:0] perft_depth;
   } limit_word_t;
   localparam word_t LimitWordReserved = 32'h00000000;
+
+  typedef struct packed {
+    logic [15:0] connection;
+    logic [11:0] credit;
+    logic [3:0] kind;
+  } control_word_t;
+  localparam word_t ControlWordReserved = 32'h00000000;
+
+  typedef struct packed {
+    logic [15:0] ack;
+    logic [15:0] offset;
+  } place_word_t;
+  localparam word_t PlaceWordReserved = 32'h00000000;
 
   localparam int GenerateRequestWords = 12;
   localparam int GenerateRequestState = 0;

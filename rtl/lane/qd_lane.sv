@@ -32,7 +32,7 @@ module qd_lane
 
   assign starts   = loaded && !busy_q[fetching_q];
   assign vacant_o = !loaded && busy_q != '1;
-  assign deciding = fetching_q - context_t'(DecideStage + 1);
+  assign deciding = in_stage(fetching_q, DecideStage);
 
   qd_loader u_loader (
       .clk_i,
@@ -48,9 +48,9 @@ module qd_lane
   logic from_loader_q;
 
   always_ff @(posedge clk_i) begin
-    for (int stage = 1; stage < Contexts; stage++) turns_q[stage] <= turns_q[stage-1];
+    for (int stage = 0; stage < Contexts; stage++) turns_q[(stage+1)%Contexts] <= turns_q[stage];
     turns_q[DecideStage+1] <= decided;
-    turns_q[0] <= starts ? '{phase: Survey, ply: '0, fresh: 1'b1} : turns_q[FetchStage];
+    if (starts) turns_q[CatchStage] <= '{phase: Survey, ply: '0, fresh: 1'b1};
     from_loader_q <= starts;
 
     fetching_q <= fetching_q + 1'b1;
@@ -67,10 +67,10 @@ module qd_lane
   // ---- Stages 0 to 11: the array ----
 
   hints_t hints;
-  frame_t stored_frame, frame, new_frame;
-  cursor_t cursor, new_cursor;
-  survey_t survey, new_survey;
-  command_t command;
+  frame_t frame, frame_q, new_frame;
+  cursor_t cursor, cursor_q, new_cursor;
+  survey_t survey, survey_q, new_survey;
+  command_t command_q;
   report_t report;
   count_t count;
 
@@ -92,7 +92,7 @@ module qd_lane
       .clk_i,
       .fetching_i(fetching_q),
       .turns_i(turns_q),
-      .frame_o(stored_frame),
+      .frame_o(frame),
       .cursor_o(cursor),
       .survey_o(survey),
       .frame_i(new_frame),
@@ -100,23 +100,22 @@ module qd_lane
       .survey_i(new_survey)
   );
 
-  always_comb begin
-    frame = stored_frame;
-    if (from_loader_q) frame.position = job.position;
+  always_ff @(posedge clk_i) begin
+    {frame_q, cursor_q, survey_q} <= {frame, cursor, survey};
+    if (from_loader_q) frame_q.position <= job.position;
+    command_q <= '{
+        pass: turns_q[CatchStage].phase != Walk,
+        en_passant: from_loader_q ? '0 : hints.en_passant,
+        wishes: hints.wishes
+    };
   end
-
-  assign command = '{
-          pass: turns_q[0].phase != Walk,
-          en_passant: from_loader_q ? '0 : hints.en_passant,
-          wishes: hints.wishes
-      };
 
   qd_array u_array (
       .clk_i,
-      .command_i(command),
-      .frame_i(frame),
-      .cursor_i(cursor),
-      .survey_i(survey),
+      .command_i(command_q),
+      .frame_i(frame_q),
+      .cursor_i(cursor_q),
+      .survey_i(survey_q),
       .cursor_o(new_cursor),
       .survey_o(new_survey),
       .report_o(report),
@@ -142,7 +141,7 @@ module qd_lane
       .write_address_i(fetching_q),
       .write_data_i(job.orders),
       .read_i(1'b1),
-      .read_address_i(deciding + context_t'(2)),
+      .read_address_i(in_stage(fetching_q, DecideStage - 2)),
       .read_data_o(next_orders)
   );
 

@@ -1,5 +1,6 @@
 // A lane is a ring of 16 stages with one context in each. Stages 0 to 11 are the array's, stage 12
-// acts on the result, and stage 15 addresses the stacks for the context's next pass.
+// acts on the result, and stage 14 addresses the stacks for the context's next pass. Block RAM is
+// slow to answer, so stage 15 does little but catch what it gives.
 package qd_lane_pkg;
   import qd_wire_pkg::*;
   import qd_chess_pkg::*;
@@ -7,12 +8,18 @@ package qd_lane_pkg;
 
   localparam int Contexts = 16;
   localparam int DecideStage = CountLatency;
-  localparam int FetchStage = Contexts - 1;
+  localparam int FetchStage = Contexts - 2;
+  localparam int CatchStage = Contexts - 1;
 
   typedef logic [$clog2(Contexts)-1:0] context_t;
   typedef logic [4:0] ply_t;
   typedef logic [$clog2(TagCount)-1:0] tag_t;
   typedef logic [$clog2(MaxReplyMoves):0] length_t;
+
+  // The context that is in `stage` while `fetching` is in the fetch stage.
+  function automatic context_t in_stage(context_t fetching, int stage);
+    return fetching + context_t'(FetchStage - stage);
+  endfunction
 
   // One word of a request or reply stream.
   typedef struct packed {

@@ -8,7 +8,7 @@ module qd_stacks
     input context_t fetching_i,  // the context in the fetch stage
     input turn_t    turns_i[Contexts],
 
-    // To the array, in stage 0.
+    // For the array, in the catch stage.
     output frame_t  frame_o,
     output cursor_t cursor_o,
     output survey_t survey_o,
@@ -20,10 +20,6 @@ module qd_stacks
 );
 
   localparam int NodeBits = $bits(context_t) + $bits(ply_t);
-
-  function automatic context_t in_stage(context_t fetching, int stage);
-    return fetching - context_t'(stage + 1);
-  endfunction
 
   // The root's frame is ply 0. The surveyed position waits there too, until the pass back.
   ply_t new_ply;
@@ -59,7 +55,7 @@ module qd_stacks
 
   always_comb begin
     cursor_o = stored;
-    if (turns_i[0].fresh) {cursor_o.done, cursor_o.masked, cursor_o.promotion} = '0;
+    if (turns_i[CatchStage].fresh) {cursor_o.done, cursor_o.masked, cursor_o.promotion} = '0;
   end
 
   qd_ram #(

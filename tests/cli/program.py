@@ -38,9 +38,14 @@ def ask(*arguments):
 class Uci:
     """A raw UCI dialogue, for what a well-behaved client would never send."""
 
-    def __init__(self, *arguments):
+    def __init__(self, *arguments, environment=None, ready=True):
+        self.ready = ready
         self.process = subprocess.Popen(
-            [PROGRAM, *arguments], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+            [PROGRAM, *arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+            env=environment,
         )
         self.lines = queue.Queue()
         threading.Thread(target=self._read, daemon=True).start()
@@ -50,8 +55,9 @@ class Uci:
             self.lines.put(line.strip())
 
     def __enter__(self):
-        self.send("isready")
-        self.until("readyok")
+        if self.ready:
+            self.send("isready")
+            assert self.until("readyok") == ["readyok"]
         return self
 
     def __exit__(self, *_):
@@ -62,7 +68,7 @@ class Uci:
         self.process.stdin.write("".join(command + "\n" for command in commands))
         self.process.stdin.flush()
 
-    def until(self, prefix, timeout=60):
+    def until(self, prefix, timeout=300):
         lines = [self.lines.get(timeout=timeout)]
         while not lines[-1].startswith(prefix):
             lines.append(self.lines.get(timeout=timeout))

@@ -42,6 +42,15 @@ def test_a_suite_reports_passes_failures_and_skips(tmp_path):
     assert f"{suite}:2: depth 2 has 25 leaves, not 26" in result.stderr
 
 
+def test_a_suite_warns_when_it_reads_a_right_as_chess960(tmp_path):
+    suite = tmp_path / "suite.epd"
+    suite.write_text("4k3/8/8/8/8/8/8/4K1R1 w K - ;D1 15\n")
+    assert (
+        f"{suite}:1: castling right K is read as Chess960" in run("perft", "--suite", suite).stderr
+    )
+    assert run("perft", "--suite", suite, "--chess960").stderr == ""
+
+
 def test_analyse_is_the_same_on_both_cards():
     emulated, simulated = (ask("analyse", "--depth", 4, "--card", c) for c in ("emulator", "rtl"))
     for field in ("bestmove", "score", "pv", "depth", "nodes", "card_nodes", "jobs"):
@@ -57,9 +66,11 @@ def test_bench_repeats_on_both_cards():
 
 @on_both_cards
 def test_selftest(card):
-    result = ask("selftest", "--card", card)
-    assert result["failed"] == 0
-    assert result["passed"] > 700
+    assert ask("selftest", "--card", card) == {"passed": 511, "failed": 0}
+
+
+def test_selftest_gives_each_card_every_test():
+    assert ask("selftest", "--card", "emulator", "--card", "rtl")["passed"] == 2 * 511
 
 
 def test_dropped_rights_warn_on_stderr_alone():

@@ -52,6 +52,25 @@ def test_an_infinite_search_answers_isready_and_waits_for_stop(card):
         assert uci.until("bestmove")[-1] == "bestmove b1b8"
 
 
+@pytest.mark.parametrize("command", ["setoption name Hash value 2", "ucinewgame", "go depth 60"])
+def test_stop_is_heard_behind_a_command_that_must_wait(command):
+    with Uci() as uci:
+        uci.send("go depth 60", command, "isready")
+        uci.until("readyok")
+        uci.send("stop", "quit")
+        uci.until("bestmove")
+        assert uci.process.wait(timeout=10) == 0
+
+
+def test_a_ponder_search_waits_for_the_hit():
+    with Uci() as uci:
+        uci.send("go ponder wtime 20 btime 20")
+        with pytest.raises(queue.Empty):
+            uci.until("bestmove", timeout=0.3)
+        uci.send("ponderhit")
+        uci.until("bestmove")
+
+
 def test_an_infinite_search_of_a_finished_game_waits_too():
     with Uci() as uci:
         uci.send("position fen 1R5k/8/6K1/8/8/8/8/8 b - - 0 1", "go infinite")

@@ -6,7 +6,7 @@ namespace quadrille::testing {
 namespace {
 
 /// From a context's fetch to the read of its abort mark.
-constexpr int kFetchToMark = 12;
+constexpr int kFetchToMark = 13;
 /// From that read to the clock in which the replier can take a finished job.
 constexpr int kMarkToOutcome = 4;
 

@@ -145,6 +145,26 @@ TEST_CASE("More jobs than the card can hold may be in flight, and each can be ab
   CHECK(jobs[0].status == Status::Ok);
 }
 
+TEST_CASE("An abandoned job is done at once, even behind others, and is never touched again") {
+  const auto card = open_card(GENERATE(from_range(card_names())));
+  std::vector<PerftJob> jobs(20);
+  for (PerftJob& job : jobs) {
+    job.depth = wire::kMaxPerftDepth;
+    card->submit(job);
+  }
+  card->poll();
+  for (auto job = jobs.rbegin(); job != jobs.rend(); ++job) {
+    card->abandon(*job);
+    REQUIRE((job->done && job->status == Status::Aborted));
+    job->done = false;
+  }
+  PerftJob later;
+  later.depth = 3;
+  card->run(later);
+  CHECK(later.leaves == 8902);
+  CHECK(std::ranges::none_of(jobs, &Job::done));
+}
+
 TEST_CASE("A job that is out of range is refused at once") {
   const auto card = open_card(GENERATE(from_range(card_names())));
   PerftJob perft;
@@ -159,15 +179,14 @@ TEST_CASE("A job that is out of range is refused at once") {
 }
 
 TEST_CASE("The self-test passes good cards, and fails a bad one") {
-  const auto failures = [](const CardSet& cards) {
-    int failed = 0;
-    for (const SelftestStage& stage : run_selftest(cards)) {
-      failed += stage.failed;
-    }
-    return failed;
-  };
-  CHECK(failures(CardSet(card_names(), 3)) == 0);
-  CHECK(failures(CardSet(std::make_unique<MiscountingCard>())) > 100);
+  int failed = 0;
+  Selftest selftest([&](const SelftestStage& stage) { failed += stage.failed; });
+  for (const std::string& name : card_names()) {
+    selftest.run(name, {});
+  }
+  CHECK(failed == 0);
+  selftest.run([] { return std::make_unique<MiscountingCard>(); });
+  CHECK(failed > 100);
 }
 
 }  // namespace quadrille::testing

@@ -20,7 +20,7 @@ void ignore(const std::string& /*warning*/) {}
 std::string summary(const std::string& content) {
   const TemporaryFile file(content);
   std::string text;
-  read_epd(file.path(), ignore, [&](const EpdRecord& record) {
+  read_epd(file.path(), CastlingLetters::Guarded, ignore, [&](const EpdRecord& record) {
     text += to_fen(record.position);
     for (const EpdOperation& operation : record.operations) {
       text += fmt::format(" {}({})", operation.name, fmt::join(operation.operands, ","));
@@ -70,8 +70,8 @@ TEST_CASE("A bad suite line is refused with its line and cause") {
       {std::string(LineReader::kLongestLine + 1, ' '), "longer than"},
   }));
   const TemporaryFile file(kKings + " ;D1 5\r\n\r\n" + line + "\r\n");
-  const std::string message =
-      message_of<InputError>([&] { read_perft_suite(file.path(), ignore); });
+  const std::string message = message_of<InputError>(
+      [&] { read_perft_suite(file.path(), CastlingLetters::Guarded, ignore); });
   CAPTURE(message);
   CHECK(message.starts_with(file.path() + ":3: "));
   CHECK(mentions(message, cause));
@@ -79,7 +79,8 @@ TEST_CASE("A bad suite line is refused with its line and cause") {
 
 TEST_CASE("A file that is no suite at all is refused") {
   const auto refusal = [](const std::string& path) {
-    return message_of<InputError>([&] { read_perft_suite(path, ignore); });
+    return message_of<InputError>(
+        [&] { read_perft_suite(path, CastlingLetters::Guarded, ignore); });
   };
   CHECK(mentions(refusal(TemporaryFile("# nothing\n").path()), "no positions"));
   CHECK(mentions(refusal(TemporaryFile("\x1f\x8b\x08").path()), "compressed"));

@@ -94,7 +94,7 @@ TEST_CASE("The hundredth quiet ply draws, unless it mates") {
 }
 
 TEST_CASE("A node limit is kept, and still gives a move") {
-  const std::uint64_t limit = GENERATE(1, 2, 100, 5000);
+  const std::uint64_t limit = GENERATE(1, 2, 100, 700, 701, 702, 5000);
   const SearchResult result = search(Game(), {.nodes = limit});
   CHECK(result.nodes == limit);
   CHECK_FALSE(result.line.empty());

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "quadrille/job.hpp"
+#include "quadrille/seconds.hpp"
 
 namespace quadrille {
 
@@ -25,11 +26,17 @@ class Card {
   virtual void submit(PerftJob& job) = 0;
   virtual void submit(IdentifyJob& job) = 0;
 
-  /// Asks for an early end. The job is soon done, either aborted or with its true answer.
+  /// Asks for an early end. The job ends aborted, or with its true answer, as soon as it has a
+  /// context; one that is queued on the card must first wait for another job to end.
   virtual void abort(Job& job) = 0;
+  /// Aborts without waiting for the card: the job is done on return.
+  virtual void abandon(Job& job) { abort(job); }
 
   /// Lets jobs advance, for a few milliseconds at most.
   virtual void poll() = 0;
+
+  /// How long a short job takes at worst, if the card is hardware and so can die.
+  [[nodiscard]] virtual std::optional<Seconds> answer_time() const { return std::nullopt; }
 
   /// Clocks spent with a job in flight, if the card is simulated clock by clock.
   [[nodiscard]] virtual std::optional<std::uint64_t> cycles() const { return std::nullopt; }

@@ -20,6 +20,9 @@ Packet encode_request(const PerftJob& job, int tag);
 Packet encode_request(const IdentifyJob& job, int tag);
 Packet encode_abort(int tag);
 
+/// Throws CardError, with the cure, unless a card's protocol version is this program's.
+void require_version(int version);
+
 /// Each fills in its job's reply and marks it done. Throws CardError if `reply` does not fit.
 void decode_reply(PacketView reply, GenerateJob& job);
 void decode_reply(PacketView reply, PerftJob& job);

@@ -16,4 +16,10 @@ class CardError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The link to a card carries nothing, or nothing whole. Another rate may do better.
+class LinkError : public CardError {
+ public:
+  using CardError::CardError;
+};
+
 }  // namespace quadrille

@@ -14,12 +14,13 @@ inline constexpr std::string_view kStartFen =
 /// What `K` and `Q` mean among the castling rights. File letters always name a Chess960 rook.
 enum class CastlingLetters {
   Outermost,  ///< X-FEN: the outermost rook on that side of the king
+  Guarded,    ///< the same, with a warning if that is not standard chess
   Standard,   ///< the corner rook, with the king on the e-file
 };
 
 struct ParsedFen {
   Position position;
-  std::vector<std::string> warnings;  ///< one for each right that was dropped
+  std::vector<std::string> warnings;  ///< about castling and en passant rights
 };
 
 /// Reads four to six fields. Throws InputError, naming the cause.

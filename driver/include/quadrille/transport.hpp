@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "quadrille/codec.hpp"
+#include "quadrille/seconds.hpp"
 
 namespace quadrille {
 
@@ -21,6 +22,9 @@ class Transport {
 
   /// Moves data for a few milliseconds at most, and appends the replies that have arrived.
   virtual void poll(std::vector<wire::Packet>& replies) = 0;
+
+  /// As Card::answer_time.
+  [[nodiscard]] virtual std::optional<Seconds> answer_time() const { return std::nullopt; }
 
   /// Clocks simulated so far, if the card is simulated clock by clock.
   [[nodiscard]] virtual std::optional<std::uint64_t> cycles() const { return std::nullopt; }

@@ -22,7 +22,11 @@ class WireCard final : public Card {
   void submit(PerftJob& job) override;
   void submit(IdentifyJob& job) override;
   void abort(Job& job) override;
+  void abandon(Job& job) override;
   void poll() override;
+  [[nodiscard]] std::optional<Seconds> answer_time() const override {
+    return transport_->answer_time();
+  }
   [[nodiscard]] std::optional<std::uint64_t> cycles() const override {
     return transport_->cycles();
   }
@@ -30,7 +34,14 @@ class WireCard final : public Card {
  private:
   using AnyJob = std::variant<GenerateJob*, PerftJob*, IdentifyJob*>;
 
+  /// A tag stays taken until the card has replied, even if its job was abandoned.
+  struct Slot {
+    bool taken = false;
+    std::optional<AnyJob> job;
+  };
+
   static Job* base_of(AnyJob job);
+  std::vector<Slot>::iterator slot_of(const Job& job);
   void enqueue(AnyJob job);
   void send_backlog();
   void deliver(wire::PacketView reply);
@@ -40,7 +51,7 @@ class WireCard final : public Card {
 
   std::unique_ptr<Transport> transport_;
   Identity identity_;
-  std::vector<std::optional<AnyJob>> in_flight_;  ///< by tag
+  std::vector<Slot> in_flight_;  ///< by tag
   std::deque<int> free_tags_;
   std::deque<AnyJob> backlog_;
   std::vector<wire::Packet> replies_;

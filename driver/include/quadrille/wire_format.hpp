@@ -15,6 +15,12 @@ inline constexpr int kTagCount = 1024;  ///< Tags run from 0 to one less than th
 inline constexpr int kMaxReplyMoves = 64;  ///< Most moves in one generate reply
 inline constexpr int kMaxPerftDepth = 30;  ///< Deepest perft job
 inline constexpr int kMaxMen = 16;  ///< Most pieces and pawns of one side
+inline constexpr int kFrameFlag = 126;  ///< Starts and ends a frame
+inline constexpr int kFrameEscape = 125;  ///< Comes before a flag or escape byte inside a frame
+inline constexpr int kFrameEscapeBit = 32;  ///< Inverted in the byte after an escape
+inline constexpr int kMaxFrameWords = 128;  ///< Longest payload of a frame
+inline constexpr int kWindowWords = 512;  ///< Most words that either end may have unacknowledged
+inline constexpr int kKnock = 1149063549;  ///< Four bytes, low first, that choose the UART's rate
 
 enum class Opcode : std::uint8_t {
   Identify = 1,  ///< Describe the card
@@ -43,6 +49,16 @@ enum class Mode : std::uint8_t {
 enum class Capability : std::uint16_t {
   Generate = 1,  ///< Runs generate jobs
   Perft = 2,  ///< Runs perft jobs
+};
+
+enum class FrameKind : std::uint8_t {
+  Data = 1,  ///< Either way: words of the stream
+  Gap = 2,  ///< Either way: data, and a request to send again from `ack`
+  Ack = 3,  ///< To the card: an acknowledgement that wants no answer
+  Open = 4,  ///< To the card: start this connection
+  OpenEcho = 5,  ///< To the card: start one that sends every word back
+  Close = 6,  ///< To the card: end any connection, and every job
+  Closed = 7,  ///< To the host: this connection is not open
 };
 
 struct RequestHeader {
@@ -299,6 +315,46 @@ struct LimitWord {
   static constexpr LimitWord unpack(Word word) {
     return {(word & 0xffU) >> 0U,
             (word & 0xff00U) >> 8U,
+            (word & 0xffff0000U) >> 16U};
+  }
+};
+
+struct ControlWord {
+  Word kind = 0;  ///< The kind of frame
+  Word credit = 0;  ///< From the card: words after `ack` that it has room for
+  Word connection = 0;  ///< Chosen by the host
+
+  static constexpr Word kReserved = 0x0U;
+  static constexpr Word kKindMask = 0xfU;
+  static constexpr Word kCreditMask = 0xfff0U;
+  static constexpr Word kConnectionMask = 0xffff0000U;
+
+  [[nodiscard]] constexpr Word pack() const {
+    return ((kind << 0U) & 0xfU)
+         | ((credit << 4U) & 0xfff0U)
+         | ((connection << 16U) & 0xffff0000U);
+  }
+  static constexpr ControlWord unpack(Word word) {
+    return {(word & 0xfU) >> 0U,
+            (word & 0xfff0U) >> 4U,
+            (word & 0xffff0000U) >> 16U};
+  }
+};
+
+struct PlaceWord {
+  Word offset = 0;  ///< Words of the stream before this payload
+  Word ack = 0;  ///< Words of the other stream received in order
+
+  static constexpr Word kReserved = 0x0U;
+  static constexpr Word kOffsetMask = 0xffffU;
+  static constexpr Word kAckMask = 0xffff0000U;
+
+  [[nodiscard]] constexpr Word pack() const {
+    return ((offset << 0U) & 0xffffU)
+         | ((ack << 16U) & 0xffff0000U);
+  }
+  static constexpr PlaceWord unpack(Word word) {
+    return {(word & 0xffffU) >> 0U,
             (word & 0xffff0000U) >> 16U};
   }
 };

@@ -1,10 +1,32 @@
-#include "search/limits.hpp"
+#include "search/control.hpp"
 
 #include <algorithm>
 
 namespace quadrille {
 
-SearchControl::SearchControl(Limits limits) : limits_(std::move(limits)) {
+void SearchSignals::cancel() {
+  state_ = Cancelled;
+  state_.notify_all();
+}
+
+void SearchSignals::ponder_hit() {
+  if (pondering()) {
+    clock_started_ = Clock::now();
+    State expected = Pondering;
+    state_.compare_exchange_strong(expected, Running);
+    state_.notify_all();
+  }
+}
+
+void SearchSignals::await_release(bool infinite) const {
+  state_.wait(Pondering);
+  if (infinite) {
+    state_.wait(Running);
+  }
+}
+
+SearchControl::SearchControl(Limits limits, std::shared_ptr<const SearchSignals> signals)
+    : limits_(std::move(limits)), signals_(std::move(signals)) {
   if (const auto& clock = limits_.clock) {
     constexpr int kMovesPlanned = 25;
     const Seconds usable = std::max(clock->left - limits_.move_overhead, Milliseconds{});
@@ -21,7 +43,9 @@ SearchControl::SearchControl(Limits limits) : limits_(std::move(limits)) {
 
 void SearchControl::account(std::uint64_t new_nodes) {
   const std::uint64_t total = nodes_ += new_nodes;
-  if ((limits_.nodes && total >= *limits_.nodes) || (hard_limit_ && elapsed() >= *hard_limit_)) {
+  const bool time_is_up = !signals_->pondering() &&
+                          (satisfied_ || (hard_limit_ && signals_->clock_used() >= *hard_limit_));
+  if (time_is_up || signals_->cancelled() || (limits_.nodes && total >= *limits_.nodes)) {
     stop();
   }
 }
@@ -34,6 +58,11 @@ std::uint64_t SearchControl::allowance() const {
   }
   return std::clamp<std::uint64_t>(*limits_.nodes - std::min(*limits_.nodes, so_far), 1,
                                    kNodesBetweenLooks);
+}
+
+void SearchControl::end_iteration() {
+  satisfied_ = soft_limit_ && elapsed() >= *soft_limit_;
+  account(0);
 }
 
 }  // namespace quadrille

@@ -1,0 +1,26 @@
+// The supported boards. The table itself is firmware/boards.json.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace quadrille {
+
+/// How one revision of a board shows on USB.
+struct BoardRevision {
+  std::string_view board;
+  int number;  ///< as identify reports it
+  int fast_baud;
+  int slow_baud;
+  int product_id;
+  std::string_view name_prefix;  ///< of the product string; empty if nothing tells the board apart
+  char channel;                  ///< of the FTDI chip, wired to the UART
+  std::string_view loader;       ///< openFPGALoader's arguments
+};
+
+std::span<const BoardRevision> board_revisions();
+
+/// "unknown board" for a number that is not in the table.
+std::string_view board_name(int number);
+
+}  // namespace quadrille

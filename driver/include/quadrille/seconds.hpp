@@ -1,0 +1,9 @@
+#pragma once
+
+#include <chrono>
+
+namespace quadrille {
+
+using Seconds = std::chrono::duration<double>;
+
+}  // namespace quadrille

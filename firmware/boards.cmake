@@ -1,0 +1,15 @@
+# Reads boards.json. Sets QUADRILLE_BOARDS, and defines board_value(VARIABLE BOARD KEY...).
+set(QUADRILLE_BOARD_TABLE ${CMAKE_CURRENT_LIST_DIR}/boards.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${QUADRILLE_BOARD_TABLE})
+file(READ ${QUADRILLE_BOARD_TABLE} QUADRILLE_BOARD_JSON)
+
+macro(board_value variable)
+  string(JSON ${variable} GET "${QUADRILLE_BOARD_JSON}" ${ARGN})
+endmacro()
+
+string(JSON board_count LENGTH "${QUADRILLE_BOARD_JSON}")
+math(EXPR last_board "${board_count} - 1")
+foreach(index RANGE ${last_board})
+  string(JSON board MEMBER "${QUADRILLE_BOARD_JSON}" ${index})
+  list(APPEND QUADRILLE_BOARDS ${board})
+endforeach()

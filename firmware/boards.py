@@ -1,0 +1,82 @@
+"""The board table, and the parameters that follow from an entry."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from toolchain import FlowError
+
+ROOT = Path(__file__).resolve().parents[1]
+TABLE = ROOT / "firmware/boards.json"
+PLL = ROOT / "firmware/ecp5_pll.v"
+
+# The ECP5 PLL's ranges, in kHz.
+SLOWEST_PHASE_DETECTOR = 10_000
+SLOWEST_VCO, FASTEST_VCO = 400_000, 800_000
+# The UART receiver needs this many clocks in a bit to bear a 2% error in the rate.
+FEWEST_CLOCKS_A_BIT = 5
+
+
+def rtl_sources() -> list[Path]:
+    return [ROOT / "rtl" / name for name in (ROOT / "rtl/sources.f").read_text().split()]
+
+
+@dataclass(frozen=True)
+class Board:
+    name: str
+    number: int
+    top: str
+    device: str
+    most_luts: int
+    lanes: int
+    input_khz: int
+    clock_khz: int
+    fast_baud: int
+    slow_baud: int
+
+    @staticmethod
+    def named(name: str) -> "Board":
+        table = json.loads(TABLE.read_text())
+        if name not in table:
+            raise FlowError(f"unknown board {name!r}: choose from {', '.join(table)}")
+        return Board(name, **{key: value for key, value in table[name].items() if key != "usb"})
+
+    @property
+    def pin_file(self) -> Path:
+        return ROOT / f"constraints/{self.top}.lpf"
+
+    @property
+    def sources(self) -> list[Path]:
+        firmware = ROOT / "firmware"
+        return [*rtl_sources(), firmware / "ecp5_card.sv", firmware / f"boards/{self.top}.sv"]
+
+    def build_id(self) -> int:
+        """Depends on the entry, the sources and the pins, and on nothing else."""
+        digest = hashlib.sha256(repr(self).encode())
+        for path in (*self.sources, PLL, self.pin_file):
+            digest.update(path.read_bytes())
+        return int.from_bytes(digest.digest()[:4], "big")
+
+    def pll_dividers(self) -> tuple[int, int, int]:
+        """Input, feedback and output, with the VCO as near the middle of its range as may be."""
+        output = round((SLOWEST_VCO + FASTEST_VCO) / 2 / self.clock_khz)
+        for divider in range(1, self.input_khz // SLOWEST_PHASE_DETECTOR + 1):
+            feedback, remainder = divmod(self.clock_khz * divider, self.input_khz)
+            if remainder == 0 and SLOWEST_VCO <= output * self.clock_khz <= FASTEST_VCO:
+                return divider, feedback, output
+        raise FlowError(f"the PLL cannot make {self.clock_khz} kHz from {self.input_khz} kHz")
+
+    def package(self) -> str:
+        if 1000 * self.clock_khz < FEWEST_CLOCKS_A_BIT * self.fast_baud:
+            raise FlowError(f"{self.fast_baud} baud is too fast for a {self.clock_khz} kHz clock")
+        values = {
+            "Number": self.number,
+            "Lanes": self.lanes,
+            "ClockKhz": self.clock_khz,
+            "FastBaud": self.fast_baud,
+            "SlowBaud": self.slow_baud,
+        }
+        lines = [f"  localparam int {name} = {value};" for name, value in values.items()]
+        lines.append(f"  localparam logic [31:0] BuildId = 32'h{self.build_id():08x};")
+        return "\n".join(["package qd_board_pkg;", *lines, "endpackage\n"])

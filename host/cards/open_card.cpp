@@ -1,0 +1,46 @@
+#include "cards/open_card.hpp"
+
+#include <fmt/format.h>
+
+#include "cards/interrupt.hpp"
+#include "emulator/emulator_card.hpp"
+#include "quadrille/error.hpp"
+#include "quadrille/text.hpp"
+#include "rtl/rtl_card.hpp"
+
+namespace quadrille {
+
+std::optional<usb::Selector> usb_selector(std::string_view name) {
+  if (name != "usb" && !name.starts_with("usb:")) {
+    return std::nullopt;
+  }
+  return usb::Selector::parse(name == "usb" ? "" : name.substr(4));
+}
+
+usb::Options usb_options(const CardOptions& options) {
+  constexpr int kTriesInGame = 6;
+  LinkTiming timing;
+  timing.retry *= options.timeout_scale;
+  timing.tries = options.in_game ? kTriesInGame : timing.tries;
+  return {timing, options.warn, &defer_interrupt()};
+}
+
+void check_card_name(std::string_view name) {
+  if (name != "emulator" && name != "rtl" && !usb_selector(name)) {
+    throw InputError(
+        fmt::format("unknown card {}: choose emulator, rtl or usb[:SELECTOR]", quote(name)));
+  }
+}
+
+std::unique_ptr<Card> open_card(std::string_view name, const CardOptions& options) {
+  check_card_name(name);
+  if (const auto selector = usb_selector(name)) {
+    return usb::open_card(*selector, usb_options(options));
+  }
+  if (name == "rtl") {
+    return open_rtl_card();
+  }
+  return std::make_unique<EmulatorCard>();
+}
+
+}  // namespace quadrille

@@ -1,0 +1,32 @@
+// From a card's name, as `--card` takes it, to the card.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "quadrille/card.hpp"
+#include "quadrille/usb.hpp"
+
+namespace quadrille {
+
+struct CardOptions {
+  double timeout_scale = 1;
+  /// In a game, a silent card is given up within a move's time.
+  bool in_game = false;
+  std::function<void(const std::string&)> warn{};
+};
+
+/// Empty for a card that is not on USB. Throws InputError for a bad selector.
+std::optional<usb::Selector> usb_selector(std::string_view name);
+usb::Options usb_options(const CardOptions& options);
+
+/// Throws InputError unless `name` is a kind of card, with a valid selector if it takes one.
+void check_card_name(std::string_view name);
+
+/// Throws InputError or CardError.
+std::unique_ptr<Card> open_card(std::string_view name, const CardOptions& options = {});
+
+}  // namespace quadrille

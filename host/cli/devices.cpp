@@ -1,0 +1,40 @@
+#include <fmt/format.h>
+
+#include "cli/commands.hpp"
+#include "quadrille/usb.hpp"
+
+namespace quadrille::cli {
+namespace {
+
+ExitStatus run(const Globals& globals) {
+  globals.refuse_fen("devices");
+  const std::vector<usb::Device> devices = usb::list_devices();
+  if (globals.json) {
+    Json list = Json::array();
+    for (const usb::Device& device : devices) {
+      list.push_back({{"card", "usb:" + device.location()},
+                      {"product_id", device.product_id},
+                      {"product", device.product},
+                      {"serial", device.serial},
+                      {"recognised", device.recognised()},
+                      {"accessible", device.accessible}});
+    }
+    print_json({{"devices", list}});
+    return Success;
+  }
+  for (const usb::Device& device : devices) {
+    fmt::print("{}\n", device.describe());
+  }
+  if (devices.empty()) {
+    fmt::print("no FTDI device is plugged in\n");
+  }
+  return Success;
+}
+
+}  // namespace
+
+Command add_devices(CLI::App& app) {
+  return {app.add_subcommand("devices", "List the USB devices that may be boards"), run};
+}
+
+}  // namespace quadrille::cli

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+
+#include "search/limits.hpp"
+
+namespace quadrille {
+
+/// What another thread can tell a search, from the moment that it is ordered.
+class SearchSignals {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  explicit SearchSignals(bool pondering = false) : state_(pondering ? Pondering : Running) {}
+
+  void cancel();
+  /// The move pondered on was played, so the clock starts now.
+  void ponder_hit();
+
+  [[nodiscard]] bool cancelled() const { return state_ == Cancelled; }
+  [[nodiscard]] bool pondering() const { return state_ == Pondering; }
+  [[nodiscard]] Seconds elapsed() const { return Clock::now() - ordered_; }
+  [[nodiscard]] Seconds clock_used() const { return Clock::now() - clock_started_.load(); }
+
+  /// Waits until a best move may be sent.
+  void await_release(bool infinite) const;
+
+ private:
+  enum State { Pondering, Running, Cancelled };
+
+  std::atomic<State> state_;
+  Clock::time_point ordered_ = Clock::now();
+  std::atomic<Clock::time_point> clock_started_ = ordered_;
+};
+
+/// Decides when a search ends. Every thread of the search shares it.
+class SearchControl {
+ public:
+  explicit SearchControl(Limits limits, std::shared_ptr<const SearchSignals> signals =
+                                            std::make_shared<SearchSignals>());
+
+  [[nodiscard]] const Limits& limits() const { return limits_; }
+  [[nodiscard]] Seconds elapsed() const { return signals_->elapsed(); }
+  [[nodiscard]] std::uint64_t nodes() const { return nodes_; }
+  [[nodiscard]] bool stopped() const { return stopped_.load(std::memory_order_relaxed); }
+
+  void stop() { stopped_ = true; }
+  /// Adds nodes to the total, and stops the search if a limit or a signal says so.
+  void account(std::uint64_t new_nodes);
+  /// Nodes that a thread may search before it must call `account` again.
+  [[nodiscard]] std::uint64_t allowance() const;
+  /// Stops the search unless another iteration is worth starting. A pondering search goes on, and
+  /// stops at the hit.
+  void end_iteration();
+
+ private:
+  Limits limits_;
+  std::shared_ptr<const SearchSignals> signals_;
+  std::optional<Seconds> soft_limit_;
+  std::optional<Seconds> hard_limit_;
+  std::atomic<std::uint64_t> nodes_ = 0;
+  std::atomic<bool> satisfied_ = false;
+  std::atomic<bool> stopped_ = false;
+};
+
+}  // namespace quadrille

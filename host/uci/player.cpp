@@ -1,0 +1,186 @@
+#include "uci/player.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "quadrille/error.hpp"
+#include "quadrille/fen.hpp"
+#include "quadrille/text.hpp"
+#include "uci/info.hpp"
+
+namespace quadrille::uci {
+namespace {
+
+/// A message may hold several lines, and a runner would take the later ones for commands.
+std::string on_one_line(std::string text) {
+  std::ranges::replace(text, '\n', ' ');
+  return text;
+}
+
+}  // namespace
+
+Player::Player(Say say, Defaults defaults) : say_(std::move(say)), settings_(std::move(defaults)) {
+  declare_options();
+}
+
+void Player::warn(const std::string& message) const {
+  say_("info string warning: " + on_one_line(message));
+}
+
+void Player::report(const std::exception& error) const {
+  say_("info string error: " + on_one_line(error.what()));
+}
+
+CastlingStyle Player::style() const {
+  return settings_.chess960 ? CastlingStyle::Chess960 : CastlingStyle::Standard;
+}
+
+void Player::declare_options() {
+  options_.add_string("Card", fmt::format("{}", fmt::join(settings_.cards, " ")),
+                      [this](const std::string& text) { choose_cards(text); });
+  options_.add_spin("Hash", TranspositionTable::kDefaultMegabytes, 1,
+                    TranspositionTable::kMostMegabytes, [this](int size) { resize_table(size); });
+  options_.add_button("Clear Hash", [this] { engine_.new_game(); });
+  options_.add_spin("Threads", settings_.threads, 1, kMostThreads, [this](int threads) {
+    if (std::exchange(settings_.threads, threads) != threads) {
+      close_cards();
+    }
+  });
+  // Declaring it tells a runner that it may send `go ponder`.
+  options_.add_check("Ponder", false, [](bool /*on*/) {});
+  options_.add_spin("Move Overhead", static_cast<int>(move_overhead_.count()), 0, 10'000,
+                    [this](int time) { move_overhead_ = Milliseconds(time); });
+  options_.add_check("UCI_Chess960", settings_.chess960,
+                     [this](bool on) { settings_.chess960 = on; });
+}
+
+void Player::choose_cards(const std::string& text) {
+  const std::vector<std::string_view> words = split_words(text);
+  if (words.empty()) {
+    throw InputError("Card needs a name, such as emulator");
+  }
+  std::ranges::for_each(words, check_card_name);
+  const std::vector<std::string> names(words.begin(), words.end());
+  if (std::exchange(settings_.cards, names) != names) {
+    close_cards();
+  }
+}
+
+void Player::resize_table(int megabytes) {
+  try {
+    engine_.resize_table(megabytes);
+  } catch (const std::bad_alloc&) {
+    throw InputError(fmt::format("there is not enough memory for a Hash of {} MB", megabytes));
+  }
+}
+
+void Player::close_cards() {
+  cards_.reset();
+  standing_in_ = false;
+}
+
+const CardSet& Player::open_cards() {
+  if (!cards_) {
+    const CardOptions options = {.timeout_scale = settings_.timeout_scale,
+                                 .in_game = true,
+                                 .warn = [this](const std::string& text) { warn(text); }};
+    cards_ = std::make_unique<CardSet>(settings_.cards, settings_.threads, options);
+  }
+  return *cards_;
+}
+
+void Player::stand_in(const std::exception& failure) {
+  report(failure);
+  const bool hardware = std::ranges::any_of(
+      settings_.cards, [](const std::string& name) { return usb_selector(name).has_value(); });
+  close_cards();
+  if (hardware) {
+    warn("the emulator plays the rest of this game; the card will be tried again in the next");
+    cards_ = std::make_unique<CardSet>(std::vector<std::string>{"emulator"}, settings_.threads);
+    standing_in_ = true;
+  }
+}
+
+void Player::introduce() const {
+  say_("id name Quadrille " QUADRILLE_VERSION);
+  say_("id author The Quadrille project");
+  std::ranges::for_each(options_.declarations(), say_);
+  say_("uciok");
+}
+
+void Player::get_ready() {
+  try {
+    open_cards();
+  } catch (const CardError& error) {
+    stand_in(error);
+  }
+  say_("readyok");
+}
+
+void Player::set_option(Words words) {
+  options_.set(words.empty() ? "" : std::string_view(words.front().begin(), words.back().end()));
+}
+
+void Player::new_game() {
+  engine_.new_game();
+  if (standing_in_) {
+    close_cards();
+  }
+}
+
+void Player::set_position(Words words) {
+  game_.reset();
+  const auto moves = std::ranges::find(words, "moves");
+  Game game;
+  if (!words.empty() && words.front() == "fen") {
+    const ParsedFen parsed =
+        parse_fen(fmt::format("{}", fmt::join(words.begin() + 1, moves, " ")),
+                  settings_.chess960 ? CastlingLetters::Outermost : CastlingLetters::Standard);
+    std::ranges::for_each(parsed.warnings, [this](const std::string& text) { warn(text); });
+    game = Game(parsed.position);
+  } else if (moves - words.begin() != 1 || words.front() != "startpos") {
+    throw InputError("expected 'position startpos' or 'position fen FEN', then perhaps 'moves'");
+  }
+  for (const std::string_view text : Words(moves == words.end() ? moves : moves + 1, words.end())) {
+    game.play(parse_legal_uci(game.position(), text));
+  }
+  game_ = std::move(game);
+}
+
+SearchResult Player::search(const Limits& limits,
+                            const std::shared_ptr<const SearchSignals>& signals) {
+  const auto tell = [&](const SearchResult& result) {
+    say_(info_line(game_->position(), result, engine_.table().permille_full(), style()));
+  };
+  SearchControl control(limits, signals);
+  SearchResult result = engine_.search(open_cards(), *game_, control, tell);
+  tell(result);
+  return result;
+}
+
+std::string Player::go(Words words, const std::shared_ptr<const SearchSignals>& signals) {
+  const Position root = game_.value_or(Game()).position();
+  Go go = parse_go(words, root, [this](const std::string& text) { warn(text); });
+  go.limits.move_overhead = move_overhead_;
+  SearchResult result;
+  try {
+    if (!game_) {
+      throw InputError("there is no position to search, as the last one was refused");
+    }
+    try {
+      result = search(go.limits, signals);
+    } catch (const CardError& error) {
+      stand_in(error);
+      result = standing_in_ ? search(go.limits, signals) : result;
+    }
+  } catch (const std::exception& error) {
+    report(error);
+  }
+  signals->await_release(go.infinite);
+  return best_move_line(root, result, style());
+}
+
+}  // namespace quadrille::uci

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "notation/uci_move.hpp"
+#include "search/engine.hpp"
+#include "uci/go.hpp"
+#include "uci/options.hpp"
+
+namespace quadrille::uci {
+
+/// What the command line asks for.
+struct Defaults {
+  std::vector<std::string> cards;
+  int threads = 1;
+  bool chess960 = false;
+  double timeout_scale = 1;
+};
+
+/// Carries out UCI commands, one at a time. They throw InputError for bad input.
+class Player {
+ public:
+  using Say = std::function<void(const std::string&)>;
+
+  Player(Say say, Defaults defaults);
+  Player(const Player&) = delete;
+  Player& operator=(const Player&) = delete;
+  ~Player() = default;
+
+  void introduce() const;
+  /// Runners allow little time for `uci`, so the card is opened here.
+  void get_ready();
+  void set_option(Words words);
+  void new_game();
+  /// After an error there is no position, so that `go` cannot answer for the wrong one.
+  void set_position(Words words);
+  /// Searches, and returns the `bestmove` line once it may be sent. It does not throw.
+  std::string go(Words words, const std::shared_ptr<const SearchSignals>& signals);
+
+  void report(const std::exception& error) const;
+
+ private:
+  void warn(const std::string& message) const;
+  [[nodiscard]] CastlingStyle style() const;
+  void declare_options();
+  void choose_cards(const std::string& text);
+  void resize_table(int megabytes);
+  void close_cards();
+  const CardSet& open_cards();
+  /// Reports the failure. If it was hardware, the emulator openly takes over for this game.
+  void stand_in(const std::exception& failure);
+  SearchResult search(const Limits& limits, const std::shared_ptr<const SearchSignals>& signals);
+
+  Say say_;
+  Defaults settings_;
+  Milliseconds move_overhead_ = Limits().move_overhead;
+  Options options_;
+  std::optional<Game> game_ = Game();
+  Engine engine_;
+  std::unique_ptr<CardSet> cards_;
+  bool standing_in_ = false;
+};
+
+}  // namespace quadrille::uci

@@ -1,0 +1,61 @@
+quadrille_verilate(serial TOP qd_serial_core OPTIMISE -O2 SOURCES ${QUADRILLE_RTL_SOURCES})
+
+# One model for each top level, with the first of its boards' parameters.
+add_library(board_models INTERFACE)
+foreach(board ulx3s-85f ecpix5-85f)
+  foreach(key top number lanes clock_khz fast_baud slow_baud)
+    board_value(${key} ${board} ${key})
+  endforeach()
+  quadrille_verilate(${top} TOP qd_uart_card OPTIMISE -O2 SOURCES ${QUADRILLE_RTL_SOURCES}
+    ARGUMENTS -GBoard=${number} -GLanes=${lanes} -GClockKhz=${clock_khz}
+      -GFastBaud=${fast_baud} -GSlowBaud=${slow_baud})
+  string(TOUPPER ${top} prefix)
+  target_link_libraries(board_models INTERFACE model_${top})
+  target_compile_definitions(board_models INTERFACE
+    ${prefix}_CLOCK_KHZ=${clock_khz} ${prefix}_FAST_BAUD=${fast_baud} ${prefix}_SLOW_BAUD=${slow_baud})
+endforeach()
+
+add_library(faulty_cable EXCLUDE_FROM_ALL faulty_cable.cpp)
+target_link_libraries(faulty_cable PUBLIC test_support)
+
+quadrille_test_program(link_tests
+  SOURCES fault_test.cpp link_test.cpp
+  LIBRARIES faulty_cable model_serial board_models
+  TAGS link uart byte_faults pin_faults)
+set_tests_properties(byte_faults PROPERTIES COST 90)
+
+find_package(PkgConfig REQUIRED)
+find_package(nlohmann_json REQUIRED)
+pkg_check_modules(umockdev IMPORTED_TARGET umockdev-1.0)
+if(umockdev_FOUND)
+  add_executable(usb_rig EXCLUDE_FROM_ALL ftdi_chip.cpp mock_board.cpp usb_rig.cpp)
+  target_link_libraries(usb_rig PRIVATE test_support board_models PkgConfig::umockdev nlohmann_json::nlohmann_json)
+  add_dependencies(test-programs usb_rig)
+else()
+  message(STATUS "Left out: the mock USB bus, which needs umockdev")
+endif()
+
+add_executable(serial_bridge EXCLUDE_FROM_ALL serial_bridge.cpp)
+target_link_libraries(serial_bridge PRIVATE test_support board_models)
+add_custom_target(qemu-selftest
+  COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/qemu_guest.py ${PROJECT_BINARY_DIR}
+  DEPENDS quadrille serial_bridge USES_TERMINAL)
+
+if(QUADRILLE_FLOW)
+  foreach(board IN LISTS QUADRILLE_BOARDS)
+    board_value(clock_khz ${board} clock_khz)
+    board_value(fast_baud ${board} fast_baud)
+    string(MAKE_C_IDENTIFIER netlist_${board} name)
+    set(folder ${PROJECT_BINARY_DIR}/firmware/${board})
+    add_custom_command(OUTPUT ${folder}/model/netlist.v
+      COMMAND ${QUADRILLE_FLOW} ${board} --model-with ${CMAKE_CURRENT_SOURCE_DIR}/ecp5_cells.v
+      DEPENDS bitstream-${board} ${folder}/quadrille.bit ecp5_cells.v USES_TERMINAL)
+    quadrille_verilate(${name} TOP netlist OPTIMISE -O0 SOURCES ${folder}/model/netlist.v
+      ARGUMENTS -Wno-fatal -Wno-lint -Wno-style)
+    add_executable(${name} EXCLUDE_FROM_ALL netlist_check.cpp)
+    target_link_libraries(${name} PRIVATE faulty_cable model_${name})
+    target_compile_definitions(${name} PRIVATE
+      NETLIST=V${name} NETLIST_HEADER="V${name}.h" CLOCK_KHZ=${clock_khz} FAST_BAUD=${fast_baud})
+    add_custom_target(netlist-${board} COMMAND ${name} USES_TERMINAL)
+  endforeach()
+endif()

@@ -1,0 +1,51 @@
+// Runs jobs through the UART pins of a board's synthesised netlist, against the emulator.
+#include <fmt/format.h>
+
+#include "emulator/generator.hpp"
+#include "link/faulty_cable.hpp"
+#include "quadrille/boards.hpp"
+#include "quadrille/fen.hpp"
+#include "quadrille/link_transport.hpp"
+#include "quadrille/wire_card.hpp"
+#include "selftest/sampler.hpp"
+#include NETLIST_HEADER
+
+int main() try {
+  using namespace quadrille;
+  using namespace std::chrono_literals;
+  testing::Pins<NETLIST> pins(CLOCK_KHZ * 1e3, 1);
+  pins.baud = FAST_BAUD;
+  const auto cable = std::make_shared<testing::FaultyCable>(pins);
+  cable->allow(50ms);
+  WireCard card(std::make_unique<LinkTransport>(cable, LinkTiming{.retry = 3ms, .tries = 1}));
+
+  const KnownCount& known = kKnownCounts[1];
+  PerftJob perft;
+  perft.position = parse_fen(known.fen).position;
+  perft.depth = known.depth;
+  card.submit(perft);
+  Sampler sampler(1);
+  std::vector<GenerateJob> jobs(24);
+  for (GenerateJob& job : jobs) {
+    job = sampler.generate_job(sampler.position());
+    card.submit(job);
+  }
+
+  card.wait(perft);
+  int failed = perft.leaves == known.leaves ? 0 : 1;
+  for (const GenerateJob& job : jobs) {
+    card.wait(job);
+    GenerateJob expected = job;
+    emulator::generate(expected);
+    const bool right = job.status == Status::Ok && job.in_check == expected.in_check &&
+                       std::ranges::equal(job.moves(), expected.moves());
+    failed += right ? 0 : 1;
+  }
+  fmt::print("{} netlist, build {:08x}: perft gave {}; {} passed, {} failed\n",
+             board_name(card.identity().board), card.identity().build_id, perft.leaves,
+             1 + std::ssize(jobs) - failed, failed);
+  return failed == 0 ? 0 : 1;
+} catch (const std::exception& error) {
+  std::fputs(error.what(), stderr);
+  return 1;
+}
