@@ -2,6 +2,7 @@
 
 #include <csignal>
 #include <cstdio>
+#include <initializer_list>
 
 namespace quadrille {
 namespace {
@@ -21,8 +22,9 @@ const std::atomic<bool>& defer_interrupt() {
   action.sa_handler = defer;
   action.sa_flags = static_cast<int>(SA_RESETHAND);
   if (!interrupted) {
-    sigaction(SIGINT, &action, nullptr);
-    sigaction(SIGTERM, &action, nullptr);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
+      sigaction(signal, &action, nullptr);
+    }
   }
   return interrupted;
 }

@@ -4,8 +4,6 @@
 #include <boost/context/protected_fixedsize_stack.hpp>
 #include <list>
 
-#include "quadrille/error.hpp"
-
 namespace quadrille {
 namespace {
 
@@ -37,7 +35,7 @@ bool Strand::await(Job& job, Need need) {
   }
   if (job.status == Status::Aborted) {
     if (need == Need::Essential) {
-      throw CardError("the card did not answer in time");
+      throw LateAnswer();
     }
     return false;
   }

@@ -8,16 +8,23 @@
 #include <span>
 
 #include "quadrille/card.hpp"
+#include "quadrille/error.hpp"
 #include "search/control.hpp"
 
 namespace quadrille {
+
+/// A stopped search could wait no longer for an essential job. The card is still open.
+class LateAnswer : public CardError {
+ public:
+  LateAnswer() : CardError("the card did not answer in time") {}
+};
 
 class Strand {
  public:
   using Body = std::function<void(Strand&)>;
 
   /// A stopped search abandons an optional job. It waits for an essential one, but no longer than
-  /// the card's answer time, and then fails.
+  /// the card's answer time, and then throws LateAnswer.
   enum class Need { Optional, Essential };
 
   Strand(Card& card, Body body);

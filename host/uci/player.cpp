@@ -9,6 +9,7 @@
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
 #include "quadrille/text.hpp"
+#include "search/strand.hpp"
 #include "uci/info.hpp"
 
 namespace quadrille::uci {
@@ -150,13 +151,13 @@ void Player::set_position(Words words) {
   game_ = std::move(game);
 }
 
-SearchResult Player::search(const Limits& limits,
+SearchResult Player::search(const CardSet& cards, const Limits& limits,
                             const std::shared_ptr<const SearchSignals>& signals) {
   const auto tell = [&](const SearchResult& result) {
     say_(info_line(game_->position(), result, engine_.table().permille_full(), style()));
   };
   SearchControl control(limits, signals);
-  SearchResult result = engine_.search(open_cards(), *game_, control, tell);
+  SearchResult result = engine_.search(cards, *game_, control, tell);
   tell(result);
   return result;
 }
@@ -171,10 +172,13 @@ std::string Player::go(Words words, const std::shared_ptr<const SearchSignals>& 
       throw InputError("there is no position to search, as the last one was refused");
     }
     try {
-      result = search(go.limits, signals);
+      result = search(open_cards(), go.limits, signals);
+    } catch (const LateAnswer& error) {
+      warn(fmt::format("{}, so the emulator plays this move", error.what()));
+      result = search(CardSet({"emulator"}, 1), go.limits, signals);
     } catch (const CardError& error) {
       stand_in(error);
-      result = standing_in_ ? search(go.limits, signals) : result;
+      result = standing_in_ ? search(*cards_, go.limits, signals) : result;
     }
   } catch (const std::exception& error) {
     report(error);

@@ -52,7 +52,8 @@ class Player {
   const CardSet& open_cards();
   /// Reports the failure. If it was hardware, the emulator openly takes over for this game.
   void stand_in(const std::exception& failure);
-  SearchResult search(const Limits& limits, const std::shared_ptr<const SearchSignals>& signals);
+  SearchResult search(const CardSet& cards, const Limits& limits,
+                      const std::shared_ptr<const SearchSignals>& signals);
 
   Say say_;
   Defaults settings_;

@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import time
 from pathlib import Path
 
 import pytest
@@ -63,6 +64,21 @@ def test_a_board_with_another_bitstream_is_told_its_cure():
         assert (result.returncode, json.loads(result.stdout)["failed_layer"]) == (1, "link")
         assert "quadrille flash" in result.stderr
         assert rig.board()["kernel_driver"]
+
+
+def test_a_silent_board_does_not_lose_a_game_on_time():
+    with (
+        Rig(BLANK_ULX3S) as rig,
+        Uci("--card", "usb", environment=rig.environment, ready=False) as uci,
+    ):
+        uci.send("uci")
+        uci.until("uciok")
+        started = time.monotonic()
+        uci.send("go wtime 2000 btime 2000")
+        lines = uci.until("bestmove")
+        assert time.monotonic() - started < 2
+        assert "does not answer" in lines[0]
+        assert lines[-1] != "bestmove 0000"
 
 
 def test_no_permission_is_told_its_cure():

@@ -2,6 +2,7 @@
 
 import json
 import signal
+import time
 
 import chess
 import pytest
@@ -13,6 +14,10 @@ NAMED = ["--card", "usb:1.2"]
 LONG_LIST = ["--fen", "R6R/3Q4/1Q4Q1/4Q3/2Q4Q/Q4Q2/pp1Q4/kBNN1KB1 w - - 0 1"]
 # What the card sends while the driver connects and tries the rate.
 OPENING_BYTES = 800
+
+
+def milliseconds(info):
+    return int(info.split(" time ")[1].split()[0])
 
 
 def test_selftest_from_echo_to_every_job():
@@ -109,8 +114,8 @@ def test_a_killed_program_leaves_nothing_that_misleads_the_next():
         assert rig.ask("perft", 2, *NAMED)["nodes"] == 400
 
 
-@pytest.mark.parametrize("command", [["perft", 9], []])
-def test_an_interrupt_gives_the_device_back_to_the_kernel(command):
+@pytest.mark.parametrize(("command", "kind"), [(["perft", 9], signal.SIGINT), ([], signal.SIGHUP)])
+def test_a_signal_gives_the_device_back_to_the_kernel(command, kind):
     with (
         Rig(ECPIX5) as rig,
         Uci(
@@ -118,8 +123,8 @@ def test_an_interrupt_gives_the_device_back_to_the_kernel(command):
         ) as program,
     ):
         rig.wait_for(lambda board: board["bytes_to_host"] > 100)
-        program.process.send_signal(signal.SIGINT)
-        assert program.process.wait(timeout=60) == -signal.SIGINT
+        program.process.send_signal(kind)
+        assert program.process.wait(timeout=60) == -kind
         assert rig.board()["kernel_driver"]
 
 
@@ -136,19 +141,22 @@ def test_unplugging_fails_a_command():
 @pytest.mark.parametrize("death", ["unplugged", "mute"])
 def test_a_card_that_dies_in_a_game_is_replaced_openly_and_tried_again(death):
     # The clocks are stretched as the timeouts are: this stands for two seconds each.
-    scale = 100
+    scale = 250
     clocks = f"wtime {2000 * scale} btime {2000 * scale} depth 3"
     with (
         Rig(ECPIX5) as rig,
         Uci(*NAMED, "--timeout-scale", str(scale), environment=rig.environment) as uci,
     ):
+        started = time.monotonic()
         uci.send(f"go {clocks}")
-        uci.until("info depth 1")
+        before = uci.until("info depth 1")[-1]
         rig.board(**{death: True})
         lines = uci.until("bestmove")
         assert any(line.startswith("info string error: the card") for line in lines)
         assert any("the emulator plays the rest of this game" in line for line in lines)
         assert lines[-2].startswith("info depth 3")
+        assert time.monotonic() - started < 2 * scale
+        assert milliseconds(lines[-2]) >= milliseconds(before), "the clock started again"
 
         rig.board(**{death: False})
         uci.send("go depth 1")

@@ -56,8 +56,8 @@ TEST_CASE("A frame has the documented bytes", "[link]") {
   wire::append_frame(bytes, {.control = {.kind = 1, .connection = 0x7e7d},
                              .place = {.offset = 2, .ack = 3},
                              .payload = {4}});
-  CHECK(bytes == Bytes{0x7e, 1, 0, 0x7d, 0x5d, 0x7d, 0x5e, 2,    0,    3,
-                       0,    4, 0, 0,    0,    0xeb, 0x7e, 0x75, 0x90, 0x7e});
+  CHECK(bytes == Bytes{0x7e, 1, 0, 0x7d, 0x5d, 0x7d, 0x5e, 2,    0,    3,   0,
+                       4,    0, 0, 0,    0xeb, 0x7d, 0x5e, 0x75, 0x90, 0x7e});
 }
 
 TEST_CASE("The UART bears a 2% error either way, at both rates of both boards", "[uart]") {
@@ -68,6 +68,32 @@ TEST_CASE("The UART bears a 2% error either way, at both rates of both boards", 
     CHECK(echoes_cleanly(*board.pins, error * board.slow_baud, 32));
   }
   CHECK_FALSE(echoes_cleanly(*board.pins, 1.1 * board.fast_baud, 32));
+}
+
+TEST_CASE("A card that is reset at its slow rate is found again", "[uart]") {
+  const BoardModel board = board_model("ulx3s");
+  board.pins->baud = board.slow_baud;
+  WireCard card(std::make_unique<LinkTransport>(std::make_shared<FaultyCable>(*board.pins),
+                                                LinkTiming{1ms, 3}));
+  board.pins->reset();
+  PerftJob job;
+  job.depth = 2;
+  card.run(job);
+  CHECK(job.leaves == 400);
+}
+
+TEST_CASE("Scattered faults during a long job never add up to a failure", "[link]") {
+  ByteLevel<Vserial> device(1);
+  const auto cable = std::make_shared<FaultyCable>(device);
+  WireCard card(std::make_unique<LinkTransport>(cable, LinkTiming{0.5ms, 5}));
+  for (int fault = 1; fault <= 300; ++fault) {
+    cable->plan(Fault::Flip, FaultyCable::ToHost, 45 * fault);
+  }
+  PerftJob job;
+  job.depth = 4;
+  card.run(job);
+  CHECK(job.leaves == 197'281);
+  CHECK(cable->struck().at(Fault::Flip) == 300);
 }
 
 TEST_CASE("The lights show life, traffic and a spoilt frame", "[uart]") {

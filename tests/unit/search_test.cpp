@@ -110,6 +110,26 @@ TEST_CASE("Every card gives the same search, node for node") {
   CHECK(result.jobs == expected.jobs);
 }
 
+TEST_CASE("A stopped search does not wait for hardware that has gone quiet") {
+  class QuietCard final : public Card {
+   public:
+    [[nodiscard]] const Identity& identity() const override { return identity_; }
+    void submit(GenerateJob& job) override { job.done = false; }
+    void submit(PerftJob& job) override { job.done = false; }
+    void submit(IdentifyJob& job) override { job.done = false; }
+    void abort(Job& /*job*/) override {}
+    void abandon(Job& job) override { job = {.done = true, .status = Status::Aborted}; }
+    void poll() override {}
+    [[nodiscard]] std::optional<Seconds> answer_time() const override { return Milliseconds(5); }
+
+   private:
+    Identity identity_;
+  };
+  SearchControl control({.movetime = Milliseconds(1)});
+  CHECK_THROWS_AS(Engine().search(CardSet(std::make_unique<QuietCard>()), Game(), control),
+                  LateAnswer);
+}
+
 TEST_CASE("Searches that share a card take turns, and each gets its own answer") {
   const auto card = open_card(card_names().back());
   const Evaluator evaluator;

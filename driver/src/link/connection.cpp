@@ -114,6 +114,8 @@ void Connection::take_payload(const Frame& frame, wire::Packet& words) {
     progress_.received += frame.payload.size() - known;
     progress_.asked = false;
     fruitless_ = 0;
+  } else if (unacked_.empty()) {
+    fruitless_ = 0;  // nothing is missing either way
   }
 }
 
@@ -133,6 +135,10 @@ void Connection::retry() {
   if (!is_open()) {
     shake_hands();
     return;
+  }
+  // A card that was reset is back at its fast rate.
+  if (unanswered_ > 1) {
+    wire::append_knock(outgoing_);
   }
   fruitless_ += unacked_.empty() ? 0 : 1;
   if (fruitless_ > kMostFruitlessTries) {

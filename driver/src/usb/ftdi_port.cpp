@@ -33,8 +33,8 @@ FtdiPort::FtdiPort(const Device& device, char channel, const std::atomic<bool>* 
         "choose the channel");
   claim(device);
   try {
-    // An interrupted loader can leave the chip in bit-bang mode.
-    check(ftdi_set_bitmode(ftdi_.get(), 0, BITMODE_RESET), "leave bit-bang mode");
+    // An interrupted loader can leave the chip in bit-bang mode. One that refuses has no such mode.
+    ftdi_set_bitmode(ftdi_.get(), 0, BITMODE_RESET);
     check(ftdi_set_line_property(ftdi_.get(), BITS_8, STOP_BIT_1, NONE), "set 8N1");
     // On a ULX3S the handshake pins are JTAG.
     check(ftdi_setflowctrl(ftdi_.get(), SIO_DISABLE_FLOW_CTRL), "turn flow control off");
@@ -63,8 +63,7 @@ void FtdiPort::claim(const Device& device) {
   }
   const int status = ftdi_usb_open_dev(ftdi_.get(), *found);
   if (status == kFtdiCannotClaim) {
-    throw CardError(
-        fmt::format("{} is busy: close the engine, loader or terminal that is using it", name));
+    throw CardError(fmt::format("{} is busy: close the engine or loader that is using it", name));
   }
   check(status, "open " + name);
 }
