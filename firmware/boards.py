@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from toolchain import FlowError
@@ -34,6 +34,8 @@ class Board:
     clock_khz: int
     fast_baud: int
     slow_baud: int
+    # Left out of the build id, which is part of the netlist, so that seeds can be compared.
+    seed: int = field(repr=False)
 
     @staticmethod
     def named(name: str) -> "Board":

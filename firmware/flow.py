@@ -9,8 +9,7 @@ from boards import PLL, Board, rtl_sources
 from report import Report
 from toolchain import FlowError, Toolchain
 
-SEED = 1
-CORE_DEVICE = "--85k --package CABGA381 --speed 6 --freq 60"
+CORE_DEVICE = "--85k --package CABGA381 --speed 6 --freq 60 --seed 1"
 CORE_LUTS = 22_000
 
 
@@ -35,7 +34,7 @@ def synthesise(
 
 def route(tools: Toolchain, directory: Path, options: str, most_luts: int) -> None:
     # Timing is judged from the report, so that a miss is told with its figures.
-    common = f"--seed {SEED} --timing-allow-fail --json netlist.json --report report.json"
+    common = "--timing-allow-fail --json netlist.json --report report.json"
     tools.run("nextpnr-ecp5", f"{options} {common}".split(), directory, "Placing and routing")
     report = Report.read(directory / "report.json")
     print(report.summary())
@@ -64,7 +63,8 @@ def build_bitstream(tools: Toolchain, directory: Path, board: Board) -> None:
         f"read_verilog {dividers} {pll}; ",
     )
     # nextpnr refuses an unconstrained pin, and works out the PLL's clock from the pin file's.
-    route(tools, directory, f"{board.device} --lpf {pins} --textcfg routed.config", board.most_luts)
+    options = f"{board.device} --seed {board.seed} --lpf {pins} --textcfg routed.config"
+    route(tools, directory, options, board.most_luts)
     timed_khz = [round(1000 * c.wanted_mhz) for c in Report.read(directory / "report.json").clocks]
     if not any(abs(khz - board.clock_khz) < 100 for khz in timed_khz):
         raise FlowError(f"timed at {timed_khz} kHz, not {board.clock_khz}: check {board.pin_file}")

@@ -10,7 +10,7 @@ namespace quadrille {
 struct LinkTiming {
   /// Silence after which the host asks again. It must exceed a round trip with a full frame.
   Seconds retry{0.02};
-  /// Unanswered tries after which the card counts as dead. Counting tries, not time, means that a
+  /// Tries in vain after which the card counts as dead. Counting tries, not time, means that a
   /// host that was itself held up does not blame the card.
   int tries = 100;
 };
@@ -69,7 +69,7 @@ class Connection {
   wire::Word number_ = 0;
   Seconds last_activity_{};
   int unanswered_ = 0;
-  int fruitless_ = 0;  ///< times that words were sent or asked for again, since any got through
+  int fruitless_ = 0;  ///< tries to send or fetch missing words, since any got through
   bool heard_noise_ = false;
   std::uint64_t faults_ = 0;
 

@@ -6,15 +6,9 @@
 #include "quadrille/error.hpp"
 
 namespace quadrille {
-namespace {
 
 using wire::Frame;
 using wire::FrameKind;
-
-/// A link that passes short frames and spoils long ones would otherwise be tried for ever.
-constexpr int kMostFruitlessTries = 200;
-
-}  // namespace
 
 void Connection::open(Purpose purpose) {
   constexpr wire::Word kNumbers = 1U << 16U;
@@ -114,8 +108,10 @@ void Connection::take_payload(const Frame& frame, wire::Packet& words) {
     progress_.received += frame.payload.size() - known;
     progress_.asked = false;
     fruitless_ = 0;
-  } else if (unacked_.empty()) {
-    fruitless_ = 0;  // nothing is missing either way
+  } else if (known == 0 && unacked_.empty()) {
+    // Nothing is missing either way.
+    progress_.asked = false;
+    fruitless_ = 0;
   }
 }
 
@@ -124,7 +120,6 @@ void Connection::note_gap() {
     progress_.wants_resend = true;
     ++faults_;
   }
-  ++fruitless_;
 }
 
 void Connection::retry() {
@@ -140,8 +135,8 @@ void Connection::retry() {
   if (unanswered_ > 1) {
     wire::append_knock(outgoing_);
   }
-  fruitless_ += unacked_.empty() ? 0 : 1;
-  if (fruitless_ > kMostFruitlessTries) {
+  // A link that passes short frames and spoils long ones would otherwise be tried for ever.
+  if ((progress_.asked || !unacked_.empty()) && ++fruitless_ > timing_.tries) {
     throw LinkError("the link spoils so many frames that nothing gets through");
   }
   faults_ += progress_.sent > 0 ? 1 : 0;
