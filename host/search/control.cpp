@@ -34,7 +34,8 @@ SearchControl::SearchControl(Limits limits, std::shared_ptr<const SearchSignals>
         clock->moves_to_go > 0 ? std::min(clock->moves_to_go, kMovesPlanned) : kMovesPlanned;
     const Seconds share = usable / moves + 0.75 * Seconds(clock->increment);
     hard_limit_ = std::min(3 * share, 0.85 * usable);
-    soft_limit_ = moves == 1 ? *hard_limit_ : 0.6 * share;
+    // A search that takes over from a dead card gets a share of its own, within the hard limit.
+    soft_limit_ = elapsed() + (moves == 1 ? *hard_limit_ : 0.6 * share);
   }
   if (limits_.movetime) {
     hard_limit_ = std::min<Seconds>(*limits_.movetime, hard_limit_.value_or(Seconds::max()));
