@@ -41,11 +41,8 @@ void test_generate(SelftestStage& stage, const CardSet& cards) {
   std::ranges::generate(jobs, [&] { return sampler.generate_job(sampler.position()); });
   run_batch(cards, std::span(jobs));
   for (const GenerateJob& job : jobs) {
-    GenerateJob expected = job;
-    emulator::generate(expected);
-    stage.record(
-        job.in_check == expected.in_check && std::ranges::equal(job.moves(), expected.moves()),
-        "the moves differ from the emulator's in " + to_fen(job.position));
+    stage.record(emulator::agrees_with(job),
+                 "the moves differ from the emulator's in " + to_fen(job.position));
   }
 }
 

@@ -247,6 +247,13 @@ void generate(GenerateJob& job) {
   job.done = true;
 }
 
+bool agrees_with(const GenerateJob& job) {
+  GenerateJob expected = job;
+  generate(expected);
+  return job.status == expected.status && job.in_check == expected.in_check &&
+         std::ranges::equal(job.moves(), expected.moves());
+}
+
 std::vector<FlaggedMove> legal_moves(const Position& position) {
   std::vector<FlaggedMove> moves;
   GenerateJob job;

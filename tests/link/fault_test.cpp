@@ -103,10 +103,7 @@ class Campaign {
     require(count, count.status == Status::Ok &&
                        count.leaves == emulator::perft(count.position, count.depth));
     for (const GenerateJob& job : lists) {
-      GenerateJob expected = job;
-      emulator::generate(expected);
-      require(job, job.status == Status::Ok && job.in_check == expected.in_check &&
-                       std::ranges::equal(job.moves(), expected.moves()));
+      require(job, emulator::agrees_with(job));
     }
   }
 

@@ -90,9 +90,9 @@ TEST_CASE("Scattered faults during a long job never add up to a failure", "[link
     cable->plan(Fault::Flip, FaultyCable::ToHost, 45 * fault);
   }
   PerftJob job;
-  job.depth = 4;
+  job.depth = 5;
   card.run(job);
-  CHECK(job.leaves == 197'281);
+  CHECK(job.leaves == 4'865'609);
   CHECK(cable->struck().at(Fault::Flip) == 300);
 }
 

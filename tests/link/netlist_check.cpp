@@ -35,11 +35,7 @@ int main() try {
   int failed = perft.leaves == known.leaves ? 0 : 1;
   for (const GenerateJob& job : jobs) {
     card.wait(job);
-    GenerateJob expected = job;
-    emulator::generate(expected);
-    const bool right = job.status == Status::Ok && job.in_check == expected.in_check &&
-                       std::ranges::equal(job.moves(), expected.moves());
-    failed += right ? 0 : 1;
+    failed += emulator::agrees_with(job) ? 0 : 1;
   }
   fmt::print("{} netlist, build {:08x}: perft gave {}; {} passed, {} failed\n",
              board_name(card.identity().board), card.identity().build_id, perft.leaves,
