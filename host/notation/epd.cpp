@@ -5,7 +5,6 @@
 
 #include <algorithm>
 
-#include "notation/line_reader.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
 

@@ -6,11 +6,10 @@
 #include <string_view>
 #include <vector>
 
+#include "notation/line_reader.hpp"
 #include "quadrille/fen.hpp"
 
 namespace quadrille {
-
-using Warn = std::function<void(const std::string&)>;
 
 struct EpdOperation {
   std::string name;

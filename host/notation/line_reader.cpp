@@ -91,7 +91,8 @@ std::string to_plain_utf8(const std::u32string& codes) {
 
 }  // namespace
 
-LineReader::LineReader(std::string path) : path_(std::move(path)), file_(path_, std::ios::binary) {
+LineReader::LineReader(std::string path, std::size_t longest_line)
+    : path_(std::move(path)), longest_line_(longest_line), file_(path_, std::ios::binary) {
   if (!file_) {
     throw InputError(
         fmt::format("cannot read {}: {}", path_, std::generic_category().message(errno)));
@@ -144,8 +145,8 @@ std::optional<std::string> LineReader::next() {
   int unit = kEnd;
   ++line_number_;
   for (std::size_t seen = 0; (unit = next_unit()) != kEnd; ++seen) {
-    if (seen > kLongestLine) {
-      throw InputError(locate(fmt::format("the line is longer than {} bytes", kLongestLine)));
+    if (seen > longest_line_) {
+      throw InputError(locate(fmt::format("the line is longer than {} bytes", longest_line_)));
     }
     if (unit == 0 || (std::exchange(after_return_, unit == '\r') && unit == '\n')) {
       continue;
@@ -166,8 +167,8 @@ std::optional<std::string> LineReader::next() {
   return to_plain_utf8(codes ? *codes : from_windows_1252(units));
 }
 
-std::string LineReader::locate(std::string_view message) const {
-  return fmt::format("{}:{}: {}", path_, line_number_, message);
+std::string LineReader::locate(int line, std::string_view message) const {
+  return fmt::format("{}:{}: {}", path_, line, message);
 }
 
 }  // namespace quadrille

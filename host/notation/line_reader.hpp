@@ -1,11 +1,14 @@
 #pragma once
 
 #include <fstream>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 
 namespace quadrille {
+
+using Warn = std::function<void(const std::string&)>;
 
 /// Streams a text file as people save it: UTF-8, UTF-16 or Windows-1252, with any line ending,
 /// byte order marks and stray NUL bytes. Lines come out as UTF-8.
@@ -14,14 +17,17 @@ class LineReader {
   static constexpr std::size_t kLongestLine = 1U << 16U;
 
   /// Throws InputError if the file cannot be read.
-  explicit LineReader(std::string path);
+  explicit LineReader(std::string path, std::size_t longest_line = kLongestLine);
 
-  /// Empty at the end of the file. Throws InputError for a line of more than kLongestLine bytes.
+  /// Empty at the end of the file. Throws InputError for a line that is too long.
   std::optional<std::string> next();
 
   [[nodiscard]] int line_number() const { return line_number_; }
   /// "path:line: message", for the line last read.
-  [[nodiscard]] std::string locate(std::string_view message) const;
+  [[nodiscard]] std::string locate(std::string_view message) const {
+    return locate(line_number_, message);
+  }
+  [[nodiscard]] std::string locate(int line, std::string_view message) const;
 
  private:
   enum class Encoding { Bytes, Utf16Little, Utf16Big };
@@ -31,6 +37,7 @@ class LineReader {
   int next_unit();
 
   std::string path_;
+  std::size_t longest_line_;
   std::ifstream file_;
   std::string read_ahead_;
   Encoding encoding_ = Encoding::Bytes;

@@ -1,0 +1,64 @@
+#include "notation/pgn.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "quadrille/error.hpp"
+
+namespace quadrille {
+namespace {
+
+template <typename Tags>
+auto find_tag(Tags& tags, std::string_view name) {
+  return std::ranges::find_if(tags, [&](const auto& tag) {
+    return std::ranges::equal(tag.first, name, [](unsigned char one, unsigned char other) {
+      return std::tolower(one) == std::tolower(other);
+    });
+  });
+}
+
+}  // namespace
+
+std::optional<std::string> PgnGame::tag(std::string_view name) const {
+  const auto found = find_tag(tags, name);
+  return found == tags.end() ? std::nullopt : std::optional(found->second);
+}
+
+void PgnGame::set_tag(std::string_view name, std::string value) {
+  if (const auto found = find_tag(tags, name); found != tags.end()) {
+    *found = {std::string(name), std::move(value)};
+  } else {
+    tags.emplace_back(name, std::move(value));
+  }
+}
+
+Position after_move_or_pass(const Position& position, Move move) {
+  if (move) {
+    return position.after(move);
+  }
+  if (position.checkers() != 0) {
+    throw InputError("a null move leaves the king in check");
+  }
+  Setup setup{.black = position.pieces(Black),
+              .mover = !position.mover(),
+              .castling_rooks = position.castling_rooks(),
+              .halfmove_clock = position.halfmove_clock() + 1,
+              .fullmove_number = position.fullmove_number() + position.mover()};
+  for (const Square square : Squares(position.occupied())) {
+    setup.kinds[square] = position.kind_at(square);
+  }
+  return Position(setup);
+}
+
+void append_comment(std::string& comment, std::string_view more) {
+  if (!comment.empty() && !more.empty()) {
+    comment += ' ';
+  }
+  comment += more;
+}
+
+bool is_pgn_result(std::string_view text) {
+  return text == "1-0" || text == "0-1" || text == "1/2-1/2" || text == "*";
+}
+
+}  // namespace quadrille
