@@ -91,6 +91,11 @@ std::string to_plain_utf8(const std::u32string& codes) {
 
 }  // namespace
 
+bool can_read_twice(const std::string& path) {
+  std::error_code unreadable;
+  return std::filesystem::is_regular_file(path, unreadable);
+}
+
 LineReader::LineReader(std::string path, std::size_t longest_line)
     : path_(std::move(path)), longest_line_(longest_line), file_(path_, std::ios::binary) {
   if (!file_) {
@@ -130,7 +135,7 @@ int LineReader::next_byte() {
 
 int LineReader::next_unit() {
   const int first = next_byte();
-  if (encoding_ == Encoding::Bytes) {
+  if (encoding_ == Encoding::EightBit) {
     return first;
   }
   const int second = next_byte();
@@ -160,7 +165,7 @@ std::optional<std::string> LineReader::next() {
     --line_number_;
     return std::nullopt;
   }
-  if (encoding_ != Encoding::Bytes) {
+  if (encoding_ != Encoding::EightBit) {
     return to_plain_utf8(from_utf16(units));
   }
   const auto codes = from_utf8(units);

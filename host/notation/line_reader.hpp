@@ -9,6 +9,10 @@
 namespace quadrille {
 
 using Warn = std::function<void(const std::string&)>;
+inline void warn_nobody(const std::string& /*warning*/) {}
+
+/// False for a pipe, for instance.
+bool can_read_twice(const std::string& path);
 
 /// Streams a text file as people save it: UTF-8, UTF-16 or Windows-1252, with any line ending,
 /// byte order marks and stray NUL bytes. Lines come out as UTF-8.
@@ -30,7 +34,7 @@ class LineReader {
   [[nodiscard]] std::string locate(int line, std::string_view message) const;
 
  private:
-  enum class Encoding { Bytes, Utf16Little, Utf16Big };
+  enum class Encoding { EightBit, Utf16Little, Utf16Big };
 
   void detect_encoding();
   int next_byte();
@@ -40,7 +44,7 @@ class LineReader {
   std::size_t longest_line_;
   std::ifstream file_;
   std::string read_ahead_;
-  Encoding encoding_ = Encoding::Bytes;
+  Encoding encoding_ = Encoding::EightBit;
   int line_number_ = 0;
   bool after_return_ = false;
 };

@@ -14,6 +14,8 @@
 namespace quadrille {
 namespace {
 
+constexpr int kMostProseLines = 10'000;
+
 bool is_null_move(std::string_view word) {
   return word == "--" || word == "Z0" || word == "0000" || word == "@@@@";
 }
@@ -89,7 +91,7 @@ class GameReader {
 
   /// Skips titles and the like, up to a tag or the first move of a game without tags.
   void skip_prose() {
-    for (bool warned = false; !at(PgnToken::End) && !at(PgnToken::Tag);) {
+    for (int skipped = 0; !at(PgnToken::End) && !at(PgnToken::Tag);) {
       const PgnToken& token = lexer_.peek();
       const bool numbered = token.type == PgnToken::Number && token.text.ends_with('.');
       if (token.type == PgnToken::Comment) {
@@ -98,8 +100,10 @@ class GameReader {
         return;
       } else if (numbered && token.number > 1) {
         refuse(token.line, fmt::format("move {} is outside a game", token.number));
+      } else if (skipped == kMostProseLines) {
+        refuse(token.line, fmt::format("more than {} lines are outside a game", kMostProseLines));
       } else {
-        if (!std::exchange(warned, true)) {
+        if (skipped++ == 0) {
           warn_(lexer_.locate(token.line, fmt::format("text outside a game is skipped, from {}",
                                                       quote(token.text))));
         }
