@@ -1,0 +1,82 @@
+#include <fmt/format.h>
+
+#include "cli/commands.hpp"
+#include "cli/limit_options.hpp"
+#include "notation/san.hpp"
+#include "study/analyst.hpp"
+#include "study/puzzles.hpp"
+
+namespace quadrille::cli {
+namespace {
+
+constexpr Milliseconds kDefaultTime{1000};
+
+struct Arguments {
+  std::string file;
+  LimitOptions limits;
+};
+
+void print_attempt(const study::Puzzle& puzzle, const SearchResult& result, bool solved) {
+  fmt::print("{:<12} {:<6} {:<7} {:>6}  depth {}{}\n",
+             puzzle.id.empty() ? fmt::format("line {}", puzzle.line) : puzzle.id,
+             solved ? "solved" : "missed", to_san(puzzle.position, result.best_move()),
+             study::score_text(result.score), result.depth,
+             solved ? "" : "  wanted " + puzzle.goal());
+  std::fflush(stdout);
+}
+
+ExitStatus run(const Arguments& arguments, const Globals& globals) {
+  globals.refuse_fen("solve");
+  const study::PuzzleFile puzzles(arguments.file, globals.letters(), warn);
+  const CardSet cards = globals.open_cards();
+  Engine engine;
+  const study::Analyst analyst{engine, cards, arguments.limits.limits(kDefaultTime)};
+  ProgressLine progress("solving");
+  const Stopwatch stopwatch;
+  int solved = 0;
+  int total = 0;
+  std::uint64_t nodes = 0;
+  Json missed = Json::array();
+  puzzles.for_each([&](const study::Puzzle& puzzle) {
+    progress.show(total++ / static_cast<double>(puzzles.size()));
+    engine.new_game();
+    const SearchResult result = analyst.search(Game(puzzle.position));
+    const bool right = puzzle.solved_by(result.best_move(), result.score);
+    solved += right ? 1 : 0;
+    nodes += result.nodes;
+    if (!globals.json) {
+      progress.wipe();
+      print_attempt(puzzle, result, right);
+    } else if (!right) {
+      missed.push_back(
+          {{"line", puzzle.line},
+           {"id", puzzle.id},
+           {"bestmove", to_uci(puzzle.position, result.best_move(), globals.style())}});
+    }
+  });
+  progress.wipe();
+
+  if (globals.json) {
+    print_json({{"solved", solved},
+                {"total", total},
+                {"missed", missed},
+                {"nodes", nodes},
+                {"seconds", stopwatch.seconds()}});
+  } else {
+    fmt::print("{} of {} solved\n", solved, total);
+  }
+  return Success;
+}
+
+}  // namespace
+
+Command add_solve(CLI::App& app) {
+  const auto arguments = std::make_shared<Arguments>();
+  CLI::App* parser =
+      app.add_subcommand("solve", "Try the positions of an EPD suite, for 1 s each unless limited");
+  parser->add_option("file", arguments->file, "EPD with bm, am or dm")->required();
+  arguments->limits.add_to(*parser);
+  return {parser, [arguments](const Globals& globals) { return run(*arguments, globals); }};
+}
+
+}  // namespace quadrille::cli

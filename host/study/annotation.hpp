@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+
+#include "notation/pgn.hpp"
+#include "study/analyst.hpp"
+
+namespace quadrille::study {
+
+struct AnnotationCounts {
+  int games = 0;
+  int moves = 0;
+  int inaccuracies = 0;
+  int mistakes = 0;
+  int blunders = 0;
+};
+
+/// Searches every position of the main line. Each move gets an [%eval] in place of any that it
+/// had; a poor one also gets a better line, and a mark unless it has one. Adds to `counts`, and
+/// calls `after_move` as it goes.
+void annotate(PgnGame& record, const Analyst& analyst, AnnotationCounts& counts,
+              const std::function<void()>& after_move);
+
+}  // namespace quadrille::study

@@ -1,0 +1,44 @@
+// Test positions from EPD, and what counts as solving them.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "notation/epd.hpp"
+#include "search/score.hpp"
+
+namespace quadrille::study {
+
+struct Puzzle {
+  int line = 0;
+  std::string id{};
+  Position position{};
+  std::vector<Move> best{};
+  std::vector<Move> avoid{};
+  std::optional<int> mate{};  ///< in at most this many moves; negative for being mated
+
+  /// Every condition that the record states must hold.
+  [[nodiscard]] bool solved_by(Move move, Score score) const;
+  /// Such as "Ra8# or Rb8#", "not Qxb2" or "mate in 3".
+  [[nodiscard]] std::string goal() const;
+};
+
+/// The puzzles of a file. Only those from a pipe, which cannot be read twice, are held in memory.
+class PuzzleFile {
+ public:
+  /// Checks every record. Throws InputError, naming the line.
+  PuzzleFile(std::string path, CastlingLetters letters, const Warn& warn);
+
+  [[nodiscard]] int size() const { return size_; }
+  void for_each(const std::function<void(const Puzzle&)>& visit) const;
+
+ private:
+  std::string path_;
+  CastlingLetters letters_;
+  int size_ = 0;
+  std::vector<Puzzle> piped_;
+};
+
+}  // namespace quadrille::study
