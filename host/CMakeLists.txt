@@ -1,47 +1,82 @@
 find_package(Boost CONFIG REQUIRED COMPONENTS context)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(ZLIB REQUIRED)
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS search/shipped_weights.txt)
+file(READ search/shipped_weights.txt shipped_weights)
+file(CONFIGURE OUTPUT shipped_weights.inc CONTENT "R\"(${shipped_weights})\"")
 
 add_library(quadrille_host
+  book/polyglot.cpp
   cards/batch.cpp
   cards/card_set.cpp
   cards/interrupt.cpp
   cards/open_card.cpp
+  learn/journal.cpp
+  learn/piece_values.cpp
+  learn/plots.cpp
+  learn/self_play.cpp
+  learn/table_fit.cpp
+  learn/tables.cpp
+  match/contestant.cpp
+  match/match.cpp
+  match/openings.cpp
+  match/statistics.cpp
+  match/table.cpp
   notation/epd.cpp
   notation/line_reader.cpp
+  notation/pgn.cpp
+  notation/pgn_lexer.cpp
+  notation/pgn_reader.cpp
+  notation/pgn_writer.cpp
+  notation/san.cpp
   notation/uci_move.cpp
+  os/child.cpp
+  os/output_file.cpp
   os/process.cpp
   perft/breakdown.cpp
   perft/count.cpp
   perft/suite.cpp
   search/control.cpp
+  search/deepening.cpp
   search/engine.cpp
-  search/evaluation.cpp
+  search/features.cpp
   search/searcher.cpp
   search/strand.cpp
   search/transposition_table.cpp
+  search/weights.cpp
   selftest/sampler.cpp
   selftest/selftest.cpp
+  study/annotation.cpp
+  study/puzzles.cpp
+  study/terminal_game.cpp
   uci/go.cpp
   uci/info.cpp
   uci/options.cpp
   uci/player.cpp
   uci/server.cpp)
-target_include_directories(quadrille_host PUBLIC .)
+target_include_directories(quadrille_host PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(quadrille_host PUBLIC QUADRILLE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(quadrille_host
-  PUBLIC quadrille_sim quadrille_settings fmt::fmt Boost::context Threads::Threads)
+  PUBLIC quadrille_sim quadrille_settings fmt::fmt Boost::context Threads::Threads
+  PRIVATE ZLIB::ZLIB)
 
 add_executable(quadrille
   main.cpp
   cli/analyse.cpp
+  cli/annotate.cpp
   cli/bench.cpp
   cli/common.cpp
   cli/devices.cpp
   cli/flash.cpp
+  cli/learn.cpp
+  cli/match.cpp
   cli/moves.cpp
   cli/perft.cpp
-  cli/selftest.cpp)
+  cli/play.cpp
+  cli/selftest.cpp
+  cli/solve.cpp)
 target_link_libraries(quadrille PRIVATE quadrille_host CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_source_files_properties(cli/flash.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
   COMPILE_DEFINITIONS QUADRILLE_BUILD_FOLDER="${PROJECT_BINARY_DIR}")

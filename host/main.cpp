@@ -15,6 +15,7 @@ void add_global_options(CLI::App& app, Globals& globals) {
                  "emulator (the default), rtl or usb[:SELECTOR]; may be repeated")
       ->allow_extra_args(false);
   app.add_option("--fen", globals.fen, "The position; by default, the start position");
+  app.add_option("--weights", globals.weights, "The evaluation: shipped, plain or a file");
   app.add_flag("--chess960", globals.chess960, "Write castling as king takes rook");
   app.add_option("--threads", globals.threads, "Emulator threads")
       ->transform(whole_number(1, kMostThreads));
@@ -33,7 +34,8 @@ ExitStatus speak_uci(const Globals& globals) {
     throw InputError("--json needs a command");
   }
   uci::serve(std::cin, std::cout,
-             {globals.cards, globals.threads, globals.chess960, globals.timeout_scale});
+             {globals.cards, globals.threads, globals.chess960, globals.timeout_scale,
+              globals.weights.value_or("shipped")});
   return Success;
 }
 
@@ -43,9 +45,10 @@ ExitStatus run(int argc, char** argv) {
   app.fallthrough();
   app.require_subcommand(0, 1);
   add_global_options(app, globals);
-  const std::vector<Command> commands = {add_moves(app), add_perft(app),    add_analyse(app),
-                                         add_bench(app), add_selftest(app), add_devices(app),
-                                         add_flash(app)};
+  const std::vector<Command> commands = {add_moves(app),    add_perft(app),   add_analyse(app),
+                                         add_bench(app),    add_solve(app),   add_annotate(app),
+                                         add_play(app),     add_learn(app),   add_match(app),
+                                         add_selftest(app), add_devices(app), add_flash(app)};
   for (const Command& command : commands) {
     command.parser->footer("'quadrille --help' lists the options that every command takes.");
   }

@@ -38,11 +38,17 @@ endfunction()
 
 quadrille_test_program(unit_tests
   SOURCES
+    unit/book_test.cpp
     unit/card_test.cpp
     unit/emulator_test.cpp
     unit/epd_test.cpp
+    unit/learn_test.cpp
+    unit/pgn_test.cpp
     unit/position_test.cpp
+    unit/pruning_test.cpp
+    unit/san_test.cpp
     unit/search_test.cpp
+    unit/statistics_test.cpp
     unit/wire_card_test.cpp)
 
 if(TARGET quadrille_verilated)
@@ -70,3 +76,6 @@ add_custom_target(full-suites
 add_custom_target(benchmark
   COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/benchmark.py ${PROJECT_BINARY_DIR}
   DEPENDS test-programs USES_TERMINAL)
+add_custom_target(refereed-games
+  COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/referee.py ${PROJECT_BINARY_DIR}
+  DEPENDS quadrille USES_TERMINAL)

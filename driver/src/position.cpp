@@ -175,6 +175,17 @@ Bitboard Position::capturers_at(Square crossed) const {
   return capturers;
 }
 
+void Position::pass() {
+  if (en_passant_ != kNoSquare) {
+    key_ ^= kKeys.rights[en_passant_];
+    en_passant_ = kNoSquare;
+  }
+  fullmove_number_ += mover_;
+  mover_ = !mover_;
+  key_ ^= kKeys.black_moves;
+  halfmove_clock_ = 0;
+}
+
 void Position::play(Move move) {
   const Color us = mover_;
   const Square from = move.from();

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cctype>
+
 namespace quadrille {
 
 std::vector<std::string_view> split_words(std::string_view text) {
@@ -14,6 +17,11 @@ std::vector<std::string_view> split_words(std::string_view text) {
     start = text.find_first_not_of(kSpace, stop);
   }
   return words;
+}
+
+bool same_ignoring_case(std::string_view a, std::string_view b) {
+  return std::ranges::equal(
+      a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
 }
 
 std::string quote(std::string_view text) {

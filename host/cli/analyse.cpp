@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "cli/commands.hpp"
+#include "cli/limit_options.hpp"
 #include "cli/offload_option.hpp"
 #include "search/engine.hpp"
 #include "uci/info.hpp"
@@ -13,18 +14,17 @@ namespace {
 constexpr Milliseconds kDefaultTime{3000};
 
 struct Arguments {
-  std::optional<int> depth;
-  std::optional<std::uint64_t> nodes;
-  std::optional<int> movetime;
+  LimitOptions limits;
+  std::optional<int> mate;
+  int variations = 1;
 };
 
 Limits limits_of(const Arguments& arguments) {
-  Limits limits{.depth = arguments.depth.value_or(kMaxDepth), .nodes = arguments.nodes};
-  if (arguments.movetime) {
-    limits.movetime = Milliseconds(*arguments.movetime);
-  } else if (!arguments.depth && !arguments.nodes) {
-    limits.movetime = kDefaultTime;
-  }
+  Limits limits = arguments.mate && !arguments.limits.given()
+                      ? Limits()
+                      : arguments.limits.limits(kDefaultTime);
+  limits.mate = arguments.mate;
+  limits.variations = arguments.variations;
   return limits;
 }
 
@@ -36,12 +36,12 @@ Json score_json(Score score) {
 ExitStatus run(const Arguments& arguments, const Globals& globals) {
   const Position position = globals.position();
   const CardSet cards = globals.open_cards();
-  Engine engine;
+  Engine engine = globals.engine();
   std::optional<std::uint64_t> nodes_told;
   const Engine::Listener tell = [&](const SearchResult& result) {
     if (!globals.json && std::exchange(nodes_told, result.nodes) != result.nodes) {
-      fmt::print("{}\n",
-                 uci::info_line(position, result, engine.table().permille_full(), globals.style()));
+      fmt::print("{}\n", uci::info_lines(position, result, engine.table().permille_full(),
+                                         globals.style()));
       std::fflush(stdout);
     }
   };
@@ -58,6 +58,11 @@ ExitStatus run(const Arguments& arguments, const Globals& globals) {
                    {"card_nodes", 0},
                    {"jobs", result.jobs},
                    {"seconds", result.elapsed.count()}};
+    for (const Variation& other : result.runners_up) {
+      object["runners_up"].push_back({{"score", score_json(other.score)},
+                                      {"pv", to_uci(position, other.line, globals.style())},
+                                      {"depth", other.depth}});
+    }
     add_cycles(cards, object);
     print_json(object);
   } else {
@@ -73,10 +78,11 @@ ExitStatus run(const Arguments& arguments, const Globals& globals) {
 Command add_analyse(CLI::App& app) {
   const auto arguments = std::make_shared<Arguments>();
   CLI::App* parser = app.add_subcommand("analyse", "Search a position, for 3 s unless limited");
-  parser->add_option("--depth", arguments->depth, "Plies")->transform(whole_number(1, kMaxDepth));
-  parser->add_option("--nodes", arguments->nodes, "Positions to visit")->transform(whole_number(1));
-  parser->add_option("--movetime", arguments->movetime, "Milliseconds")
-      ->transform(whole_number(1, INT32_MAX));
+  arguments->limits.add_to(*parser);
+  parser->add_option("--mate", arguments->mate, "Try every line for a mate in this many moves")
+      ->transform(whole_number(1, kMaxDepth / 2));
+  parser->add_option("--multipv", arguments->variations, "How many of the best moves to score")
+      ->transform(whole_number(1, kMostVariations));
   add_offload_option(*parser);
   return {parser, [arguments](const Globals& globals) { return run(*arguments, globals); }};
 }

@@ -4,9 +4,9 @@
 
 #include "cli/commands.hpp"
 #include "cli/limit_options.hpp"
+#include "os/output_file.hpp"
 #include "quadrille/error.hpp"
 #include "study/annotation.hpp"
-#include "study/output_file.hpp"
 
 namespace quadrille::cli {
 namespace {
@@ -33,7 +33,7 @@ study::AnnotationCounts annotate_all(const Arguments& arguments, const Globals& 
                                      const std::function<void(const std::string&)>& write) {
   const auto total = check_and_count_moves(arguments.file, globals.letters());
   const CardSet cards = globals.open_cards();
-  Engine engine;
+  Engine engine = globals.engine();
   const study::Analyst analyst{engine, cards, arguments.limits.limits(kDefaultTime)};
   ProgressLine progress("annotating");
   study::AnnotationCounts counts;
@@ -54,7 +54,7 @@ study::AnnotationCounts annotate_to_file(const Arguments& arguments, const Globa
       std::filesystem::equivalent(arguments.file, *arguments.output, missing)) {
     throw InputError(fmt::format("{} is the input, so give -o another name", *arguments.output));
   }
-  study::ReplacedFile output(*arguments.output);
+  ReplacedFile output(*arguments.output);
   try {
     const auto counts =
         annotate_all(arguments, globals, [&](const std::string& text) { output.write(text); });

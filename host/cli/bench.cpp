@@ -10,7 +10,7 @@
 namespace quadrille::cli {
 namespace {
 
-constexpr int kEmulatorDepth = 7;
+constexpr int kEmulatorDepth = 15;
 /// Other cards take milliseconds a node.
 constexpr int kCardDepth = 2;
 
@@ -22,7 +22,7 @@ ExitStatus run(std::optional<int> chosen_depth, const Globals& globals) {
   const int depth =
       chosen_depth.value_or(globals.cards.front() == "emulator" ? kEmulatorDepth : kCardDepth);
   const CardSet cards = globals.open_cards();
-  Engine engine;
+  Engine engine = globals.engine();
   std::uint64_t nodes = 0;
   Seconds elapsed{};
   for (const std::string_view fen : kBenchPositions) {

@@ -20,6 +20,26 @@ CardSet Globals::open_cards() const {
   return opened;
 }
 
+CommandLine Globals::engine_flags() const {
+  const Globals defaults;
+  CommandLine flags;
+  if (cards != defaults.cards) {
+    for (const std::string& card : cards) {
+      flags.insert(flags.end(), {"--card", card});
+    }
+  }
+  if (threads != defaults.threads) {
+    flags.insert(flags.end(), {"--threads", std::to_string(threads)});
+  }
+  if (timeout_scale != defaults.timeout_scale) {
+    flags.insert(flags.end(), {"--timeout-scale", fmt::to_string(timeout_scale)});
+  }
+  if (weights) {
+    flags.insert(flags.end(), {"--weights", *weights});
+  }
+  return flags;
+}
+
 Position Globals::position() const {
   if (!fen) {
     return {};
@@ -69,11 +89,11 @@ void print_cycles(const CardSet& cards) {
   }
 }
 
-void ProgressLine::show(double share) {
+void ProgressLine::show(double share, const std::string& detail) {
   constexpr double kSecondsBetweenUpdates = 0.25;
   static const bool terminal = isatty(STDERR_FILENO) != 0;
   if (terminal && since_shown_.seconds() >= kSecondsBetweenUpdates) {
-    fmt::print(stderr, "\r{} {:.0f}%\x1b[K", label_, 100 * share);
+    fmt::print(stderr, "\r{} {:.0f}% {}\x1b[K", label_, 100 * share, detail);
     since_shown_ = {};
     visible_ = true;
   }

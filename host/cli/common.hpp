@@ -11,8 +11,10 @@
 
 #include "cards/batch.hpp"
 #include "notation/uci_move.hpp"
+#include "os/process.hpp"
 #include "quadrille/fen.hpp"
 #include "quadrille/text.hpp"
+#include "search/engine.hpp"
 
 namespace quadrille::cli {
 
@@ -23,6 +25,7 @@ using Json = nlohmann::ordered_json;
 struct Globals {
   std::vector<std::string> cards = {"emulator"};
   std::optional<std::string> fen;
+  std::optional<std::string> weights;
   bool chess960 = false;
   int threads = 1;
   double timeout_scale = 1;
@@ -30,6 +33,9 @@ struct Globals {
 
   [[nodiscard]] CardOptions card_options() const;
   [[nodiscard]] CardSet open_cards() const;
+  [[nodiscard]] Engine engine() const { return Engine(load_weights(weights.value_or("shipped"))); }
+  /// The flags that would give another run of this program the same engine.
+  [[nodiscard]] CommandLine engine_flags() const;
   /// Prints the FEN's warnings.
   [[nodiscard]] Position position() const;
   /// Throws InputError if `--fen` was given to a command that would ignore it.
@@ -75,7 +81,7 @@ class ProgressLine {
   ProgressLine& operator=(const ProgressLine&) = delete;
   ~ProgressLine() { wipe(); }
 
-  void show(double share);
+  void show(double share, const std::string& detail = {});
   void wipe();
   Progress callback() {
     return [this](double share) { show(share); };

@@ -6,8 +6,8 @@
 #include "cards/interrupt.hpp"
 #include "cli/commands.hpp"
 #include "cli/limit_options.hpp"
+#include "os/output_file.hpp"
 #include "quadrille/error.hpp"
-#include "study/output_file.hpp"
 #include "study/terminal_game.hpp"
 
 namespace quadrille::cli {
@@ -48,9 +48,8 @@ ExitStatus run(const Arguments& arguments, const Globals& globals) {
   const auto book = arguments.book ? std::make_unique<Book>(*arguments.book) : nullptr;
   const CardSet cards = globals.open_cards();
   const std::string gap = arguments.pgn ? gap_after(*arguments.pgn) : "";
-  const auto saved =
-      arguments.pgn ? std::make_unique<study::AppendedFile>(*arguments.pgn) : nullptr;
-  Engine engine;
+  const auto saved = arguments.pgn ? std::make_unique<AppendedFile>(*arguments.pgn) : nullptr;
+  Engine engine = globals.engine();
   // Ctrl-C must wait until the game is saved.
   const study::Analyst analyst{engine, cards, arguments.limits.limits(kDefaultTime),
                                saved ? &defer_interrupt() : nullptr};
@@ -59,6 +58,7 @@ ExitStatus run(const Arguments& arguments, const Globals& globals) {
   const auto save = [&] {
     if (saved && !game.moves().empty()) {
       saved->write(gap + to_pgn(game.record()));
+      saved->sync();
     }
   };
   try {
@@ -70,8 +70,8 @@ ExitStatus run(const Arguments& arguments, const Globals& globals) {
   save();
 
   if (globals.json) {
-    print_json({{"result", game.ending().result},
-                {"reason", game.ending().reason},
+    print_json({{"result", game.result()},
+                {"reason", game.reason()},
                 {"moves", to_uci(start, game.moves(), globals.style())},
                 {"fen", to_fen(game.position())}});
   }

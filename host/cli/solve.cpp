@@ -29,8 +29,8 @@ ExitStatus run(const Arguments& arguments, const Globals& globals) {
   globals.refuse_fen("solve");
   const study::PuzzleFile puzzles(arguments.file, globals.letters(), warn);
   const CardSet cards = globals.open_cards();
-  Engine engine;
-  const study::Analyst analyst{engine, cards, arguments.limits.limits(kDefaultTime)};
+  Engine engine = globals.engine();
+  study::Analyst analyst{engine, cards, arguments.limits.limits(kDefaultTime)};
   ProgressLine progress("solving");
   const Stopwatch stopwatch;
   int solved = 0;
@@ -40,6 +40,8 @@ ExitStatus run(const Arguments& arguments, const Globals& globals) {
   puzzles.for_each([&](const study::Puzzle& puzzle) {
     progress.show(total++ / static_cast<double>(puzzles.size()));
     engine.new_game();
+    analyst.limits.mate =
+        puzzle.mate > 0 && puzzle.mate <= kMaxDepth / 2 ? puzzle.mate : std::nullopt;
     const SearchResult result = analyst.search(Game(puzzle.position));
     const bool right = puzzle.solved_by(result.best_move(), result.score);
     solved += right ? 1 : 0;

@@ -1,20 +1,19 @@
 #include "notation/pgn.hpp"
 
+#include <fmt/chrono.h>
+
 #include <algorithm>
-#include <cctype>
 
 #include "quadrille/error.hpp"
+#include "quadrille/text.hpp"
 
 namespace quadrille {
 namespace {
 
 template <typename Tags>
 auto find_tag(Tags& tags, std::string_view name) {
-  return std::ranges::find_if(tags, [&](const auto& tag) {
-    return std::ranges::equal(tag.first, name, [](unsigned char one, unsigned char other) {
-      return std::tolower(one) == std::tolower(other);
-    });
-  });
+  return std::ranges::find_if(tags,
+                              [&](const auto& tag) { return same_ignoring_case(tag.first, name); });
 }
 
 }  // namespace
@@ -49,6 +48,8 @@ Position after_move_or_pass(const Position& position, Move move) {
   }
   return Position(setup);
 }
+
+std::string pgn_today() { return fmt::format("{:%Y.%m.%d}", fmt::localtime(std::time(nullptr))); }
 
 void append_comment(std::string& comment, std::string_view more) {
   if (!comment.empty() && !more.empty()) {

@@ -54,6 +54,9 @@ std::string to_pgn(const PgnGame& game);
 /// Like Position::after, but no move passes the turn. Throws InputError for a pass in check.
 Position after_move_or_pass(const Position& position, Move move);
 
+/// For the Date tag.
+std::string pgn_today();
+
 /// Joins comments with a space.
 void append_comment(std::string& comment, std::string_view more);
 

@@ -36,7 +36,7 @@ std::string shell_text(const CommandLine& command) {
   return text;
 }
 
-bool run_program(const CommandLine& command) {
+pid_t start_program(const CommandLine& command, int input, int output) {
   CommandLine words = command;
   std::vector<char*> arguments;
   for (std::string& word : words) {
@@ -46,7 +46,10 @@ bool run_program(const CommandLine& command) {
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+  if (input != STDIN_FILENO) {
+    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+  }
+  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
   pid_t child = 0;
   const int error =
       posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
@@ -54,6 +57,11 @@ bool run_program(const CommandLine& command) {
   if (error != 0) {
     throw std::system_error(error, std::generic_category(), "cannot run " + command[0]);
   }
+  return child;
+}
+
+bool run_program(const CommandLine& command) {
+  const pid_t child = start_program(command, STDIN_FILENO, STDERR_FILENO);
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }

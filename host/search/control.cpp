@@ -25,17 +25,31 @@ void SearchSignals::await_release(bool infinite) const {
   }
 }
 
+MoveTime plan_move_time(const ChessClock& clock, Seconds overhead) {
+  constexpr int kMovesPlanned = 20;
+  const Seconds left = clock.left;
+  // The floors are for an overhead that was set far above the real one.
+  const Seconds usable = std::max(left - overhead, left / 4);
+  if (clock.moves_to_go == 1) {
+    return {.usual = 2 * usable, .most = 0.85 * usable};
+  }
+  const int moves =
+      clock.moves_to_go > 0 ? std::min(clock.moves_to_go, kMovesPlanned) : kMovesPlanned;
+  // A game can outlast the moves planned, and every move pays the overhead.
+  const Seconds share =
+      std::max(left / moves + 0.75 * Seconds(clock.increment) - 2 * overhead, left / (10 * moves));
+  return {.usual = 0.6 * share, .most = std::min(3 * share, 0.5 * usable)};
+}
+
 SearchControl::SearchControl(Limits limits, std::shared_ptr<const SearchSignals> signals)
-    : limits_(std::move(limits)), signals_(std::move(signals)) {
-  if (const auto& clock = limits_.clock) {
-    constexpr int kMovesPlanned = 25;
-    const Seconds usable = std::max(clock->left - limits_.move_overhead, Milliseconds{});
-    const int moves =
-        clock->moves_to_go > 0 ? std::min(clock->moves_to_go, kMovesPlanned) : kMovesPlanned;
-    const Seconds share = usable / moves + 0.75 * Seconds(clock->increment);
-    hard_limit_ = std::min(3 * share, 0.85 * usable);
-    // A search that takes over from a dead card gets a share of its own, within the hard limit.
-    soft_limit_ = elapsed() + (moves == 1 ? *hard_limit_ : 0.6 * share);
+    : limits_(std::move(limits)), signals_(std::move(signals)), started_(elapsed()) {
+  if (limits_.mate) {
+    limits_.depth = std::min(limits_.depth, 2 * *limits_.mate - 1);
+  }
+  if (limits_.clock) {
+    const MoveTime time = plan_move_time(*limits_.clock, limits_.move_overhead);
+    usual_time_ = time.usual;
+    hard_limit_ = time.most;
   }
   if (limits_.movetime) {
     hard_limit_ = std::min<Seconds>(*limits_.movetime, hard_limit_.value_or(Seconds::max()));
@@ -61,9 +75,15 @@ std::uint64_t SearchControl::allowance() const {
                                    kNodesBetweenLooks);
 }
 
-void SearchControl::end_iteration() {
-  satisfied_ = soft_limit_ && elapsed() >= *soft_limit_;
+void SearchControl::satisfy() {
+  satisfied_ = true;
   account(0);
+}
+
+void SearchControl::end_iteration(double need) {
+  if (usual_time_ && elapsed() - started_ >= need * *usual_time_) {
+    satisfy();
+  }
 }
 
 }  // namespace quadrille

@@ -34,6 +34,13 @@ class SearchSignals {
   std::atomic<Clock::time_point> clock_started_ = ordered_;
 };
 
+struct MoveTime {
+  Seconds usual;  ///< after which no new iteration starts, if the best move is fairly clear
+  Seconds most;
+};
+
+MoveTime plan_move_time(const ChessClock& clock, Seconds overhead);
+
 /// Decides when a search ends. Every thread of the search shares it.
 class SearchControl {
  public:
@@ -50,18 +57,21 @@ class SearchControl {
   void account(std::uint64_t new_nodes);
   /// Nodes that a thread may search before it must call `account` again.
   [[nodiscard]] std::uint64_t allowance() const;
-  /// Stops the search unless another iteration is worth starting. A pondering search goes on, and
-  /// stops at the hit.
-  void end_iteration();
+  /// Stops the search. A pondering search goes on, and stops at the hit.
+  void satisfy();
+  /// Under a clock, the search is satisfied once it has had `need` times a usual move's time.
+  void end_iteration(double need);
 
  private:
   Limits limits_;
   std::shared_ptr<const SearchSignals> signals_;
-  std::optional<Seconds> soft_limit_;
+  Seconds started_;  ///< after `go`; late for a search that takes over from a dead card
+  std::optional<Seconds> usual_time_;
   std::optional<Seconds> hard_limit_;
   std::atomic<std::uint64_t> nodes_ = 0;
   std::atomic<bool> satisfied_ = false;
-  std::atomic<bool> stopped_ = false;
+  /// Read at every node, so it has a cache line to itself.
+  alignas(64) std::atomic<bool> stopped_ = false;
 };
 
 }  // namespace quadrille

@@ -1,101 +1,55 @@
 #include "search/engine.hpp"
 
-#include <algorithm>
-
 #include "cards/batch.hpp"
-#include "search/searcher.hpp"
+#include "search/deepening.hpp"
 
 namespace quadrille {
-namespace {
 
-/// One strand's iterations at the root.
-class Deepening {
- public:
-  Deepening(const SearchShared& shared, Strand& strand)
-      : shared_(shared), searcher_(shared, strand) {}
+void Engine::new_game() {
+  table_.clear();
+  const std::size_t threads = histories_.size();
+  histories_.clear();
+  histories_.resize(threads);
+}
 
-  SearchResult run(bool leads, const Engine::Listener& listener) {
-    SearchControl& control = shared_.control;
-    if (start()) {
-      for (int depth = 1; depth <= control.limits().depth && iterate(depth); ++depth) {
-        if (leads && listener) {
-          listener(tallied());
-        }
-        if (leads) {
-          control.end_iteration();
-        }
-      }
+void Engine::set_weights(const Weights& weights) {
+  evaluator_ = Evaluator(weights);
+  new_game();
+}
+
+void Engine::set_features(Features features) {
+  features_ = features;
+  new_game();
+}
+
+void Engine::prepare(int threads) {
+  table_.start_search();
+  histories_.resize(threads);
+}
+
+/// The first thread leads, and the others help it only through the table.
+SearchResult Engine::search_on(Card& card, int thread, const Game& game, SearchControl& control,
+                               const Listener& listener) {
+  const SearchShared shared = {
+      game, evaluator_, table_, control,
+      control.limits().mate ? features_.without(kSelectiveFeatures) : features_};
+  SearchResult result;
+  const Strand::Body body = [&](Strand& strand) {
+    result = Deepening(shared, strand, histories_[thread]).run(thread == 0, listener);
+    if (thread == 0) {
+      control.stop();
     }
-    return tallied();
-  }
-
- private:
-  /// Leaves a result that stands however soon the search stops. False if the game is over.
-  bool start() {
-    bool in_check = false;
-    std::tie(moves_, in_check) = searcher_.root_moves();
-    if (const std::vector<Move>& wanted = shared_.control.limits().root_moves; !wanted.empty()) {
-      std::erase_if(moves_,
-                    [&](FlaggedMove move) { return std::ranges::count(wanted, move.move()) == 0; });
-    }
-    if (moves_.empty()) {
-      result_.score = in_check ? mated_at(0) : kDraw;
-      return false;
-    }
-    result_.line = {moves_.front().move()};
-    result_.score = searcher_.glance(moves_.front());
-    return true;
-  }
-
-  /// The best move so far goes first, so even an unfinished iteration can only improve the result.
-  bool iterate(int depth) {
-    Score alpha = -kInfinity;
-    for (auto move = moves_.begin(); move != moves_.end() && !shared_.control.stopped(); ++move) {
-      const Score score = searcher_.search_root_move(*move, depth, alpha, kInfinity);
-      if (score > alpha && !shared_.control.stopped()) {
-        alpha = score;
-        result_.line = {move->move()};
-        std::ranges::copy(searcher_.continuation(), std::back_inserter(result_.line));
-        result_.score = score;
-        result_.depth = depth;
-        std::rotate(moves_.begin(), move, move + 1);
-      }
-    }
-    return !shared_.control.stopped();
-  }
-
-  const SearchResult& tallied() {
-    searcher_.account();
-    result_.deepest_ply = searcher_.deepest_ply();
-    result_.nodes = shared_.control.nodes();
-    result_.jobs = searcher_.jobs();
-    result_.elapsed = shared_.control.elapsed();
-    return result_;
-  }
-
-  SearchShared shared_;
-  Searcher searcher_;
-  std::vector<FlaggedMove> moves_;
-  SearchResult result_;
-};
-
-}  // namespace
+  };
+  Strand::run_all(card, control, {&body, 1});
+  return result;
+}
 
 SearchResult Engine::search(const CardSet& cards, const Game& game, SearchControl& control,
                             const Listener& listener) {
-  table_.start_search();
-  const SearchShared shared{game, evaluator_, table_, control};
+  prepare(cards.size());
   std::vector<SearchResult> results(cards.size());
   on_each_card(cards, [&](int index) {
-    // The other threads help only through the table.
-    const bool leads = index == 0;
-    const Strand::Body body = [&](Strand& strand) {
-      results[index] = Deepening(shared, strand).run(leads, listener);
-      if (leads) {
-        control.stop();
-      }
-    };
-    Strand::run_all(cards[index], control, {&body, 1});
+    results[index] = search_on(cards[index], index, game, control, listener);
   });
 
   SearchResult& result = results.front();
@@ -105,6 +59,12 @@ SearchResult Engine::search(const CardSet& cards, const Game& game, SearchContro
   result.nodes = control.nodes();
   result.elapsed = control.elapsed();
   return result;
+}
+
+SearchResult Engine::search(Card& card, const Game& game, const Limits& limits) {
+  prepare(1);
+  SearchControl control(limits);
+  return search_on(card, 0, game, control, {});
 }
 
 }  // namespace quadrille

@@ -6,41 +6,48 @@
 #include "cards/card_set.hpp"
 #include "search/control.hpp"
 #include "search/evaluation.hpp"
+#include "search/features.hpp"
 #include "search/game.hpp"
+#include "search/history.hpp"
+#include "search/result.hpp"
 #include "search/transposition_table.hpp"
 
 namespace quadrille {
 
-struct SearchResult {
-  std::vector<Move> line;  ///< empty if there is no legal move
-  Score score = kDraw;
-  int depth = 0;  ///< 0 if the search was stopped before it had scored a move
-  int deepest_ply = 0;
-  std::uint64_t nodes = 0;  ///< positions made and visited
-  std::uint64_t jobs = 0;
-  Seconds elapsed{};
-
-  [[nodiscard]] Move best_move() const { return line.empty() ? Move{} : line.front(); }
-};
-
-/// Iterative deepening, and what is remembered from one search to the next.
+/// Searches, and what is remembered from one to the next.
 class Engine {
  public:
   using Listener = std::function<void(const SearchResult&)>;
+
+  explicit Engine(const Weights& weights = shipped_weights(),
+                  int table_megabytes = TranspositionTable::kDefaultMegabytes)
+      : evaluator_(weights), table_(table_megabytes) {}
 
   /// Searches with a thread for each card, until `control` says to stop. `listener` hears of each
   /// finished iteration. Throws CardError.
   SearchResult search(const CardSet& cards, const Game& game, SearchControl& control,
                       const Listener& listener = {});
+  /// The same with one card, on this thread.
+  SearchResult search(Card& card, const Game& game, const Limits& limits);
 
-  void new_game() { table_.clear(); }
+  /// Forgets every earlier search.
+  void new_game();
+  /// Both start a new game, since what is remembered no longer holds.
+  void set_weights(const Weights& weights);
+  void set_features(Features features);
   /// Throws std::bad_alloc, and then keeps the old table.
   void resize_table(int megabytes) { table_ = TranspositionTable(megabytes); }
   [[nodiscard]] const TranspositionTable& table() const { return table_; }
 
  private:
+  void prepare(int threads);
+  SearchResult search_on(Card& card, int thread, const Game& game, SearchControl& control,
+                         const Listener& listener);
+
   Evaluator evaluator_;
+  Features features_ = Features::all();
   TranspositionTable table_;
+  HugeVector<History> histories_ = HugeVector<History>(1);  ///< by thread
 };
 
 }  // namespace quadrille

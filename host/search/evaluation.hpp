@@ -1,28 +1,23 @@
 // Tapered piece-square tables. The search knows only Evaluator and its opaque Accumulator.
 #pragma once
 
+#include <algorithm>
 #include <array>
-#include <cstdint>
 
 #include "quadrille/position.hpp"
 #include "search/score.hpp"
+#include "search/weights.hpp"
 
 namespace quadrille {
 
-/// What a piece is worth on a square, material included, at both ends of the game.
-struct Weight {
-  std::int16_t opening = 0;
-  std::int16_t ending = 0;
-};
-
-/// By kind, from pawn to king, and by square as the piece's owner sees it.
-using Weights = std::array<std::array<Weight, 64>, 6>;
-
-/// Material, with a pull towards the centre, pawns forward and the king at home.
-Weights plain_weights();
-
 class Evaluator {
  public:
+  /// What each kind adds to the phase, which is kOpeningPhase with all pieces on the board.
+  static constexpr std::array<int, King + 1> kPhase = {0, 0, 1, 1, 2, 4, 0};
+  static constexpr int kOpeningPhase = 24;
+  /// No weights can make a score look like a mate.
+  static constexpr Score kLimit = 20'000;
+
   /// A position's sums for the side to move, kept up to date move by move.
   struct Accumulator {
     int opening = 0;
@@ -32,17 +27,62 @@ class Evaluator {
     bool operator==(const Accumulator&) const = default;
   };
 
-  explicit Evaluator(const Weights& weights = plain_weights()) : weights_(weights) {}
+  explicit Evaluator(const Weights& weights = shipped_weights()) : weights_(weights) {}
 
-  [[nodiscard]] Accumulator accumulate(const Position& position) const;
+  [[nodiscard]] Accumulator accumulate(const Position& position) const {
+    Accumulator sums;
+    for (const Color color : {White, Black}) {
+      for (const Square square : Squares(position.pieces(color))) {
+        change(sums, 1, color == position.mover() ? 1 : -1, position.kind_at(square),
+               relative(color, square));
+      }
+    }
+    return sums;
+  }
+
   /// `sums` belong to `position`; the result belongs to the position after `move`.
   [[nodiscard]] Accumulator after(Accumulator sums, const Position& position,
-                                  FlaggedMove move) const;
-  [[nodiscard]] static Score score(const Accumulator& sums);
+                                  FlaggedMove move) const {
+    const Square from = relative(position.mover(), move.move().from());
+    const Square to = relative(position.mover(), move.move().to());
+    const Kind kind = position.kind_at(move.move().from());
+    const Kind promotion = move.move().promotion();
+    change(sums, -1, 1, kind, from);
+    if (move.castle()) [[unlikely]] {
+      const CastlingSquares landing = castling_squares(from, to);
+      change(sums, -1, 1, Rook, to);
+      change(sums, 1, 1, Rook, landing.rook);
+      change(sums, 1, 1, King, landing.king);
+    } else {
+      change(sums, 1, 1, promotion == NoKind ? kind : promotion, to);
+    }
+    if (move.en_passant()) [[unlikely]] {
+      change(sums, -1, -1, Pawn, relative(Black, to - 8));
+    } else if (move.capture()) {
+      change(sums, -1, -1, position.kind_at(move.move().to()), relative(Black, to));
+    }
+    return after_pass(sums);
+  }
+
+  [[nodiscard]] static Accumulator after_pass(const Accumulator& sums) {
+    return {-sums.opening, -sums.ending, sums.phase};
+  }
+
+  [[nodiscard]] Score score(const Accumulator& sums) const {
+    const int phase = std::min(sums.phase, kOpeningPhase);
+    const int blend =
+        (sums.opening * phase + sums.ending * (kOpeningPhase - phase)) / kOpeningPhase;
+    return std::clamp(blend + weights_.tempo, -kLimit, kLimit);
+  }
 
  private:
   /// `presence` is 1 to add the piece or -1 to remove it; `side` is 1 for the mover's, else -1.
-  void change(Accumulator& sums, int presence, int side, Kind kind, Square owners_square) const;
+  void change(Accumulator& sums, int presence, int side, Kind kind, Square owners_square) const {
+    const Weight weight = weights_.squares[kind - Pawn][owners_square];
+    sums.opening += presence * side * weight.opening;
+    sums.ending += presence * side * weight.ending;
+    sums.phase += presence * kPhase[kind];
+  }
 
   Weights weights_;
 };

@@ -13,14 +13,20 @@ inline constexpr int kFiftyMovePlies = 100;
 
 class Game {
  public:
-  explicit Game(const Position& start = Position()) : position_(start), keys_{start.key()} {}
+  explicit Game(const Position& start = Position())
+      : position_(start), keys_{start.key()}, crossed_(start.en_passant()) {}
 
   [[nodiscard]] const Position& position() const { return position_; }
   /// The keys of every position that could still recur, ending with the current one.
   [[nodiscard]] std::span<const std::uint64_t> keys() const { return keys_; }
+  /// The square that a pawn has just crossed, even if it cannot be taken there; or kNoSquare.
+  [[nodiscard]] Square crossed() const { return crossed_; }
 
   /// `move` must be legal.
   void play(Move move) {
+    const bool double_step =
+        position_.kind_at(move.from()) == Pawn && (move.from() ^ move.to()) == 16;
+    crossed_ = double_step ? (move.from() + move.to()) / 2 : kNoSquare;
     position_.play(move);
     if (position_.halfmove_clock() == 0) {
       keys_.clear();
@@ -31,6 +37,7 @@ class Game {
  private:
   Position position_;
   std::vector<std::uint64_t> keys_;
+  Square crossed_;
 };
 
 /// No series of moves can mate: there is at most one knight, or only bishops on one colour.

@@ -13,6 +13,8 @@ namespace quadrille {
 
 using Milliseconds = std::chrono::milliseconds;
 
+inline constexpr int kMostVariations = 256;
+
 struct ChessClock {
   Milliseconds left{};
   Milliseconds increment{};
@@ -26,7 +28,10 @@ struct Limits {
   std::optional<Milliseconds> movetime{};
   std::optional<ChessClock> clock{};
   Milliseconds move_overhead{10};  ///< lost on each move outside the engine
-  std::vector<Move> root_moves{};  ///< empty for all
+  std::vector<Move> root_moves{};  ///< empty for all; otherwise tried in this order
+  /// Looks at every line for a mate in this many moves, and ends on finding one.
+  std::optional<int> mate{};
+  int variations = 1;  ///< how many of the best moves get a line and an exact score
 };
 
 }  // namespace quadrille

@@ -1,62 +1,52 @@
 #pragma once
 
-#include <algorithm>
-
 #include "search/strand.hpp"
 
 namespace quadrille {
 
-/// A node's moves, fetched from the card as they are needed.
+/// A node's moves in the card's order, fetched a reply at a time.
 class MoveSource {
  public:
-  /// `job` holds the position, mode and hints. `jobs` counts the requests made.
+  /// `job` holds the position. `jobs` counts the requests made.
   MoveSource(Strand& strand, GenerateJob& job, std::uint64_t& jobs)
-      : strand_(strand), job_(job), jobs_(jobs) {
-    job_.skip = 0;
-    job_.found = 0;
-    // A hash move usually ends the node, so it is fetched alone.
-    job_.count = job_.hash_move ? 1 : wire::kMaxReplyMoves;
+      : strand_(strand), job_(job), jobs_(jobs) {}
+
+  /// Starts a list, leaving out its first `skip` moves.
+  void open(Mode mode, int skip = 0, std::array<Move, 2> killers = {}) {
+    job_.mode = mode;
+    job_.hash_move = {};
+    job_.killers = killers;
+    job_.skip = skip;
+    job_.count = wire::kMaxReplyMoves;
+    fetch();
   }
 
   /// Null when there are no more, or the search was stopped while waiting.
   const FlaggedMove* next() {
-    if (taken_ == job_.found && !fetch()) {
-      return nullptr;
+    if (taken_ == job_.count) [[unlikely]] {
+      job_.skip += job_.count;
+      fetch();
     }
-    return &job_.storage[taken_++];
+    return taken_ < job_.found ? &job_.storage[taken_++] : nullptr;
+  }
+
+  /// The hint with its flags, or null if the card finds it illegal. This ends any list.
+  const FlaggedMove* validate(Move hint) {
+    job_.mode = Mode::All;
+    job_.hash_move = hint;
+    job_.killers = {};
+    job_.skip = 0;
+    job_.count = 1;
+    fetch();
+    return job_.found == 1 && job_.storage[0].move() == hint ? job_.storage.data() : nullptr;
   }
 
  private:
-  bool fetch() {
-    if (fetched_) {
-      if (job_.found < job_.count) {
-        return false;
-      }
-      job_.skip += job_.found;
-      job_.count = wire::kMaxReplyMoves;
-    }
-    fetched_ = true;
+  void fetch() {
     taken_ = 0;
     ++jobs_;
     if (!strand_.run(job_)) {
       job_.found = 0;
-    }
-    promote_checks();
-    return job_.found > 0;
-  }
-
-  /// Quiet checks go before the other quiet moves that are not hints.
-  void promote_checks() {
-    const auto is_ordinary = [this](FlaggedMove move) {
-      return !move.noisy() && move.move() != job_.hash_move && move.move() != job_.killers[0] &&
-             move.move() != job_.killers[1];
-    };
-    FlaggedMove* const end = job_.storage.data() + job_.found;
-    FlaggedMove* front = std::find_if(job_.storage.data(), end, is_ordinary);
-    for (FlaggedMove* move = front; move != end; ++move) {
-      if (move->check()) {
-        std::rotate(front++, move, move + 1);
-      }
     }
   }
 
@@ -64,7 +54,6 @@ class MoveSource {
   GenerateJob& job_;
   std::uint64_t& jobs_;
   int taken_ = 0;
-  bool fetched_ = false;
 };
 
 }  // namespace quadrille

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "search/control.hpp"
-#include "search/evaluation.hpp"
-#include "search/game.hpp"
-#include "search/strand.hpp"
+#include "search/features.hpp"
+#include "search/move_source.hpp"
+#include "search/path.hpp"
 #include "search/transposition_table.hpp"
 
 namespace quadrille {
@@ -18,63 +18,92 @@ struct SearchShared {
   const Evaluator& evaluator;
   TranspositionTable& table;
   SearchControl& control;
+  Features features = Features::all();
 };
 
-/// Alpha-beta below the root, on one strand. Every move comes from the strand's card.
+/// Principal variation search below the root, on one strand. Every move comes from the strand's
+/// card. A mate score is always proven: nothing is pruned while a node still looks mated.
 class Searcher {
  public:
-  Searcher(const SearchShared& shared, Strand& strand);
+  Searcher(const SearchShared& shared, Strand& strand, History& history);
 
   /// The root's legal moves, even if the search is stopped, and whether it is in check.
   std::pair<std::vector<FlaggedMove>, bool> root_moves();
 
-  /// The root's score for playing `move`. It means nothing if the search was stopped.
-  Score search_root_move(FlaggedMove move, int depth, Score alpha, Score beta);
+  /// The root's score for playing `move`, after `moves_tried` others. It means nothing if the
+  /// search was stopped.
+  Score search_root_move(FlaggedMove move, int moves_tried, int depth, Score alpha, Score beta);
   /// The best play after the last root move searched, if its score was inside the window.
-  [[nodiscard]] std::span<const Move> continuation() const { return stack_[1].line.moves(); }
+  [[nodiscard]] std::span<const Move> continuation() const { return path_[1].line.moves(); }
   /// The root's score for playing `move`, with no search.
   [[nodiscard]] Score glance(FlaggedMove move) const;
 
   /// Hands the nodes searched so far to the control.
   void account();
+  [[nodiscard]] std::uint64_t nodes() const { return nodes_; }
   [[nodiscard]] std::uint64_t jobs() const { return jobs_; }
   [[nodiscard]] int deepest_ply() const { return deepest_ply_; }
 
  private:
-  class Line {
-   public:
-    [[nodiscard]] std::span<const Move> moves() const { return {moves_.data(), length_}; }
-    void clear() { length_ = 0; }
-    void assign(Move first, const Line& rest);
+  /// What a node is expected to do. Only a principal node has an open window and keeps a line.
+  enum class Role { Principal, Cut, All };
 
-   private:
-    std::array<Move, kMaxPly> moves_{};
-    std::size_t length_ = 0;
+  struct Window {
+    Score alpha, beta;
+
+    [[nodiscard]] Window for_reply() const { return {-beta, -alpha}; }
+    [[nodiscard]] Window null() const { return {alpha, alpha + 1}; }
   };
 
-  struct Node {
-    GenerateJob job;  ///< holds the node's position
-    Evaluator::Accumulator sums;
-    bool in_check = false;
-    std::array<Move, 2> killers{};
-    Line line;
+  /// A node whose moves are being searched.
+  struct Visit {
+    int ply;
+    int depth;
+    Window window;
+    Role role;
+    bool improving = true;  ///< the mover stands better than at its last turn
+    int moves_tried = 0;
+    Score best = -kInfinity;
+    Move best_move{};  ///< none unless it raised alpha
   };
 
-  Score alpha_beta(int ply, int depth, Score alpha, Score beta);
-  Score quiesce(int ply, Score alpha, Score beta);
-  /// Makes `move` at `ply`, and returns its score for the side that made it.
-  Score search_move(int ply, FlaggedMove move, int depth, Score alpha, Score beta);
-  void make(int ply, FlaggedMove move);
-  [[nodiscard]] bool repeats(int ply) const;
+  [[nodiscard]] bool uses(Feature feature) const { return shared_.features.has(feature); }
+  [[nodiscard]] bool stopped() const { return shared_.control.stopped(); }
+  [[nodiscard]] std::uint64_t table_key(int ply) const {
+    return path_[ply].position().key() ^ table_salt_;
+  }
+  MoveSource source(int ply) { return {strand_, path_[ply].job, jobs_}; }
+  [[nodiscard]] Score evaluate(const Node& node) const;
+
+  /// Counts the node just made at `ply`, and gives its score if it needs no search.
+  std::optional<Score> arrive(int ply);
   bool is_draw(int ply);
+
+  Score search(int ply, int depth, Window window, Role role);
+  /// A score of beta or more, if the node's moves need not be searched.
+  std::optional<Score> refute_without_moving(const Visit& visit, Score estimate);
+  void search_moves(Visit& visit, Move hash_move);
+  [[nodiscard]] bool may_prune(const Visit& visit) const;
+  [[nodiscard]] int reduction(const Visit& visit, FlaggedMove move) const;
+  /// Makes `move`, and returns its score for the side that made it.
+  Score search_move(const Visit& visit, FlaggedMove move, int plies_reduced);
+  void learn_from_cutoff(const Visit& visit, std::span<const Move> quiets_that_failed);
+
+  /// `plies` counts those already made in quiescence.
+  Score quiesce(int ply, int plies, Window window);
+  [[nodiscard]] bool worth_quiescing(const Node& node, int plies, FlaggedMove move,
+                                     Score deficit) const;
 
   SearchShared shared_;
   Strand& strand_;
-  std::vector<Node> stack_;
-  std::vector<std::uint64_t> keys_;  ///< the game's, then one for each ply
-  int root_index_;                   ///< in keys_
-  std::uint64_t unaccounted_ = 0;
-  std::uint64_t allowance_ = 1;
+  History& history_;
+  Path path_;
+  std::uint64_t table_salt_;
+  int root_depth_ = 0;
+  int verifying_ply_ = 0;  ///< where no null move may be tried
+  std::uint64_t nodes_ = 0;
+  std::uint64_t nodes_accounted_ = 0;
+  std::uint64_t next_account_;
   std::uint64_t jobs_ = 0;
   int deepest_ply_ = 0;
 };

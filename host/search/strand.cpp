@@ -3,27 +3,61 @@
 #include <algorithm>
 #include <boost/context/protected_fixedsize_stack.hpp>
 #include <list>
+#include <vector>
 
 namespace quadrille {
 namespace {
 
-constexpr std::size_t kStackBytes = 1U << 20U;
+/// Keeps a thread's stacks for its next search, as mapping one costs more than a short search.
+class StackPool {
+ public:
+  using Stack = boost::context::stack_context;
+
+  static Stack allocate() {
+    std::vector<Stack>& stacks = spare().stacks;
+    if (stacks.empty()) {
+      return Mapper(kStackBytes).allocate();
+    }
+    const Stack stack = stacks.back();
+    stacks.pop_back();
+    return stack;
+  }
+  static void deallocate(const Stack& stack) { spare().stacks.push_back(stack); }
+
+ private:
+  using Mapper = boost::context::protected_fixedsize_stack;
+  static constexpr std::size_t kStackBytes = 1U << 21U;
+
+  struct Spare {
+    std::vector<Stack> stacks;
+
+    ~Spare() {
+      for (Stack& stack : stacks) {
+        Mapper().deallocate(stack);
+      }
+    }
+  };
+
+  static Spare& spare() {
+    thread_local Spare spare;
+    return spare;
+  }
+};
 
 }  // namespace
 
 Strand::Strand(Card& card, Body body)
     : card_(card),
       body_(std::move(body)),
-      self_(std::allocator_arg, boost::context::protected_fixedsize_stack(kStackBytes),
-            [this](boost::context::fiber&& scheduler) {
-              scheduler_ = std::move(scheduler);
-              try {
-                body_(*this);
-              } catch (const std::exception&) {
-                failure_ = std::current_exception();
-              }
-              return std::move(scheduler_);
-            }) {}
+      self_(std::allocator_arg, StackPool(), [this](boost::context::fiber&& scheduler) {
+        scheduler_ = std::move(scheduler);
+        try {
+          body_(*this);
+        } catch (const std::exception&) {
+          failure_ = std::current_exception();
+        }
+        return std::move(scheduler_);
+      }) {}
 
 bool Strand::await(Job& job, Need need) {
   if (!job.done) {

@@ -33,9 +33,9 @@ std::optional<TranspositionTable::Entry> TranspositionTable::probe(std::uint64_t
                                                                    int ply) const {
   for (const auto& shared : buckets_[index_of(key)].slots) {
     const Slot slot = shared.load(kRelaxed);
-    if (slot.check == static_cast<std::uint16_t>(key) && slot.bound != 0) {
-      return Entry{Move::from_bits(slot.move), nearer_mate(slot.score, -ply), slot.depth,
-                   static_cast<Bound>(slot.bound)};
+    if (slot.check == (key & kCheckMask) && slot.bound != 0) {
+      return Entry{Move::from_bits(slot.move), nearer_mate(slot.score, -ply),
+                   static_cast<int>(slot.depth), static_cast<Bound>(slot.bound)};
     }
   }
   return std::nullopt;
@@ -43,7 +43,7 @@ std::optional<TranspositionTable::Entry> TranspositionTable::probe(std::uint64_t
 
 void TranspositionTable::store(std::uint64_t key, int ply, Entry entry) {
   constexpr int kPliesPerAge = 4;
-  const auto check = static_cast<std::uint16_t>(key);
+  const std::uint64_t check = key & kCheckMask;
   auto& slots = buckets_[index_of(key)].slots;
   std::atomic<Slot>* victim = slots.data();
   int least_worth = INT_MAX;
@@ -64,9 +64,12 @@ void TranspositionTable::store(std::uint64_t key, int ply, Entry entry) {
       victim = &shared;
     }
   }
-  victim->store({check, entry.move.bits(), static_cast<std::int16_t>(nearer_mate(entry.score, ply)),
-                 static_cast<std::uint8_t>(entry.depth), static_cast<std::uint8_t>(entry.bound),
-                 static_cast<std::uint8_t>(age_)},
+  victim->store({.check = check,
+                 .bound = static_cast<unsigned>(entry.bound),
+                 .age = static_cast<unsigned>(age_),
+                 .depth = static_cast<unsigned>(entry.depth),
+                 .move = entry.move.bits(),
+                 .score = nearer_mate(entry.score, ply)},
                 kRelaxed);
 }
 

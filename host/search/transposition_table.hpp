@@ -4,8 +4,8 @@
 #include <atomic>
 #include <cstdint>
 #include <optional>
-#include <vector>
 
+#include "os/huge_pages.hpp"
 #include "quadrille/move.hpp"
 #include "search/score.hpp"
 
@@ -46,15 +46,16 @@ class TranspositionTable {
   [[nodiscard]] int permille_full() const;
 
  private:
-  static constexpr int kAges = 64;
+  static constexpr int kAges = 8;
+  static constexpr std::uint64_t kCheckMask = (1U << 21U) - 1;
 
-  struct alignas(8) Slot {
-    std::uint16_t check;
-    std::uint16_t move;
-    std::int16_t score;
-    std::uint8_t depth;
-    std::uint8_t bound : 2;
-    std::uint8_t age : 6;
+  struct Slot {
+    std::uint64_t check : 21;
+    std::uint64_t bound : 2;
+    std::uint64_t age : 3;
+    std::uint64_t depth : 7;
+    std::uint64_t move : 15;
+    std::int64_t score : 16;
   };
   struct alignas(32) Bucket {
     std::array<std::atomic<Slot>, 4> slots;
@@ -65,7 +66,7 @@ class TranspositionTable {
     return (key >> 32U) * buckets_.size() >> 32U;
   }
 
-  std::vector<Bucket> buckets_;
+  HugeVector<Bucket> buckets_;
   int age_ = 0;
 };
 

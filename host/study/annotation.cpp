@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 
-#include "study/ending.hpp"
+#include "search/ending.hpp"
 
 namespace quadrille::study {
 namespace {
@@ -89,7 +89,7 @@ SearchResult assess_final(const Game& game, const Analyst& analyst) {
     return analyst.search(game);
   }
   SearchResult over;
-  over.score = ending->result == "1/2-1/2" ? kDraw : mated_at(0);
+  over.score = ending->white_half_points == 1 ? kDraw : mated_at(0);
   return over;
 }
 

@@ -1,11 +1,9 @@
 #include "study/terminal_game.hpp"
 
-#include <fmt/chrono.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <cctype>
-#include <ctime>
 #include <istream>
 #include <ostream>
 #include <utility>
@@ -93,7 +91,7 @@ void TerminalGame::run(std::istream& in) {
       break;
     }
   }
-  out_ << fmt::format("Result: {} ({})\n", ending().result, ending().reason) << std::flush;
+  out_ << fmt::format("Result: {} ({})\n", result(), reason()) << std::flush;
 }
 
 bool TerminalGame::human_turn(std::istream& in) {
@@ -132,7 +130,7 @@ void TerminalGame::obey(std::string_view command) {
   } else if (word == "pgn") {
     out_ << '\n' << to_pgn(record());
   } else if (word == "resign") {
-    ending_ = {win_for(!human_), color_name(human_) + " resigns"};
+    ending_ = Ending::loss_for(human_, human_ == White ? "White resigns" : "Black resigns");
   } else if (!word.empty()) {
     play(parse_move(position(), command));
     if (ending_) {
@@ -153,7 +151,7 @@ void TerminalGame::engine_turn() {
 }
 
 TerminalGame::Choice TerminalGame::choose() {
-  if (const auto move = book_ ? book_->pick(position(), crossed_, random_) : std::nullopt) {
+  if (const auto move = book_ ? book_->pick(position(), game_.crossed(), random_) : std::nullopt) {
     return {*move, "book"};
   }
   const SearchResult result = analyst_.search(game_);
@@ -163,9 +161,6 @@ TerminalGame::Choice TerminalGame::choose() {
 }
 
 void TerminalGame::play(Move move) {
-  const bool double_step =
-      position().kind_at(move.from()) == Pawn && (move.from() ^ move.to()) == 16;
-  crossed_ = double_step ? (move.from() + move.to()) / 2 : kNoSquare;
   game_.play(move);
   moves_.push_back(move);
   ending_ = ending_of(game_);
@@ -178,7 +173,6 @@ void TerminalGame::undo() {
   }
   moves_.resize(moves_.size() - 2);
   game_ = Game(start_);
-  crossed_ = kNoSquare;
   for (const Move move : std::exchange(moves_, {})) {
     play(move);
   }
@@ -197,15 +191,12 @@ void TerminalGame::show_moves() {
 }
 
 PgnGame TerminalGame::record() const {
-  const std::time_t now = std::time(nullptr);
-  std::tm today{};
-  localtime_r(&now, &today);
   PgnGame game{.tags = {{"Event", "Casual game"},
-                        {"Date", fmt::format("{:%Y.%m.%d}", today)},
+                        {"Date", pgn_today()},
                         {color_name(human_), "Player"},
                         {color_name(!human_), "Quadrille " QUADRILLE_VERSION}},
                .start = start_,
-               .result = ending().result};
+               .result = result()};
   for (const Move move : moves_) {
     game.moves.push_back({.move = move});
   }

@@ -8,8 +8,8 @@
 
 #include "book/polyglot.hpp"
 #include "notation/pgn.hpp"
+#include "search/ending.hpp"
 #include "study/analyst.hpp"
-#include "study/ending.hpp"
 
 namespace quadrille::study {
 
@@ -25,7 +25,12 @@ class TerminalGame {
 
   [[nodiscard]] const Position& position() const { return game_.position(); }
   [[nodiscard]] const std::vector<Move>& moves() const { return moves_; }
-  [[nodiscard]] Ending ending() const { return ending_.value_or(Ending{"*", "unfinished"}); }
+  [[nodiscard]] std::string result() const {
+    return std::string(ending_ ? kResults[ending_->white_half_points] : "*");
+  }
+  [[nodiscard]] std::string reason() const {
+    return std::string(ending_ ? ending_->reason : "unfinished");
+  }
   [[nodiscard]] PgnGame record() const;
 
  private:
@@ -52,7 +57,6 @@ class TerminalGame {
   std::mt19937_64 random_{std::random_device{}()};
   Game game_;
   std::vector<Move> moves_;
-  Square crossed_ = kNoSquare;
   std::optional<Ending> ending_;
 };
 

@@ -36,7 +36,7 @@ void apply(const Numbers& numbers, Color mover, Limits& limits) {
     limits.depth = static_cast<int>(numbers.get("depth", 1, kMaxDepth));
   }
   if (numbers.has("mate")) {
-    limits.depth = std::min(limits.depth, 2 * static_cast<int>(numbers.get("mate", 1, kMaxDepth)));
+    limits.mate = static_cast<int>(numbers.get("mate", 1, kMaxDepth / 2));
   }
   if (numbers.has("nodes")) {
     limits.nodes = numbers.get("nodes", 1, INT64_MAX);

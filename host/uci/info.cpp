@@ -10,17 +10,26 @@ std::string score_text(Score score) {
   return mate ? fmt::format("mate {}", *mate) : fmt::format("cp {}", score);
 }
 
-std::string info_line(const Position& root, const SearchResult& result, int permille_full,
-                      CastlingStyle style) {
+std::string info_lines(const Position& root, const SearchResult& result, int permille_full,
+                       CastlingStyle style) {
   if (result.line.empty()) {
     return "info depth 0 score " + score_text(result.score);
   }
   const double seconds = std::max(result.elapsed.count(), 1e-6);
-  return fmt::format(
-      "info depth {} seldepth {} score {} nodes {} nps {:.0f} hashfull {} time {:.0f} pv {}",
-      result.depth, result.deepest_ply, score_text(result.score), result.nodes,
-      static_cast<double>(result.nodes) / seconds, permille_full, 1000 * seconds,
-      fmt::join(to_uci(root, result.line, style), " "));
+  const auto line_for = [&](const Variation& variation, std::size_t place) {
+    return fmt::format(
+        "info depth {} seldepth {} multipv {} score {}{} nodes {} nps {:.0f} hashfull {} time "
+        "{:.0f} pv {}",
+        variation.depth, result.deepest_ply, place, score_text(variation.score),
+        variation.lower_bound ? " lowerbound" : "", result.nodes,
+        static_cast<double>(result.nodes) / seconds, permille_full, 1000 * seconds,
+        fmt::join(to_uci(root, variation.line, style), " "));
+  };
+  std::string lines = line_for(result, 1);
+  for (std::size_t index = 0; index < result.runners_up.size(); ++index) {
+    lines += '\n' + line_for(result.runners_up[index], index + 2);
+  }
+  return lines;
 }
 
 std::string best_move_line(const Position& root, const SearchResult& result, CastlingStyle style) {

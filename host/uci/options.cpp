@@ -9,14 +9,6 @@
 #include "quadrille/text.hpp"
 
 namespace quadrille::uci {
-namespace {
-
-bool same_ignoring_case(std::string_view a, std::string_view b) {
-  return std::ranges::equal(
-      a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
-}
-
-}  // namespace
 
 void Options::add_spin(std::string name, int initial, int least, int most,
                        std::function<void(int)> set) {
@@ -47,6 +39,23 @@ void Options::add_string(std::string name, const std::string& initial,
   options_.push_back(
       {std::move(name), "string default " + (initial.empty() ? "<empty>" : initial),
        [set = std::move(set)](const std::string& text) { set(text == "<empty>" ? "" : text); }});
+}
+
+void Options::add_combo(std::string name, std::vector<std::string> choices,
+                        std::function<void(const std::string&)> set) {
+  std::string type =
+      fmt::format("combo default {} var {}", choices[0], fmt::join(choices, " var "));
+  const auto parse = [name, choices = std::move(choices),
+                      set = std::move(set)](const std::string& text) {
+    const auto choice = std::ranges::find_if(
+        choices, [&](const std::string& each) { return same_ignoring_case(each, text); });
+    if (choice == choices.end()) {
+      throw InputError(
+          fmt::format("{} must be {}, not {}", name, fmt::join(choices, " or "), quote(text)));
+    }
+    set(*choice);
+  };
+  options_.push_back({std::move(name), std::move(type), parse});
 }
 
 void Options::add_button(std::string name, std::function<void()> press) {

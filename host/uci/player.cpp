@@ -23,7 +23,10 @@ std::string on_one_line(std::string text) {
 
 }  // namespace
 
-Player::Player(Say say, Defaults defaults) : say_(std::move(say)), settings_(std::move(defaults)) {
+Player::Player(Say say, Defaults defaults)
+    : say_(std::move(say)),
+      settings_(std::move(defaults)),
+      engine_(load_weights(settings_.weights)) {
   declare_options();
 }
 
@@ -42,6 +45,8 @@ CastlingStyle Player::style() const {
 void Player::declare_options() {
   options_.add_string("Card", fmt::format("{}", fmt::join(settings_.cards, " ")),
                       [this](const std::string& text) { choose_cards(text); });
+  // No card runs search jobs, so both settings ask the card for every node's moves.
+  options_.add_combo("Offload", {"auto", "off"}, [](const std::string& /*choice*/) {});
   options_.add_spin("Hash", TranspositionTable::kDefaultMegabytes, 1,
                     TranspositionTable::kMostMegabytes, [this](int size) { resize_table(size); });
   options_.add_button("Clear Hash", [this] { engine_.new_game(); });
@@ -56,6 +61,18 @@ void Player::declare_options() {
                     [this](int time) { move_overhead_ = Milliseconds(time); });
   options_.add_check("UCI_Chess960", settings_.chess960,
                      [this](bool on) { settings_.chess960 = on; });
+  options_.add_spin("MultiPV", variations_, 1, kMostVariations,
+                    [this](int count) { variations_ = count; });
+  options_.add_check("OwnBook", own_book_, [this](bool on) { own_book_ = on; });
+  options_.add_string("BookFile", "", [this](const std::string& path) {
+    book_ = path.empty() ? std::nullopt : std::optional(Book(path));
+  });
+  options_.add_string("Weights", settings_.weights, [this](const std::string& name) {
+    engine_.set_weights(load_weights(name.empty() ? "shipped" : name));
+  });
+  options_.add_string("Without", "", [this](const std::string& names) {
+    engine_.set_features(Features::all().without(Features::parse(names)));
+  });
 }
 
 void Player::choose_cards(const std::string& text) {
@@ -151,10 +168,22 @@ void Player::set_position(Words words) {
   game_ = std::move(game);
 }
 
+void Player::consult_book(Go& go) {
+  if (!book_ || !own_book_ || go.infinite || go.limits.mate || variations_ > 1) {
+    return;
+  }
+  if (const auto move =
+          book_->pick(game_->position(), game_->crossed(), book_random_, go.limits.root_moves)) {
+    say_("info string book move");
+    go.limits.root_moves = {*move};
+    go.limits.depth = std::min(go.limits.depth, 2);
+  }
+}
+
 SearchResult Player::search(const CardSet& cards, const Limits& limits,
                             const std::shared_ptr<const SearchSignals>& signals) {
   const auto tell = [&](const SearchResult& result) {
-    say_(info_line(game_->position(), result, engine_.table().permille_full(), style()));
+    say_(info_lines(game_->position(), result, engine_.table().permille_full(), style()));
   };
   SearchControl control(limits, signals);
   SearchResult result = engine_.search(cards, *game_, control, tell);
@@ -166,11 +195,13 @@ std::string Player::go(Words words, const std::shared_ptr<const SearchSignals>& 
   const Position root = game_.value_or(Game()).position();
   Go go = parse_go(words, root, [this](const std::string& text) { warn(text); });
   go.limits.move_overhead = move_overhead_;
+  go.limits.variations = variations_;
   SearchResult result;
   try {
     if (!game_) {
       throw InputError("there is no position to search, as the last one was refused");
     }
+    consult_book(go);
     try {
       result = search(open_cards(), go.limits, signals);
     } catch (const LateAnswer& error) {

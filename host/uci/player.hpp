@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "book/polyglot.hpp"
 #include "notation/uci_move.hpp"
 #include "search/engine.hpp"
 #include "uci/go.hpp"
@@ -18,6 +19,7 @@ struct Defaults {
   int threads = 1;
   bool chess960 = false;
   double timeout_scale = 1;
+  std::string weights = "shipped";
 };
 
 /// Carries out UCI commands, one at a time. They throw InputError for bad input.
@@ -52,17 +54,23 @@ class Player {
   const CardSet& open_cards();
   /// Reports the failure. If it was hardware, the emulator openly takes over for this game.
   void stand_in(const std::exception& failure);
+  /// If the book has a move, narrows the search to a glance at it, which gives it a score.
+  void consult_book(Go& go);
   SearchResult search(const CardSet& cards, const Limits& limits,
                       const std::shared_ptr<const SearchSignals>& signals);
 
   Say say_;
   Defaults settings_;
   Milliseconds move_overhead_ = Limits().move_overhead;
+  int variations_ = 1;
   Options options_;
   std::optional<Game> game_ = Game();
   Engine engine_;
   std::unique_ptr<CardSet> cards_;
   bool standing_in_ = false;
+  std::optional<Book> book_;
+  bool own_book_ = true;
+  std::mt19937_64 book_random_{std::random_device()()};
 };
 
 }  // namespace quadrille::uci

@@ -48,7 +48,7 @@ class Generator {
   void run() {
     const bool quiets = job_.mode != Mode::Captures;
     offer_hint(job_.hash_move, true, quiets);
-    if (!full()) {
+    if (!full() && !skip_noisy()) {
       offer_noisy();
     }
     if (quiets && !full()) {
@@ -132,6 +132,30 @@ class Generator {
         given_[hints_given_++] = hint;
       }
     }
+  }
+
+  /// If the job skips every noisy move, counts them without listing them, and returns true.
+  bool skip_noisy() {
+    if (next_ >= 0 || job_.mode != Mode::All || hints_given_ != 0) {
+      return false;
+    }
+    const Bitboard enemies = position_.pieces(!us_);
+    const PawnTargets pawns = rules_.pawn_targets(position_.pieces(us_, Pawn));
+    int count = std::popcount(position_.en_passant_capturers());
+    for (const Bitboard squares : {pawns.steps & kBackRanks, pawns.toward_a, pawns.toward_h}) {
+      count += std::popcount(squares) + 3 * std::popcount(squares & kBackRanks);
+    }
+#pragma GCC unroll 5
+    for (const Kind kind : {Knight, Bishop, Rook, Queen, King}) {
+      for (const Square from : Squares(position_.pieces(us_, kind))) {
+        count += std::popcount(targets(kind, from, enemies));
+      }
+    }
+    if (next_ + count > 0) {
+      return false;
+    }
+    next_ += count;
+    return true;
   }
 
   /// There are few of these, so each is inserted in its place.

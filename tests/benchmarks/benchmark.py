@@ -55,6 +55,21 @@ def compare_perft(build: Path, stockfish: str) -> None:
         )
 
 
+def compare_search(build: Path, stockfish: str) -> None:
+    command = [stockfish, "bench", "16", "1", "13", "default", "depth", "classical"]
+    ours, theirs = [], []
+    for _ in range(ROUNDS):
+        answer = ask(build, "bench")
+        ours.append(answer["nodes"] / answer["seconds"] / 1e6)
+        report = subprocess.check_output(command, stderr=subprocess.STDOUT, text=True)
+        theirs.append(int(report.rpartition("Nodes/second")[2].strip(" :\n")) / 1e6)
+    our_rate, their_rate = statistics.median(ours), statistics.median(theirs)
+    print(
+        f"measured: search, each program's bench: emulator {our_rate:.2f}M nodes/s, "
+        f"Stockfish {their_rate:.2f}M, ratio {our_rate / their_rate:.1f}"
+    )
+
+
 def simulate(build: Path) -> None:
     answer = ask(build, "perft", "5", "--card", "rtl")
     rate = answer["nodes"] / answer["cycles"] / answer["lanes"]
@@ -75,6 +90,7 @@ def main() -> None:
         raise SystemExit("Stockfish is not installed")
     simulate(build)
     compare_perft(build, stockfish)
+    compare_search(build, stockfish)
 
 
 if __name__ == "__main__":

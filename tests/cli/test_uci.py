@@ -1,32 +1,37 @@
 import queue
+import struct
 
 import chess
 import chess.engine
+import chess.polyglot
 import pytest
+import yaml
 
-from program import PROGRAM, Uci, on_both_cards
-
-
-def check_line(board, info):
-    board = board.copy()
-    for move in info["pv"]:
-        assert not board.is_repetition(3) or len(board.move_stack) == 0
-        assert board.is_legal(move)
-        board.push(move)
-    if (mate := info["score"].relative.mate()) is not None:
-        assert board.is_checkmate()
-        assert len(info["pv"]) == (2 * mate - 1 if mate > 0 else -2 * mate)
+from program import PROGRAM, ROOT, Uci, on_both_cards
+from referee import Foul, Player, check_line, is_over
 
 
-def play_game(card, board, depth):
-    with chess.engine.SimpleEngine.popen_uci(PROGRAM) as engine:
-        engine.configure({"Card": card, "Hash": 1})
-        while not board.is_game_over() and not board.is_repetition() and board.halfmove_clock < 100:
-            played = engine.play(board, chess.engine.Limit(depth=depth), info=chess.engine.INFO_ALL)
-            check_line(board, played.info)
-            assert played.move == played.info["pv"][0]
-            board.push(played.move)
+def play_game(card, board, depth, **options):
+    player = Player(PROGRAM, {"Card": card, "Hash": 1, **options})
+    with player.engine:
+        while not is_over(board):
+            board.push(player.move(board, chess.engine.Limit(depth=depth))[0])
     return board.move_stack
+
+
+def answer_to(*commands):
+    with Uci() as uci:
+        uci.send(*commands)
+        return uci.until("bestmove")
+
+
+@pytest.mark.parametrize(
+    "info",
+    ["cp 0 pv b1b9", "cp 0 pv b1c2", "mate 1 pv b1b7", "mate 2 pv b1b8", "cp 0 pv b1b8 h8h7"],
+)
+def test_the_referee_sees_a_bad_line(info):
+    with pytest.raises((Foul, ValueError)):
+        check_line(chess.Board("7k/8/6K1/8/8/8/8/1R6 w - - 0 1"), info.split())
 
 
 def test_a_whole_game_is_the_same_on_both_cards():
@@ -38,7 +43,82 @@ def test_a_whole_game_is_the_same_on_both_cards():
 @pytest.mark.parametrize("start", [None, 3, 700])
 def test_whole_games_on_the_emulator(start):
     board = chess.Board() if start is None else chess.Board.from_chess960_pos(start)
-    assert len(play_game("emulator", board, 5)) > 10
+    assert len(play_game("emulator", board, 8)) > 10
+
+
+def test_a_whole_game_on_three_threads():
+    assert len(play_game("emulator", chess.Board(), 7, Threads=3)) > 10
+
+
+@pytest.mark.parametrize("men", ["8/8/8/3k4/8/8/8/KQ6", "8/8/8/3k4/8/8/8/KR6"])
+def test_it_mates_a_bare_king(men):
+    board = chess.Board(f"{men} w - - 0 1")
+    play_game("emulator", board, 14)
+    assert board.is_checkmate()
+
+
+def test_multipv_gives_different_moves_best_first():
+    lines = [line.split() for line in answer_to("setoption name MultiPV value 3", "go depth 9")]
+    last = lines[-4:-1]
+    assert [words[words.index("multipv") + 1] for words in last] == ["1", "2", "3"]
+    scores = [int(words[words.index("cp") + 1]) for words in last]
+    assert scores == sorted(scores, reverse=True)
+    moves = [check_line(chess.Board(), words).uci() for words in last]
+    assert (len(set(moves)), moves[0]) == (3, lines[-1][1])
+
+
+def test_multipv_keeps_to_searchmoves():
+    lines = answer_to("setoption name MultiPV value 5", "go depth 1 searchmoves a2a3 h2h4")
+    assert {line.split(" pv ")[1][:4] for line in lines[:-1]} == {"a2a3", "h2h4"}
+
+
+def test_go_mate_finds_a_quiet_sacrifice_and_ends():
+    lines = answer_to("position fen kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1", "go mate 30")
+    assert " score mate 2 " in lines[-2]
+    assert lines[-1].startswith("bestmove a1a6")
+    assert " score cp " in answer_to("go mate 2")[-2]
+
+
+def test_a_threefold_repetition_ends_the_line():
+    moves = "g8h8 g1h1 h8g7 h1g1 g7h8 g1h1 h8g7 h1g1"
+    lines = answer_to(f"position fen 1n4k1/8/8/8/8/8/Q7/6K1 b - - 0 1 moves {moves}", "go depth 12")
+    assert " score cp 0 " in lines[-2]
+    assert lines[-2].endswith(" pv g7h8")
+
+
+def test_the_last_move_before_the_control_takes_most_of_the_time():
+    words = answer_to("go wtime 400 btime 400 movestogo 1")[-2].split()
+    assert int(words[words.index("time") + 1]) > 300
+
+
+def test_a_book_varies_the_opening_until_it_is_turned_off(tmp_path):
+    book = tmp_path / "my book.bin"
+    key = chess.polyglot.zobrist_hash(chess.Board())
+    moves = [chess.A2 << 6 | chess.A3, chess.H2 << 6 | chess.H3]
+    book.write_bytes(b"".join(struct.pack(">QHHI", key, move, 1, 0) for move in moves))
+    with Uci() as uci:
+
+        def best_move(*commands):
+            uci.send(*commands)
+            return uci.until("bestmove")[-1].split()[1]
+
+        uci.send(f"setoption name BookFile value {book}")
+        assert {best_move("go depth 8") for _ in range(40)} == {"a2a3", "h2h3"}
+        assert best_move("go depth 8 searchmoves b2b3") == "b2b3"
+        assert best_move("setoption name OwnBook value false", "go depth 8") not in ("a2a3", "h2h3")
+
+
+def test_the_lichess_bot_configuration_plays():
+    settings = yaml.safe_load((ROOT / "docs/lichess-bot.yml").read_text())["engine"]
+    player = Player(PROGRAM, settings["uci_options"])
+    board = chess.Board()
+    limit = chess.engine.Limit(white_clock=1, black_clock=1)
+    with player.engine as engine:
+        for _ in range(3):
+            played = engine.play(board, limit, ponder=settings["ponder"])
+            board.push(played.move)
+            board.push(played.ponder or next(iter(board.legal_moves)))
+        assert not any("info string" in line for line in engine.protocol.heard)
 
 
 @on_both_cards
@@ -128,6 +208,10 @@ def test_a_refused_position_is_never_searched_and_the_engine_lives(position, cau
         ("name Hash value 0", "from 1 to"),
         ("name Card value fpga", "unknown card"),
         ("name UCI_Chess960 value maybe", "true or false"),
+        ("name Offload value on", "auto or off"),
+        ("name Weights value missing.txt", "missing.txt"),
+        ("name BookFile value missing.bin", "missing.bin"),
+        ("name Without value magic", "not a feature"),
         ("name Nothing value 1", "no option 'Nothing'"),
     ],
 )

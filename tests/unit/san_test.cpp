@@ -76,7 +76,7 @@ TEST_CASE("Only in a typed move can a small b be a bishop") {
   CHECK_THROWS_AS(parse_san(position, "bf3"), InputError);
 }
 
-TEST_CASE("A bad move is refused with its cause") {
+TEST_CASE("A bad SAN move is refused with its cause") {
   const auto [fen, written, cause] = GENERATE(values<Row>({
       {kThreeKnights, "Nbd4", "ambiguous move 'Nbd4': it could be N5d4 or Nb3d4"},
       {kSpecialMoves, "b8", "ambiguous"},

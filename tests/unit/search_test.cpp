@@ -57,9 +57,39 @@ TEST_CASE("The table keeps mate scores relative to their node") {
 
 TEST_CASE("A mate comes with its distance and its whole line") {
   const Game game = game_of("r1b1kb1r/pppp1ppp/5q2/4n3/3KP3/2N3PN/PPP4P/R1BQ1B1R b kq - 0 1");
-  const SearchResult result = search(game, {.depth = 7});
+  const SearchResult result = search(game, {.depth = 10});
   CHECK(mate_in_moves(result.score) == 3);
   CHECK(line_of(game, result) == std::vector<std::string>{"f8c5", "d4c5", "f6b6", "c5d5", "b6d6"});
+}
+
+TEST_CASE("The null move does not hide a mate by zugzwang") {
+  CHECK(mate_in_moves(search(game_of("kbK5/pp6/1P6/8/8/8/8/R7 w - -"), {.depth = 26}).score) == 2);
+}
+
+TEST_CASE("With no time left, the emulator still looks before it moves") {
+  const Game game = game_of(kStartFen, "e2e4 e7e5 d1h5 b8c6");
+  const SearchResult result = search(game, {.clock = ChessClock()});
+  CHECK(result.depth >= 1);
+  CHECK(line_of(game, result).front() != "h5e5");
+}
+
+TEST_CASE("Sudden death lasts a long game, when every move pays the overhead") {
+  const auto [seconds, overhead] = GENERATE(table<int, int>({{60, 100}, {10, 10}}));
+  Seconds left(seconds);
+  for (int move = 0; move < 100; ++move) {
+    const ChessClock clock = {.left = std::chrono::duration_cast<Milliseconds>(left)};
+    left -= plan_move_time(clock, Milliseconds(overhead)).usual + Milliseconds(overhead);
+  }
+  CHECK(left > Seconds(0));
+}
+
+TEST_CASE("A stopped search gives its variations from one iteration, best first") {
+  const SearchResult result =
+      search(Game(), {.nodes = GENERATE(range(1000, 9000, 500)), .variations = 3});
+  REQUIRE(result.runners_up.size() == 2);
+  CHECK(result.depth == result.runners_up[1].depth);
+  CHECK((result.score >= result.runners_up[0].score &&
+         result.runners_up[0].score >= result.runners_up[1].score));
 }
 
 TEST_CASE("A finished game has a score and no move") {
@@ -94,7 +124,7 @@ TEST_CASE("The hundredth quiet ply draws, unless it mates") {
 }
 
 TEST_CASE("A node limit is kept, and still gives a move") {
-  const std::uint64_t limit = GENERATE(1, 2, 100, 700, 701, 702, 5000);
+  const std::uint64_t limit = GENERATE(1, 2, 100, range(700, 800), range(9000, 9100));
   const SearchResult result = search(Game(), {.nodes = limit});
   CHECK(result.nodes == limit);
   CHECK_FALSE(result.line.empty());
@@ -102,8 +132,8 @@ TEST_CASE("A node limit is kept, and still gives a move") {
 
 TEST_CASE("Every card gives the same search, node for node") {
   const Game game = game_of(kBenchPositions[GENERATE(0, 6, 7, 8, 10)]);
-  const SearchResult expected = search(game, {.depth = 3});
-  const SearchResult result = search(game, {.depth = 3}, card_names().back());
+  const SearchResult expected = search(game, {.depth = 6});
+  const SearchResult result = search(game, {.depth = 6}, card_names().back());
   CHECK(result.line == expected.line);
   CHECK(result.score == expected.score);
   CHECK(result.nodes == expected.nodes);
@@ -141,8 +171,9 @@ TEST_CASE("Searches that share a card take turns, and each gets its own answer")
   for (std::size_t index = 0; index < moves.size(); ++index) {
     bodies.emplace_back([&, index](Strand& strand) {
       TranspositionTable table(1);
-      scores[index] = Searcher({game, evaluator, table, control}, strand)
-                          .search_root_move(moves[index], 3, -kInfinity, kInfinity);
+      const auto history = std::make_unique<History>();
+      scores[index] = Searcher({game, evaluator, table, control}, strand, *history)
+                          .search_root_move(moves[index], 0, 3, -kInfinity, kInfinity);
     });
   }
 

@@ -78,6 +78,9 @@ class Position {
 
   /// `move` must be legal.
   void play(Move move);
+  /// Gives the move to the other side, and restarts the halfmove clock, so that no repetition
+  /// reaches across it. The mover must not be in check.
+  void pass();
   [[nodiscard]] Position after(Move move) const {
     Position next = *this;
     next.play(move);

@@ -1,7 +1,9 @@
-#include "study/output_file.hpp"
+#include "os/output_file.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -9,7 +11,7 @@
 
 #include "quadrille/error.hpp"
 
-namespace quadrille::study {
+namespace quadrille {
 namespace {
 
 namespace fs = std::filesystem;
@@ -54,17 +56,55 @@ std::string create_partial(const fs::path& target) {
 }  // namespace
 
 AppendedFile::AppendedFile(std::string path)
-    : path_(std::move(path)), file_(std::fopen(path_.c_str(), "ae")) {
-  if (!file_) {
+    : path_(std::move(path)),
+      descriptor_(open(path_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {
+  if (descriptor_ < 0) {
     refuse(path_, errno);
   }
 }
 
-void AppendedFile::write(std::string_view text) {
+AppendedFile::~AppendedFile() { close(descriptor_); }
+
+void AppendedFile::fail(int error) const {
+  throw std::system_error(error, std::generic_category(), "cannot write " + path_);
+}
+
+void AppendedFile::claim() const {
+  if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw InputError(fmt::format("another run is writing {}", path_));
+  }
+}
+
+std::uint64_t AppendedFile::size() const {
+  struct stat status {};
+  return fstat(descriptor_, &status) == 0 ? status.st_size : 0;
+}
+
+void AppendedFile::write(std::string_view text) const {
+  const std::uint64_t size_before = size();
+  while (!text.empty()) {
+    const ssize_t written = ::write(descriptor_, text.data(), text.size());
+    if (written >= 0) {
+      text.remove_prefix(written);
+    } else if (const int error = errno; error != EINTR) {
+      if (size() > size_before) {
+        cut_to(size_before);
+      }
+      fail(error);
+    }
+  }
+}
+
+void AppendedFile::cut_to(std::uint64_t size) const {
+  if (ftruncate(descriptor_, static_cast<off_t>(size)) != 0) {
+    fail(errno);
+  }
+}
+
+void AppendedFile::sync() const {
   // Pipes and terminals have no disk to reach, and say so with EINVAL.
-  if (std::fwrite(text.data(), 1, text.size(), file_.get()) != text.size() ||
-      std::fflush(file_.get()) != 0 || (fsync(fileno(file_.get())) != 0 && errno != EINVAL)) {
-    throw std::system_error(errno, std::generic_category(), "cannot write " + path_);
+  if (fsync(descriptor_) != 0 && errno != EINVAL) {
+    fail(errno);
   }
 }
 
@@ -92,8 +132,9 @@ void ReplacedFile::finish() {
   if (const fs::file_status old = fs::status(target_, missing); !missing) {
     fs::permissions(partial_, old.permissions());
   }
+  file_.sync();
   fs::rename(partial_, target_);
   partial_.clear();
 }
 
-}  // namespace quadrille::study
+}  // namespace quadrille

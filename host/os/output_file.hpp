@@ -1,30 +1,37 @@
 // Ways to write that cannot damage what a file already holds.
 #pragma once
 
-#include <cstdio>
+#include <cstdint>
 #include <filesystem>
-#include <memory>
 #include <string>
 #include <string_view>
 
-namespace quadrille::study {
+namespace quadrille {
 
 /// Adds to the end of a file, which it creates if need be.
 class AppendedFile {
  public:
   /// Throws InputError.
   explicit AppendedFile(std::string path);
+  AppendedFile(const AppendedFile&) = delete;
+  AppendedFile& operator=(const AppendedFile&) = delete;
+  ~AppendedFile();
 
-  /// Returns once the text is on disk. Throws std::system_error.
-  void write(std::string_view text);
+  /// Keeps the file for this run. Throws InputError if another has it.
+  void claim() const;
+  [[nodiscard]] std::uint64_t size() const;
+
+  /// Adds all of `text` or none of it. These three throw std::system_error.
+  void write(std::string_view text) const;
+  void cut_to(std::uint64_t size) const;
+  /// Returns once the text is on disk.
+  void sync() const;
 
  private:
-  struct Closer {
-    void operator()(std::FILE* file) const { std::fclose(file); }
-  };
+  [[noreturn]] void fail(int error) const;
 
   std::string path_;
-  std::unique_ptr<std::FILE, Closer> file_;
+  int descriptor_;
 };
 
 /// Writes to "PATH.partial", which takes the place of PATH only at `finish`. Unfinished work stays
@@ -50,4 +57,4 @@ class ReplacedFile {
   bool written_ = false;
 };
 
-}  // namespace quadrille::study
+}  // namespace quadrille

@@ -1,0 +1,21 @@
+// Pictures of a run, as SVG.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "learn/piece_values.hpp"
+
+namespace quadrille::learn {
+
+/// Each kind's mean over the squares where it can stand, at both ends of the game.
+PieceValues mean_values(const Weights& weights);
+
+/// The values against the games played. There are `games_per_step` games between two entries, and
+/// at least two entries.
+std::string draw_curves(std::span<const PieceValues> history, int games_per_step);
+
+/// Each table, as its squares differ from its mean.
+std::string draw_tables(const Weights& weights);
+
+}  // namespace quadrille::learn

@@ -1,0 +1,144 @@
+#include "search/deepening.hpp"
+
+#include <algorithm>
+
+#include "search/margins.hpp"
+
+namespace quadrille {
+
+SearchResult Deepening::run(bool leads, const Listener& listener) {
+  if (start()) {
+    for (int depth = 1; depth <= shared_.control.limits().depth && iterate(depth); ++depth) {
+      if (leads && listener) {
+        listener(result());
+      }
+      if (leads) {
+        judge_iteration(depth);
+      }
+    }
+  }
+  return result();
+}
+
+/// Leaves a result that stands however soon the search stops. False if the game is over.
+bool Deepening::start() {
+  const Limits& limits = shared_.control.limits();
+  const auto [legal, in_check] = searcher_.root_moves();
+  in_check_ = in_check;
+  for (const FlaggedMove move : legal) {
+    if (limits.root_moves.empty() || std::ranges::count(limits.root_moves, move.move()) != 0) {
+      moves_.push_back({move, {.line = {move.move()}, .score = searcher_.glance(move)}});
+    }
+  }
+  std::ranges::stable_sort(moves_, {}, [&](const RootMove& root) {
+    return std::ranges::find(limits.root_moves, root.move.move());
+  });
+  variations_ = std::min(limits.variations, static_cast<int>(moves_.size()));
+  return !moves_.empty();
+}
+
+bool Deepening::iterate(int depth) {
+  // Several variations can be compared only if they come from one iteration.
+  const std::vector<RootMove> before =
+      variations_ > 1 && depth > 1 ? moves_ : std::vector<RootMove>();
+  for (auto slot = moves_.begin(); slot != moves_.begin() + variations_; ++slot) {
+    fill(slot, depth);
+    if (shared_.control.stopped()) {
+      if (!before.empty()) {
+        moves_ = before;
+      }
+      return false;
+    }
+    std::ranges::stable_sort(moves_.begin(), slot + 1, std::greater(),
+                             [](const RootMove& root) { return root.variation.score; });
+  }
+  return true;
+}
+
+/// Brings the best of the moves from `slot` on into it, through windows that widen until one holds
+/// its score. A side of the window never lies among the mates, so a mate is never a mere bound.
+void Deepening::fill(Slot slot, int depth) {
+  const auto below = [](Score score, Score margin) {
+    return is_mate(score) || is_mate(score - margin) ? -kInfinity : score - margin;
+  };
+  const auto above = [&](Score score, Score margin) { return -below(-score, margin); };
+  const bool aspires =
+      shared_.features.has(Feature::Aspiration) && depth >= margins::kFirstAspirationDepth;
+  Score margin = margins::kAspiration;
+  Score alpha = aspires ? below(slot->variation.score, margin) : -kInfinity;
+  Score beta = aspires ? above(slot->variation.score, margin) : kInfinity;
+  while (true) {
+    const Score score = search_from(slot, depth, alpha, beta);
+    if (shared_.control.stopped() || (score > alpha && score < beta)) {
+      return;
+    }
+    margin *= 2;
+    if (score <= alpha) {
+      alpha = below(score, margin);
+    } else {
+      beta = above(score, margin);
+    }
+  }
+}
+
+/// The best move so far goes first, so even an unfinished pass can only improve the result.
+Score Deepening::search_from(Slot slot, int depth, Score alpha, Score beta) {
+  Score best = -kInfinity;
+  for (auto root = slot; root != moves_.end() && best < beta && !shared_.control.stopped();
+       ++root) {
+    const std::uint64_t nodes_before = searcher_.nodes();
+    const Score score =
+        searcher_.search_root_move(root->move, static_cast<int>(root - slot), depth, alpha, beta);
+    root->nodes += searcher_.nodes() - nodes_before;
+    best = std::max(best, score);
+    if (score > alpha && !shared_.control.stopped()) {
+      alpha = score;
+      Variation& variation = root->variation;
+      if (score < beta) {
+        variation.line.resize(1);
+        std::ranges::copy(searcher_.continuation(), std::back_inserter(variation.line));
+      }
+      variation.score = std::min(score, beta);
+      variation.lower_bound = score >= beta;
+      variation.depth = depth;
+      std::rotate(slot, root, root + 1);
+    }
+  }
+  return best;
+}
+
+void Deepening::judge_iteration(int depth) {
+  // Reductions can hide a shorter mate until the search is well past this one's length.
+  constexpr int kPliesPastMate = 6;
+  SearchControl& control = shared_.control;
+  const RootMove& best = moves_.front();
+  const Score score = best.variation.score;
+  if (const auto moves = control.limits().mate; moves && score >= mates_at(2 * *moves - 1)) {
+    control.satisfy();
+  }
+  const bool decided =
+      moves_.size() == 1 || (is_mate(score) && depth >= kMate - std::abs(score) + kPliesPastMate);
+  // The more of the search went into refuting other moves, the less sure the best one is.
+  const double share = static_cast<double>(best.nodes) / static_cast<double>(searcher_.nodes());
+  control.end_iteration(decided && depth > 1 ? 0 : 2.1 - 1.5 * share);
+}
+
+SearchResult Deepening::result() {
+  searcher_.account();
+  SearchResult result;
+  if (moves_.empty()) {
+    result.score = in_check_ ? mated_at(0) : kDraw;
+  } else {
+    static_cast<Variation&>(result) = moves_.front().variation;
+  }
+  for (int index = 1; index < variations_ && moves_[index].variation.depth > 0; ++index) {
+    result.runners_up.push_back(moves_[index].variation);
+  }
+  result.deepest_ply = searcher_.deepest_ply();
+  result.nodes = shared_.control.nodes();
+  result.jobs = searcher_.jobs();
+  result.elapsed = shared_.control.elapsed();
+  return result;
+}
+
+}  // namespace quadrille

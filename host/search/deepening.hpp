@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+
+#include "search/result.hpp"
+#include "search/searcher.hpp"
+
+namespace quadrille {
+
+/// One strand's iterations at the root.
+class Deepening {
+ public:
+  using Listener = std::function<void(const SearchResult&)>;
+
+  Deepening(const SearchShared& shared, Strand& strand, History& history)
+      : shared_(shared), searcher_(shared, strand, history) {}
+
+  /// The strand that `leads` tells `listener` of each iteration, and decides when to stop.
+  SearchResult run(bool leads, const Listener& listener);
+
+ private:
+  struct RootMove {
+    FlaggedMove move;
+    Variation variation;  ///< from when it was last the best of those searched
+    std::uint64_t nodes = 0;
+  };
+  using Slot = std::vector<RootMove>::iterator;
+
+  bool start();
+  bool iterate(int depth);
+  void fill(Slot slot, int depth);
+  Score search_from(Slot slot, int depth, Score alpha, Score beta);
+  void judge_iteration(int depth);
+  SearchResult result();
+
+  SearchShared shared_;
+  Searcher searcher_;
+  std::vector<RootMove> moves_;  ///< the best first
+  int variations_ = 0;
+  bool in_check_ = false;
+};
+
+}  // namespace quadrille

@@ -1,0 +1,61 @@
+// Static exchange evaluation: both sides capture on one square, cheapest piece first.
+#pragma once
+
+#include <array>
+
+#include "quadrille/position.hpp"
+
+namespace quadrille {
+
+/// Round figures for pruning, which do not follow the loaded weights. A king never is taken.
+inline constexpr std::array<int, King + 1> kExchangeValue = {0, 100, 320, 320, 500, 950, 0};
+
+inline Kind victim_of(const Position& position, FlaggedMove move) {
+  if (!move.capture()) {
+    return NoKind;
+  }
+  return move.en_passant() ? Pawn : position.kind_at(move.move().to());
+}
+
+/// Whether the exchange that `move` starts gains at least `threshold`. It ignores pins, and counts
+/// castling and a promotion as even.
+inline bool exchange_gains(const Position& position, FlaggedMove move, int threshold) {
+  const Square from = move.move().from();
+  const Square to = move.move().to();
+  if (move.castle() || move.move().promotion() != NoKind) {
+    return threshold <= 0;
+  }
+  // What the side that captured last has in hand, beyond what it needs.
+  int margin = kExchangeValue[victim_of(position, move)] - threshold;
+  if (margin < 0) {
+    return false;
+  }
+  Kind exposed = position.kind_at(from);
+  if (margin >= kExchangeValue[exposed]) {
+    return true;
+  }
+
+  Bitboard occupied = position.occupied() ^ bit(from);
+  if (move.en_passant()) {
+    occupied ^= bit(to - forward(position.mover()));
+  }
+  for (Color ahead = position.mover();; ahead = !ahead) {
+    const Bitboard takers = position.attackers(!ahead, to, occupied) & occupied;
+    if (takers == 0) {
+      return ahead == position.mover();
+    }
+    if (exposed == King) {
+      return ahead != position.mover();
+    }
+    if (margin >= kExchangeValue[exposed]) {
+      return ahead == position.mover();
+    }
+    margin = kExchangeValue[exposed] - margin - 1;
+    for (exposed = Pawn; (takers & position.pieces(exposed)) == 0;) {
+      exposed = static_cast<Kind>(exposed + 1);
+    }
+    occupied ^= bit(lowest(takers & position.pieces(exposed)));
+  }
+}
+
+}  // namespace quadrille

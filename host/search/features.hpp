@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <initializer_list>
+#include <string_view>
+
+namespace quadrille {
+
+/// What the search adds to alpha-beta with a table, killers and quiescence.
+enum class Feature {
+  NullWindows,
+  Aspiration,
+  NullMove,
+  Reductions,
+  Futility,
+  LateMoves,
+  History,
+  QuiescenceExchanges,
+  Exchanges,
+  CheckExtension,
+};
+
+/// In the order of `Feature`.
+inline constexpr std::array<std::string_view, 10> kFeatureNames = {
+    "pvs",     "aspiration",           "null-move", "reductions",     "futility", "late-moves",
+    "history", "quiescence-exchanges", "exchanges", "check-extension"};
+
+class Features {
+ public:
+  constexpr Features(std::initializer_list<Feature> features) {
+    for (const Feature feature : features) {
+      bits_ |= 1U << static_cast<unsigned>(feature);
+    }
+  }
+  static constexpr Features all() { return Features((1U << kFeatureNames.size()) - 1); }
+  /// Reads names that spaces or commas separate. Throws InputError.
+  static Features parse(std::string_view names);
+
+  [[nodiscard]] constexpr bool has(Feature feature) const {
+    return (bits_ >> static_cast<unsigned>(feature) & 1U) != 0;
+  }
+  [[nodiscard]] constexpr Features without(Features others) const {
+    return Features(bits_ & ~others.bits_);
+  }
+
+ private:
+  constexpr explicit Features(unsigned bits) : bits_(bits) {}
+
+  unsigned bits_ = 0;
+};
+
+/// Those that can hide a mate within the search's depth.
+inline constexpr Features kSelectiveFeatures = {Feature::NullMove, Feature::Reductions,
+                                                Feature::Futility, Feature::LateMoves,
+                                                Feature::Exchanges};
+
+}  // namespace quadrille

@@ -1,0 +1,54 @@
+// How boldly the search prunes and reduces. Scores are centipawns, and depths are plies.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "search/score.hpp"
+
+namespace quadrille::margins {
+
+/// Nothing is pruned on a guess with more depth left than this.
+inline constexpr int kDeepestPruning = 7;
+/// After this many plies, quiescence only recaptures, so that a board full of queens comes to rest.
+inline constexpr int kWideQuiescencePlies = 6;
+inline constexpr int kFirstVerifiedDepth = 10;
+inline constexpr int kFirstAspirationDepth = 5;
+inline constexpr Score kAspiration = 16;
+/// What a capture might gain in quiescence beyond its victim.
+inline constexpr Score kCaptureSurplus = 150;
+
+/// A lead that the opponent is not expected to undo.
+constexpr Score safe_lead(int depth, bool improving) { return 70 * depth - (improving ? 45 : 0); }
+/// The most that a quiet move is expected to gain.
+constexpr Score quiet_gain(int depth) { return 60 + 85 * depth; }
+/// The most that a move worth searching may lose in its exchange.
+constexpr Score exchange_loss(int depth, bool noisy) { return (noisy ? 100 : 55) * depth; }
+constexpr int moves_worth_trying(int depth, bool improving) {
+  return (5 + depth * depth) / (improving ? 1 : 2) + 1;
+}
+constexpr int null_move_reduction(int depth, Score lead) {
+  return 3 + depth / 4 + std::min(lead / 200, 2);
+}
+constexpr int history_bonus(int depth) { return std::min(250 * depth - 150, 2000); }
+
+/// Reductions are counted in these parts of a ply.
+inline constexpr int kPly = 1024;
+
+/// Sixteen times log2, straight between the powers of two. Integers keep the node count the same
+/// with every maths library.
+inline constexpr auto kLogarithms = [] {
+  std::array<int, 64> table{};
+  for (unsigned value = 1; value < table.size(); ++value) {
+    const unsigned whole = std::bit_width(value) - 1;
+    table[value] = static_cast<int>(16 * whole + (16 * value >> whole) - 16);
+  }
+  return table;
+}();
+
+constexpr int late_move_reduction(int depth, int moves_tried) {
+  return 700 + kLogarithms[std::min(depth, 63)] * kLogarithms[std::min(moves_tried, 63)] * 13 / 16;
+}
+
+}  // namespace quadrille::margins

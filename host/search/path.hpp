@@ -1,0 +1,108 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <utility>
+#include <vector>
+
+#include "quadrille/job.hpp"
+#include "search/evaluation.hpp"
+#include "search/game.hpp"
+#include "search/history.hpp"
+
+namespace quadrille {
+
+/// The best play found from a node.
+class Line {
+ public:
+  [[nodiscard]] std::span<const Move> moves() const { return {moves_.data(), length_}; }
+  void clear() { length_ = 0; }
+  void assign(Move first, const Line& rest) {
+    moves_[0] = first;
+    std::ranges::copy(rest.moves(), moves_.begin() + 1);
+    length_ = rest.length_ + 1;
+  }
+
+ private:
+  std::size_t length_ = 0;
+  std::array<Move, kMaxPly> moves_{};
+};
+
+struct Node {
+  GenerateJob job;  ///< holds the node's position
+  Evaluator::Accumulator sums;
+  bool in_check = false;
+  Approach approach = {kNoArrival, kNoArrival};
+  Score standing = -kInfinity;  ///< the score with no search; -kInfinity in check
+  std::array<Move, 2> killers{};
+  Line line;
+
+  [[nodiscard]] const Position& position() const { return job.position; }
+};
+
+/// The nodes from the root to where a search has got to, by ply.
+class Path {
+ public:
+  Path(const Game& game, const Evaluator& evaluator)
+      : evaluator_(evaluator),
+        nodes_(kMaxPly + 1),
+        keys_(game.keys().begin(), game.keys().end()),
+        root_index_(static_cast<int>(keys_.size()) - 1) {
+    keys_.resize(keys_.size() + kMaxPly);
+    nodes_[0].job.position = game.position();
+    nodes_[0].sums = evaluator.accumulate(game.position());
+  }
+
+  Node& operator[](int ply) { return nodes_[ply]; }
+  const Node& operator[](int ply) const { return nodes_[ply]; }
+
+  /// Makes the node after `ply`.
+  void play(int ply, FlaggedMove move) {
+    const Node& parent = nodes_[ply];
+    Node& child = nodes_[ply + 1];
+    child.job.position = parent.position();
+    child.job.position.play(move.move());
+    child.sums = evaluator_.after(parent.sums, parent.position(), move);
+    child.in_check = move.check();
+    join(ply, arrival_of(parent.position(), move.move()));
+  }
+
+  /// The same for a null move. The node at `ply` must not be in check.
+  void pass(int ply) {
+    Node& child = nodes_[ply + 1];
+    child.job.position = nodes_[ply].position();
+    child.job.position.pass();
+    child.sums = Evaluator::after_pass(nodes_[ply].sums);
+    child.in_check = false;
+    join(ply, kNoArrival);
+  }
+
+  /// Coming back to a position of the search is a draw at once, since the same moves could be
+  /// played again. One from the game, the root included, must stand for the third time.
+  [[nodiscard]] bool repeats(int ply) const {
+    const int now = root_index_ + ply;
+    const int earliest = std::max(0, now - nodes_[ply].position().halfmove_clock());
+    bool seen_in_game = false;
+    for (int then = now - 4; then >= earliest; then -= 2) {
+      if (keys_[then] == keys_[now] && (then > root_index_ || std::exchange(seen_in_game, true))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+ private:
+  void join(int ply, Arrival arrival) {
+    Node& child = nodes_[ply + 1];
+    child.approach = {arrival, nodes_[ply].approach[0]};
+    child.line.clear();
+    keys_[root_index_ + ply + 1] = child.position().key();
+  }
+
+  const Evaluator& evaluator_;
+  std::vector<Node> nodes_;
+  std::vector<std::uint64_t> keys_;  ///< the game's, then one for each ply
+  int root_index_;                   ///< in keys_
+};
+
+}  // namespace quadrille

@@ -1,0 +1,128 @@
+import sys
+from pathlib import Path
+
+import chess.pgn
+import pytest
+
+from program import ask, run
+
+FAKE = f'"{sys.executable}" "{Path(__file__).with_name("fake_engine.py")}"'
+QUICK = ["match", "--nodes", 300]
+
+
+def games_in(path):
+    with path.open() as file:
+        games = list(iter(lambda: chess.pgn.read_game(file), None))
+    assert not any(game.errors for game in games)
+    return sorted(games, key=lambda game: int(game.headers["Round"]))
+
+
+def moves_in(path):
+    return [list(game.mainline_moves()) for game in games_in(path)]
+
+
+def test_the_tally_is_that_of_the_saved_games(tmp_path):
+    path = tmp_path / "games.pgn"
+    answer = ask(*QUICK, "--second-option", "Weights=plain", "--games", 10, "--pgn", path)
+    games = games_in(path)
+    counted = {"wins": 0, "draws": 0, "losses": 0}
+    for game in games:
+        outcome = game.end().board().outcome(claim_draw=True)
+        assert outcome.result() == game.headers["Result"]
+        first_won = outcome.winner == (game.headers["White"] == "Quadrille")
+        counted["draws" if outcome.winner is None else "wins" if first_won else "losses"] += 1
+    assert counted.items() <= answer.items()
+    assert answer["score"] == pytest.approx((counted["wins"] + counted["draws"] / 2) / 10)
+    assert (len(games), answer["forfeits"]) == (10, [0, 0])
+    openings = [tuple(moves[:6]) for moves in moves_in(path)]
+    assert openings[::2] == openings[1::2]
+    assert len(set(openings)) == 5
+    assert games[0].headers["White"] == games[1].headers["Black"] != games[1].headers["White"]
+
+
+def test_a_match_carries_on_from_its_file_and_no_other(tmp_path):
+    whole, parts = tmp_path / "whole.pgn", tmp_path / "parts.pgn"
+    sides = [*QUICK, "--second-option", "Without=history"]
+    expected = ask(*sides, "--games", 8, "--pgn", whole, "--concurrency", 2)
+    ask(*sides, "--games", 4, "--pgn", parts)
+    assert ask(*sides, "--games", 8, "--pgn", parts) == expected
+    assert moves_in(parts) == moves_in(whole)
+
+    before = parts.read_bytes()
+    for other in ([*sides, "--seed", 2], [*sides, "--depth", 3], QUICK):
+        refused = run(*other, "--pgn", parts)
+        assert (refused.returncode, "not from the same match" in refused.stderr) == (2, True)
+    assert parts.read_bytes() == before
+
+
+@pytest.mark.parametrize(("weak", "verdict"), [("second", "passed"), ("first", "failed")])
+def test_sprt_stops_by_itself(weak, verdict):
+    crippled = [f"--{weak}-option", "MultiPV=40"]
+    answer = ask(*QUICK, *crippled, "--sprt", "0,100", "--adjudicate")
+    assert answer["sprt"]["verdict"] == verdict
+    assert answer["games"] < 200
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "flags"),
+    [
+        ("a.epd", "\ufeff# one\r\n4k3/pp6/8/8/8/8/PP6/1R1K4 w B -\r\n", ["--chess960"]),
+        ("a.PGN", '[FEN "4k3/pp6/8/8/8/8/PP6/1R1K4 w - -"]\n1. a3 (1. a4) a6 *', []),
+    ],
+)
+def test_openings_come_from_a_file(tmp_path, name, text, flags):
+    (tmp_path / name).write_text(text)
+    path = tmp_path / "games.pgn"
+    ask(*QUICK, "--games", 2, "--openings", tmp_path / name, "--pgn", path, *flags)
+    for game in games_in(path):
+        assert game.board().board_fen() == "4k3/pp6/8/8/8/8/PP6/1R1K4"
+        assert game.board().chess960 if flags else game.next().san() == "a3"
+
+
+def test_openings_must_be_fresh_unfinished_and_the_same_as_before(tmp_path):
+    book = tmp_path / "book.pgn"
+    command = [*QUICK, "--openings", book, "--pgn", tmp_path / "games.pgn"]
+    book.write_text("1. e4 e5 *")
+    answer = ask(*command, "--sprt", "0,10")
+    assert (answer["games"], answer["sprt"]["verdict"]) == (2, "undecided")
+    assert "enough for only 2 games" in run(*command, "--games", 4).stderr
+    book.write_text("1. d4 d5 *")
+    assert "not from the same match" in run(*command).stderr
+    book.write_text("1. e4 e5 *\n\n1. f3 e5 2. g4 Qh4# 0-1")
+    assert "book.pgn:3: this is no opening" in run(*command).stderr
+
+
+@pytest.mark.parametrize(
+    ("fault", "limit", "termination"),
+    [
+        ("illegal", ["--depth", 1], "rules infraction"),
+        ("exit", ["--depth", 1], "abandoned"),
+        ("slow", ["--depth", 1, "--clock", "0.25"], "time forfeit"),
+    ],
+)
+def test_a_fault_forfeits_the_game_and_the_match_goes_on(tmp_path, fault, limit, termination):
+    path = tmp_path / "games.pgn"
+    second = ["--second", f"{FAKE} {fault}", "--second-option", "two words=2"]
+    answer = ask("match", *second, *limit, "--games", 2, "--pgn", path)
+    assert (answer["wins"], answer["forfeits"], answer["elo"]) == (2, [0, 2], None)
+    assert [game.headers["Termination"] for game in games_in(path)] == [termination] * 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--second", "no-such-engine"], "cannot run no-such-engine"),
+        (["--second", "true"], "did not start as a UCI engine"),
+        (["--first-option", "Hsah=1"], "no option 'Hsah'"),
+        (["--first-option", "Hash=0"], "from 1 to"),
+        (["--first-option", "Hash=1\nquit"], "on one line"),
+        (["--games", 3], "must be even"),
+        (["--clock", "1:00"], "such as 10+0.1"),
+        (["--sprt", "10,0"], "such as 0,10"),
+        (["--openings", "missing.epd"], "missing.epd"),
+    ],
+)
+def test_a_bad_match_is_refused(arguments, cause):
+    result = run("match", *arguments)
+    assert (result.returncode, result.stdout) == (2, "")
+    assert cause in result.stderr

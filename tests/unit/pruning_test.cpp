@@ -1,0 +1,187 @@
+// The parts of the search that order and leave out moves, each against a plain statement of it.
+#include <algorithm>
+
+#include "emulator/emulator_card.hpp"
+#include "quadrille/error.hpp"
+#include "quadrille/fen.hpp"
+#include "search/engine.hpp"
+#include "search/move_picker.hpp"
+#include "search/random.hpp"
+#include "selftest/sampler.hpp"
+#include "support/catch.hpp"
+
+namespace quadrille::testing {
+namespace {
+
+/// What `side` gains by going on with the exchange, if that pays.
+int best_recapture(const Position& position, Color side, Square to, Kind exposed,
+                   Bitboard occupied) {
+  const Bitboard takers = position.attackers(side, to, occupied) & occupied;
+  for (const Kind kind : kKinds) {
+    if (const Bitboard cheapest = takers & position.pieces(kind); cheapest != 0) {
+      constexpr int kKingValue = 10'000;
+      return exposed == King ? kKingValue
+                             : std::max(0, kExchangeValue[exposed] -
+                                               best_recapture(position, !side, to, kind,
+                                                              occupied ^ bit(lowest(cheapest))));
+    }
+  }
+  return 0;
+}
+
+/// By trying every move.
+bool mates_within(const Position& position, int moves) {
+  return std::ranges::any_of(emulator::legal_moves(position), [&](FlaggedMove move) {
+    if (moves == 1 && !move.check()) {
+      return false;
+    }
+    const Position next = position.after(move.move());
+    const std::vector<FlaggedMove> replies = emulator::legal_moves(next);
+    return replies.empty() ? move.check()
+                           : moves > 1 && std::ranges::all_of(replies, [&](FlaggedMove reply) {
+                               return mates_within(next.after(reply.move()), moves - 1);
+                             });
+  });
+}
+
+std::vector<Move> sorted(std::vector<Move> moves) {
+  std::ranges::sort(moves, {}, &Move::bits);
+  return moves;
+}
+
+}  // namespace
+
+TEST_CASE("An exchange is worth what playing it out gives") {
+  Sampler sampler(2);
+  int losing = 0;
+  for (int round = 0; round < 1000; ++round) {
+    const Position position = sampler.position();
+    for (const FlaggedMove move : emulator::legal_moves(position)) {
+      if (move.castle() || move.move().promotion() != NoKind) {
+        continue;
+      }
+      const Square from = move.move().from();
+      const Square to = move.move().to();
+      const Bitboard gone =
+          bit(from) | (move.en_passant() ? bit(to - forward(position.mover())) : 0);
+      const int value = kExchangeValue[victim_of(position, move)] -
+                        best_recapture(position, !position.mover(), to, position.kind_at(from),
+                                       position.occupied() ^ gone);
+      INFO(to_fen(position) << ' ' << square_name(from) << square_name(to));
+      REQUIRE(
+          (exchange_gains(position, move, value) && !exchange_gains(position, move, value + 1)));
+      losing += value < 0 ? 1 : 0;
+    }
+  }
+  CHECK(losing > 1000);
+}
+
+TEST_CASE("The picker gives each move once, whatever the hints, and drops only idle ones") {
+  Sampler sampler(3);
+  Random random = random_stream(3, 0);
+  EmulatorCard card;
+  SearchControl control({});
+  const auto history = std::make_unique<History>();
+  std::vector<Position> positions = {
+      parse_fen("R6R/3Q4/1Q4Q1/4Q3/2Q4Q/Q4Q2/pp1Q4/kBNN1KB1 w - - 0 1").position};
+  std::generate_n(std::back_inserter(positions), 2000, [&] { return sampler.position(); });
+
+  const Strand::Body body = [&](Strand& strand) {
+    for (const Position& position : positions) {
+      GenerateJob job = sampler.generate_job(position);
+      const MovePicker::Hints hints = {job.hash_move, job.killers, {}, true};
+      std::uint64_t jobs = 0;
+      MovePicker picker({strand, job, jobs}, position, *history, hints);
+      const std::size_t drop_after = &position == positions.data() ? 999 : random() % 40;
+      std::vector<Move> given;
+      std::vector<Move> expected;
+      for (const FlaggedMove* move = nullptr; (move = picker.next()) != nullptr;) {
+        history->reward(position, {}, Move(move->move().from(), move->move().to()),
+                        static_cast<int>(random() % 4001) - 2000);
+        given.push_back(move->move());
+        if (given.size() > drop_after) {
+          picker.drop_idle_moves();
+        }
+      }
+      const auto early = std::span(given).first(std::min(given.size(), drop_after + 1));
+      for (const FlaggedMove move : emulator::legal_moves(position)) {
+        if (move.noisy() || move.check() || given.size() <= drop_after ||
+            std::ranges::count(early, move.move()) != 0) {
+          expected.push_back(move.move());
+        }
+      }
+      INFO(to_fen(position));
+      CHECK(sorted(given) == sorted(expected));
+    }
+  };
+  Strand::run_all(card, control, {&body, 1});
+}
+
+TEST_CASE("A mate that the search claims is real, and a mate search misses none") {
+  Sampler sampler(4);
+  EmulatorCard card;
+  Engine engine(shipped_weights(), 1);
+  int claimed = 0;
+  for (int round = 0; round < 1500; ++round) {
+    const Position position = sampler.position();
+    if (position.halfmove_clock() > 90) {
+      continue;
+    }
+    INFO(to_fen(position));
+    const SearchResult result = engine.search(card, Game(position), {.nodes = 5000});
+    if (const auto moves = mate_in_moves(result.score)) {
+      Position end = position;
+      std::ranges::for_each(result.line, [&](Move move) { end.play(move); });
+      REQUIRE((emulator::legal_moves(end).empty() && end.checkers() != 0));
+      REQUIRE(std::ssize(result.line) == kMate - std::abs(result.score));
+      REQUIRE((*moves < 1 || *moves > 3 || mates_within(position, *moves)));
+      claimed += *moves == 2 || *moves == 3 ? 1 : 0;
+    }
+    const Score found = engine.search(card, Game(position), {.mate = 2}).score;
+    REQUIRE((found >= mates_at(3)) == mates_within(position, 2));
+  }
+  CHECK(claimed > 20);
+}
+
+TEST_CASE("Each of several variations has the score of its move alone") {
+  const Game game(
+      parse_fen("r1bqkbnr/pppp1ppp/2n5/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq -").position);
+  EmulatorCard card;
+  Engine engine;
+  engine.set_features({Feature::NullWindows, Feature::History});
+  const SearchResult all = engine.search(card, game, {.depth = 3, .variations = 200});
+  REQUIRE(all.runners_up.size() == 26);
+  Score previous = all.score;
+  for (const Variation& variation : all.runners_up) {
+    engine.new_game();
+    CHECK(engine.search(card, game, {.depth = 3, .root_moves = {variation.best_move()}}).score ==
+          variation.score);
+    CHECK(variation.score <= std::exchange(previous, variation.score));
+  }
+}
+
+TEST_CASE("A board full of queens comes to rest") {
+  const Game game(parse_fen("qqqqkqqq/qq6/8/8/8/8/QQ6/QQQQKQQQ w - -").position);
+  EmulatorCard card;
+  CHECK(Engine().search(card, game, {.depth = 2, .nodes = 1'000'000}).nodes < 1'000'000);
+}
+
+TEST_CASE("Every feature changes the search") {
+  EmulatorCard card;
+  Engine engine;
+  const std::uint64_t with_all = engine.search(card, Game(), {.depth = 8}).nodes;
+  for (const std::string_view name : kFeatureNames) {
+    INFO(name);
+    engine.set_features(Features::all().without(Features::parse(name)));
+    CHECK(engine.search(card, Game(), {.depth = 8}).nodes != with_all);
+  }
+  CHECK_THROWS_AS(Features::parse("history, magic"), InputError);
+}
+
+TEST_CASE("A pass changes the mover and forgets en passant") {
+  Position position = parse_fen("4k3/8/8/4Pp2/8/8/8/4K3 w - f6 0 9").position;
+  position.pass();
+  CHECK(position == parse_fen("4k3/8/8/4Pp2/8/8/8/4K3 b - - 0 9").position);
+}
+
+}  // namespace quadrille::testing
