@@ -175,6 +175,13 @@ Bitboard Position::capturers_at(Square crossed) const {
   return capturers;
 }
 
+std::uint64_t Position::likely_key_after(Move move) const {
+  const auto& moved = kKeys.pieces[mover_][board_[move.from()]];
+  const Kind victim = board_[move.to()];
+  return key_ ^ kKeys.black_moves ^ moved[move.from()] ^ moved[move.to()] ^
+         (victim == NoKind ? 0 : kKeys.pieces[!mover_][victim][move.to()]);
+}
+
 void Position::pass() {
   if (en_passant_ != kNoSquare) {
     key_ ^= kKeys.rights[en_passant_];

@@ -8,9 +8,6 @@
 namespace quadrille::learn {
 namespace {
 
-/// The score that predicts a value of 1. It makes a pawn about a hundred.
-constexpr double kScorePerValue = 200;
-
 constexpr int kCells = 6 * 64;
 /// Each cell's opening weight, each one's ending weight, and the tempo.
 using Parameters = std::array<double, 2 * kCells + 1>;
@@ -65,8 +62,8 @@ void add_error_gradient(const Sample& sample, const Parameters& parameters, Para
     score +=
         side_of(man) * (opening * parameters[cell] + (1 - opening) * parameters[kCells + cell]);
   }
-  const double chance = prediction(score / kScorePerValue);
-  const double slope = (chance - sample.target) * chance * (1 - chance) / kScorePerValue;
+  const double chance = prediction(score / kScorePerTableValue);
+  const double slope = (chance - sample.target) * chance * (1 - chance) / kScorePerTableValue;
   gradient[kTempo] += slope;
   for (int man = 0; man < sample.men; ++man) {
     gradient[sample.cells[man]] += side_of(man) * slope * opening;
@@ -76,8 +73,8 @@ void add_error_gradient(const Sample& sample, const Parameters& parameters, Para
 
 /// `share` is how much of all the samples the error gradient covers.
 void add_penalty_gradient(const Parameters& parameters, double share, Parameters& gradient) {
-  constexpr double kToNeighbour = 3e-4;
-  constexpr double kToMirror = 4e-4;
+  constexpr double kToNeighbour = 4e-4;
+  constexpr double kToMirror = 5e-4;
   const auto pull = [&](int cell, int other, double strength) {
     for (const int stage : {0, kCells}) {
       const double slope =
@@ -136,7 +133,7 @@ void add_samples(const PlayedGame& game, std::vector<Sample>& samples) {
     const Position& position = positions[ply];
     const auto [move, score] = game.turns[ply];
     double& target = targets[position.mover()];
-    target = std::lerp(prediction(*score / kScorePerValue), target, kLambda);
+    target = std::lerp(prediction(*score / kScorePerTableValue), target, kLambda);
     const bool captures =
         std::popcount(positions[ply + 1].occupied()) < std::popcount(position.occupied());
     if (!captures && move.promotion() == NoKind && position.checkers() == 0 && !is_mate(*score)) {

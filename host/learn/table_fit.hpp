@@ -10,6 +10,9 @@
 
 namespace quadrille::learn {
 
+/// The score that predicts a value of 1. It keeps the weights on the scale of the search's margins.
+inline constexpr double kScorePerTableValue = 160;
+
 /// A quiet position, from the mover's side.
 struct Sample {
   std::array<std::uint16_t, 32> cells{};  ///< 64 * kind + square: the mover's men, then the others

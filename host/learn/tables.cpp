@@ -68,8 +68,10 @@ class Learner {
     std::atomic<int> next = 0;
     on_each_card(cards_, [&](int card) {
       Engine engine(weights, 1);
-      // These two are for deeper searches than a run can afford.
-      engine.set_features(Features::all().without({Feature::Aspiration, Feature::NullMove}));
+      // These are for deeper searches than a run can afford.
+      engine.set_features(Features::all().without({Feature::Aspiration, Feature::NullMove,
+                                                   Feature::SingularExtension, Feature::Correction,
+                                                   Feature::QuiescenceTable}));
       for (int index = next++; index < count; index = next++) {
         games[index] =
             play_game(engine, cards_[card], run_.nodes, random_stream(run_.seed, played_ + index));

@@ -67,28 +67,31 @@ void Deepening::fill(Slot slot, int depth) {
   Score margin = margins::kAspiration;
   Score alpha = aspires ? below(slot->variation.score, margin) : -kInfinity;
   Score beta = aspires ? above(slot->variation.score, margin) : kInfinity;
-  while (true) {
-    const Score score = search_from(slot, depth, alpha, beta);
+  for (int rises = 0;;) {
+    // A score that keeps rising is confirmed a little less deeply each time.
+    const Score score = search_from(slot, depth, std::min(rises, 3), alpha, beta);
     if (shared_.control.stopped() || (score > alpha && score < beta)) {
       return;
     }
     margin *= 2;
     if (score <= alpha) {
       alpha = below(score, margin);
+      rises = 0;
     } else {
+      ++rises;
       beta = above(score, margin);
     }
   }
 }
 
 /// The best move so far goes first, so even an unfinished pass can only improve the result.
-Score Deepening::search_from(Slot slot, int depth, Score alpha, Score beta) {
+Score Deepening::search_from(Slot slot, int depth, int plies_saved, Score alpha, Score beta) {
   Score best = -kInfinity;
   for (auto root = slot; root != moves_.end() && best < beta && !shared_.control.stopped();
        ++root) {
     const std::uint64_t nodes_before = searcher_.nodes();
-    const Score score =
-        searcher_.search_root_move(root->move, static_cast<int>(root - slot), depth, alpha, beta);
+    const Score score = searcher_.search_root_move(root->move, static_cast<int>(root - slot),
+                                                   depth - plies_saved, alpha, beta);
     root->nodes += searcher_.nodes() - nodes_before;
     best = std::max(best, score);
     if (score > alpha && !shared_.control.stopped()) {

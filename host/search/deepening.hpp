@@ -12,8 +12,8 @@ class Deepening {
  public:
   using Listener = std::function<void(const SearchResult&)>;
 
-  Deepening(const SearchShared& shared, Strand& strand, History& history)
-      : shared_(shared), searcher_(shared, strand, history) {}
+  Deepening(const SearchShared& shared, Strand& strand, Experience& experience)
+      : shared_(shared), searcher_(shared, strand, experience) {}
 
   /// The strand that `leads` tells `listener` of each iteration, and decides when to stop.
   SearchResult run(bool leads, const Listener& listener);
@@ -29,7 +29,7 @@ class Deepening {
   bool start();
   bool iterate(int depth);
   void fill(Slot slot, int depth);
-  Score search_from(Slot slot, int depth, Score alpha, Score beta);
+  Score search_from(Slot slot, int depth, int plies_saved, Score alpha, Score beta);
   void judge_iteration(int depth);
   SearchResult result();
 

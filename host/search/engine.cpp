@@ -5,11 +5,16 @@
 
 namespace quadrille {
 
+Engine::Engine(const Weights& weights, int table_megabytes)
+    : evaluator_(weights), table_(table_megabytes), experience_(1) {}
+
+Engine::~Engine() = default;
+
 void Engine::new_game() {
   table_.clear();
-  const std::size_t threads = histories_.size();
-  histories_.clear();
-  histories_.resize(threads);
+  const std::size_t threads = experience_.size();
+  experience_.clear();
+  experience_.resize(threads);
 }
 
 void Engine::set_weights(const Weights& weights) {
@@ -24,7 +29,7 @@ void Engine::set_features(Features features) {
 
 void Engine::prepare(int threads) {
   table_.start_search();
-  histories_.resize(threads);
+  experience_.resize(threads);
 }
 
 /// The first thread leads, and the others help it only through the table.
@@ -35,7 +40,7 @@ SearchResult Engine::search_on(Card& card, int thread, const Game& game, SearchC
       control.limits().mate ? features_.without(kSelectiveFeatures) : features_};
   SearchResult result;
   const Strand::Body body = [&](Strand& strand) {
-    result = Deepening(shared, strand, histories_[thread]).run(thread == 0, listener);
+    result = Deepening(shared, strand, experience_[thread]).run(thread == 0, listener);
     if (thread == 0) {
       control.stop();
     }

@@ -8,11 +8,12 @@
 #include "search/evaluation.hpp"
 #include "search/features.hpp"
 #include "search/game.hpp"
-#include "search/history.hpp"
 #include "search/result.hpp"
 #include "search/transposition_table.hpp"
 
 namespace quadrille {
+
+struct Experience;
 
 /// Searches, and what is remembered from one to the next.
 class Engine {
@@ -20,8 +21,10 @@ class Engine {
   using Listener = std::function<void(const SearchResult&)>;
 
   explicit Engine(const Weights& weights = shipped_weights(),
-                  int table_megabytes = TranspositionTable::kDefaultMegabytes)
-      : evaluator_(weights), table_(table_megabytes) {}
+                  int table_megabytes = TranspositionTable::kDefaultMegabytes);
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  ~Engine();
 
   /// Searches with a thread for each card, until `control` says to stop. `listener` hears of each
   /// finished iteration. Throws CardError.
@@ -47,7 +50,7 @@ class Engine {
   Evaluator evaluator_;
   Features features_ = Features::all();
   TranspositionTable table_;
-  HugeVector<History> histories_ = HugeVector<History>(1);  ///< by thread
+  HugeVector<Experience> experience_;  ///< by thread
 };
 
 }  // namespace quadrille

@@ -17,6 +17,11 @@ inline Kind victim_of(const Position& position, FlaggedMove move) {
   return move.en_passant() ? Pawn : position.kind_at(move.move().to());
 }
 
+/// For a move with no flags, or none.
+inline bool takes_a_man(const Position& position, Move move) {
+  return move && contains(position.pieces(!position.mover()), move.to());
+}
+
 /// Whether the exchange that `move` starts gains at least `threshold`. It ignores pins, and counts
 /// castling and a promotion as even.
 inline bool exchange_gains(const Position& position, FlaggedMove move, int threshold) {

@@ -18,12 +18,25 @@ enum class Feature {
   QuiescenceExchanges,
   Exchanges,
   CheckExtension,
+  SingularExtension,
+  Correction,
+  QuiescenceTable,
 };
 
 /// In the order of `Feature`.
-inline constexpr std::array<std::string_view, 10> kFeatureNames = {
-    "pvs",     "aspiration",           "null-move", "reductions",     "futility", "late-moves",
-    "history", "quiescence-exchanges", "exchanges", "check-extension"};
+inline constexpr std::array<std::string_view, 13> kFeatureNames = {"pvs",
+                                                                   "aspiration",
+                                                                   "null-move",
+                                                                   "reductions",
+                                                                   "futility",
+                                                                   "late-moves",
+                                                                   "history",
+                                                                   "quiescence-exchanges",
+                                                                   "exchanges",
+                                                                   "check-extension",
+                                                                   "singular-extension",
+                                                                   "correction",
+                                                                   "quiescence-table"};
 
 class Features {
  public:
@@ -50,8 +63,8 @@ class Features {
 };
 
 /// Those that can hide a mate within the search's depth.
-inline constexpr Features kSelectiveFeatures = {Feature::NullMove, Feature::Reductions,
-                                                Feature::Futility, Feature::LateMoves,
-                                                Feature::Exchanges};
+inline constexpr Features kSelectiveFeatures = {Feature::NullMove,  Feature::Reductions,
+                                                Feature::Futility,  Feature::LateMoves,
+                                                Feature::Exchanges, Feature::SingularExtension};
 
 }  // namespace quadrille

@@ -22,6 +22,13 @@ inline Arrival arrival_of(const Position& position, Move move) {
 /// The two moves that led to a position, the later first.
 using Approach = std::array<Arrival, 2>;
 
+inline constexpr int kHistoryLimit = 1 << 14;
+
+/// A step shrinks as the value nears its limit, so old lessons fade.
+inline void nudge(std::int16_t& value, int step) {
+  value = static_cast<std::int16_t>(value + step - value * std::abs(step) / kHistoryLimit);
+}
+
 class History {
  public:
   /// How well a quiet move has done, alone and after each move of the approach.
@@ -39,13 +46,6 @@ class History {
   }
 
  private:
-  static constexpr int kLimit = 1 << 14;
-
-  /// A step shrinks as the value nears its limit, so old lessons fade.
-  static void nudge(std::int16_t& value, int step) {
-    value = static_cast<std::int16_t>(value + step - value * std::abs(step) / kLimit);
-  }
-
   std::array<std::array<std::int16_t, 64 * 64>, 2> alone_{};
   std::array<std::array<std::int16_t, kArrivals>, kArrivals> after_{};
 };

@@ -14,6 +14,11 @@ inline constexpr int kDeepestPruning = 7;
 /// After this many plies, quiescence only recaptures, so that a board full of queens comes to rest.
 inline constexpr int kWideQuiescencePlies = 6;
 inline constexpr int kFirstVerifiedDepth = 10;
+inline constexpr int kFirstSingularDepth = 6;
+/// A hash move that leads by this much more is extended twice.
+inline constexpr Score kDoublySingular = 25;
+/// A cutoff by this much teaches as much as one a ply deeper.
+inline constexpr Score kClearCutoff = 60;
 inline constexpr int kFirstAspirationDepth = 5;
 inline constexpr Score kAspiration = 16;
 /// What a capture might gain in quiescence beyond its victim.
@@ -21,6 +26,11 @@ inline constexpr Score kCaptureSurplus = 150;
 
 /// A lead that the opponent is not expected to undo.
 constexpr Score safe_lead(int depth, bool improving) { return 70 * depth - (improving ? 45 : 0); }
+/// A deficit that only captures are expected to make up, with up to three plies left.
+constexpr Score lost_cause(int depth) { return depth <= 3 ? 250 * depth : kInfinity * 2; }
+/// How far a hash move must lead all others to be extended.
+constexpr Score singular_lead(int depth) { return 3 * depth / 2; }
+constexpr int least_merit(int depth) { return -3000 * depth; }
 /// The most that a quiet move is expected to gain.
 constexpr Score quiet_gain(int depth) { return 60 + 85 * depth; }
 /// The most that a move worth searching may lose in its exchange.
@@ -29,9 +39,14 @@ constexpr int moves_worth_trying(int depth, bool improving) {
   return (5 + depth * depth) / (improving ? 1 : 2) + 1;
 }
 constexpr int null_move_reduction(int depth, Score lead) {
-  return 3 + depth / 4 + std::min(lead / 200, 2);
+  return 4 + depth / 4 + std::min(lead / 200, 2);
 }
 constexpr int history_bonus(int depth) { return std::min(250 * depth - 150, 2000); }
+
+/// Plies to add when a reduced move is searched again, having beaten the best by `surprise`.
+constexpr int second_look(int depth, Score surprise) {
+  return (surprise > 50 + 2 * depth ? 1 : 0) - (surprise < depth ? 1 : 0);
+}
 
 /// Reductions are counted in these parts of a ply.
 inline constexpr int kPly = 1024;

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 
 #include "search/exchange.hpp"
 #include "search/history.hpp"
 #include "search/move_source.hpp"
+#include "search/rank_list.hpp"
 
 namespace quadrille {
 
@@ -46,8 +46,8 @@ class MovePicker {
         stage_ = Stage::Quiet;
         [[fallthrough]];
       case Stage::Quiet:
-        if (quiets_left_ > 0) {
-          return take_best_quiet();
+        if (!quiets_.exhausted()) {
+          return &moves_[deferred_ + quiets_.take_best()];
         }
         stage_ = Stage::Deferred;
         [[fallthrough]];
@@ -60,9 +60,7 @@ class MovePicker {
   void drop_idle_moves() {
     if (!checks_only_) {
       checks_only_ = true;
-      const auto is_idle = [this](int key) { return !moves_[index_in(key)].check(); };
-      quiets_left_ = static_cast<int>(
-          std::remove_if(keys_.begin(), keys_.begin() + quiets_left_, is_idle) - keys_.begin());
+      quiets_.keep_only([this](int index) { return moves_[deferred_ + index].check(); });
     }
   }
 
@@ -72,12 +70,8 @@ class MovePicker {
  private:
   enum class Stage { HashMove, BeforeNoisy, Noisy, Quiet, Deferred };
 
-  /// More than any position has moves. A key is a rank times this, less an index in `moves_`.
-  static constexpr int kSlots = 512;
   static constexpr int kKillerRank = 1 << 17;
   static constexpr int kCheckBonus = 1 << 13;
-
-  static int index_in(int key) { return -key & (kSlots - 1); }
 
   const FlaggedMove* next_noisy() {
     while (const FlaggedMove* move = source_.next()) {
@@ -98,7 +92,6 @@ class MovePicker {
   void list_quiets() {
     source_.open(checks_only_ ? Mode::Checks : Mode::All, checks_only_ ? 0 : noisy_,
                  hints_.killers);
-    int count = 0;
     while (const FlaggedMove* move = source_.next()) {
       const Move plain = move->move();
       if (plain == hints_.hash_move || move->noisy()) {
@@ -108,22 +101,10 @@ class MovePicker {
                            ? kKillerRank
                            : history_.merit(position_, hints_.approach, plain) +
                                  (move->check() ? kCheckBonus : 0);
-      moves_[deferred_ + count] = *move;
-      keys_[count] = rank * kSlots - (deferred_ + count);
-      ++count;
+      moves_[deferred_ + quiets_.size()] = *move;
+      quiets_.add(rank);
     }
-    quiets_left_ = count;
-  }
-
-  /// Few nodes try many quiet moves, so this beats sorting them. Ties keep the card's order.
-  const FlaggedMove* take_best_quiet() {
-    int best = keys_[--quiets_left_];
-    for (int index = 0; index < quiets_left_; ++index) {
-      const int key = keys_[index];
-      keys_[index] = std::min(key, best);
-      best = std::max(key, best);
-    }
-    return &moves_[index_in(best)];
+    quiets_.close();
   }
 
   MoveSource source_;
@@ -135,9 +116,8 @@ class MovePicker {
   int noisy_ = 0;
   int deferred_ = 0;
   int deferred_taken_ = 0;
-  int quiets_left_ = 0;
-  std::array<FlaggedMove, kSlots> moves_;  ///< the deferred moves, then the quiet ones
-  std::array<int, kSlots> keys_;
+  std::array<FlaggedMove, RankList::kCapacity> moves_;  ///< the deferred moves, then the quiet ones
+  RankList quiets_;
 };
 
 }  // namespace quadrille

@@ -32,6 +32,7 @@ struct Node {
   GenerateJob job;  ///< holds the node's position
   Evaluator::Accumulator sums;
   bool in_check = false;
+  Move quiet_entry{};  ///< the move that led here, if it was quiet
   Approach approach = {kNoArrival, kNoArrival};
   Score standing = -kInfinity;  ///< the score with no search; -kInfinity in check
   std::array<Move, 2> killers{};
@@ -64,6 +65,7 @@ class Path {
     child.job.position.play(move.move());
     child.sums = evaluator_.after(parent.sums, parent.position(), move);
     child.in_check = move.check();
+    child.quiet_entry = move.noisy() ? Move{} : move.move();
     join(ply, arrival_of(parent.position(), move.move()));
   }
 
@@ -74,7 +76,14 @@ class Path {
     child.job.position.pass();
     child.sums = Evaluator::after_pass(nodes_[ply].sums);
     child.in_check = false;
+    child.quiet_entry = {};
     join(ply, kNoArrival);
+  }
+
+  /// Whether the mover stands better than at its last turn out of check.
+  [[nodiscard]] bool improving(int ply) const {
+    const int earlier = ply >= 4 && nodes_[ply - 2].in_check ? ply - 4 : ply - 2;
+    return earlier >= 0 && nodes_[ply].standing > nodes_[earlier].standing;
   }
 
   /// Coming back to a position of the search is a draw at once, since the same moves could be

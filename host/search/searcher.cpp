@@ -12,13 +12,6 @@ namespace {
 /// Keeps a search for a mate from trusting what a selective search left in the table.
 constexpr std::uint64_t kMateSearchSalt = 0x94d049bb133111eb;
 
-/// A table entry does not know how near the fifty-move rule is.
-bool outlives_fifty_moves(const Position& position, int ply, Score score) {
-  constexpr int kPliesOfDoubt = 10;
-  const int plies_needed = is_mate(score) ? kMate - std::abs(score) - ply : kPliesOfDoubt;
-  return position.halfmove_clock() + plies_needed <= kFiftyMovePlies;
-}
-
 /// With pawns alone, passing is too often better than any move.
 bool has_pieces(const Position& position) {
   return several(position.pieces(position.mover()) & ~position.pieces(Pawn));
@@ -26,11 +19,13 @@ bool has_pieces(const Position& position) {
 
 }  // namespace
 
-Searcher::Searcher(const SearchShared& shared, Strand& strand, History& history)
+Searcher::Searcher(const SearchShared& shared, Strand& strand, Experience& experience)
     : shared_(shared),
       strand_(strand),
-      history_(history),
+      history_(experience.history),
+      correction_(experience.correction),
       path_(shared.game, shared.evaluator),
+      selector_(shared.features, path_, history_, shared.evaluator),
       table_salt_(shared.control.limits().mate ? kMateSearchSalt : 0),
       next_account_(shared.control.allowance()) {}
 
@@ -60,7 +55,7 @@ Score Searcher::search_root_move(FlaggedMove move, int moves_tried, int depth, S
                       .window = {alpha, beta},
                       .role = Role::Principal,
                       .moves_tried = moves_tried};
-  return search_move(root, move, move.noisy() ? 0 : reduction(root, move));
+  return search_move(root, move, move.noisy() ? 0 : selector_.reduction(root, move));
 }
 
 Score Searcher::glance(FlaggedMove move) const {
@@ -74,7 +69,16 @@ void Searcher::account() {
 }
 
 inline Score Searcher::evaluate(const Node& node) const {
-  return node.in_check ? -kInfinity : shared_.evaluator.score(node.sums);
+  if (node.in_check) {
+    return -kInfinity;
+  }
+  const Score score = shared_.evaluator.score(node.sums);
+  if (!uses(Feature::Correction)) {
+    return score;
+  }
+  // A lead that has brought no capture or pawn move for long is worth less.
+  const int idle_plies = std::min(node.position().halfmove_clock(), kFiftyMovePlies);
+  return score * (256 - idle_plies) / 256 + correction_.of(node.position(), node.approach);
 }
 
 inline std::optional<Score> Searcher::arrive(int ply) {
@@ -105,7 +109,16 @@ inline bool Searcher::is_draw(int ply) {
   return evasions.next() != nullptr;
 }
 
-Score Searcher::search(int ply, int depth, Window window, Role role) {
+/// An entry does not know how near the fifty-move rule is.
+inline bool Searcher::settles(const Entry& entry, int ply, Window window) const {
+  constexpr int kPliesOfDoubt = 10;
+  const int plies_needed =
+      is_mate(entry.score) ? kMate - std::abs(entry.score) - ply : kPliesOfDoubt;
+  return entry.settles(window.alpha, window.beta) &&
+         path_[ply].position().halfmove_clock() + plies_needed <= kFiftyMovePlies;
+}
+
+Score Searcher::search(int ply, int depth, Window window, Role role, Move excluded) {
   if (depth <= 0) {
     return quiesce(ply, 0, window);
   }
@@ -113,61 +126,125 @@ Score Searcher::search(int ply, int depth, Window window, Role role) {
     return mated_at(ply) >= window.beta ? window.beta : window.alpha;
   }
   Node& node = path_[ply];
-  const auto entry = shared_.table.probe(table_key(ply), ply);
+  node.standing = evaluate(node);
+  auto entry = shared_.table.probe(table_key(ply), ply);
+  if (excluded) {
+    entry.reset();
+  }
   // A principal node is searched again, because the table keeps no line to go with its score.
-  if (role != Role::Principal && entry && entry->depth >= depth &&
-      entry->settles(window.alpha, window.beta) &&
-      outlives_fifty_moves(node.position(), ply, entry->score)) {
+  if (role != Role::Principal && entry && entry->depth >= depth && settles(*entry, ply, window)) {
     return entry->score;
   }
 
-  node.standing = evaluate(node);
   path_[ply + 1].killers = {};
   Visit visit = {.ply = ply,
-                 .depth = depth,
+                 .depth = std::min(depth, kMaxDepth),
                  .window = window,
                  .role = role,
-                 .improving = ply >= 2 && node.standing > path_[ply - 2].standing};
-  if (role != Role::Principal && !node.in_check && !is_mate(window.beta)) {
+                 .excluded = excluded,
+                 .improving = path_.improving(ply),
+                 .hash_move = entry ? entry->move : Move{}};
+  if (role != Role::Principal && !node.in_check && !is_mate(window.beta) && !excluded) {
     const bool refined =
         entry && !is_mate(entry->score) && entry->settles(node.standing, node.standing);
-    if (const auto score = refute_without_moving(visit, refined ? entry->score : node.standing)) {
+    if (const auto score = settle_by_standing(visit, refined ? entry->score : node.standing)) {
       return *score;
     }
   }
-
-  const Move hash_move = entry ? entry->move : Move{};
-  // With no move to try first, a shallower search finds one more cheaply.
-  if (uses(Feature::Reductions) && !hash_move && depth >= 4 && role != Role::All) {
+  if (entry && entry->move) {
+    if (const auto score = test_singularity(visit, *entry)) {
+      return *score;
+    }
+  } else if (uses(Feature::Reductions) && depth >= 4 && role != Role::All && !excluded) {
+    // With no move to try first, a shallower search finds one more cheaply.
     --visit.depth;
   }
-  search_moves(visit, hash_move);
+
+  search_moves(visit);
   if (stopped()) {
     return kDraw;
+  }
+  if (excluded) {
+    return std::max(visit.best, mated_at(ply));
   }
   if (visit.best == -kInfinity) {
     return node.in_check ? mated_at(ply) : kDraw;
   }
-  const Bound inside = visit.best_move ? Bound::Exact : Bound::Upper;
-  shared_.table.store(table_key(ply), ply,
-                      {visit.best_move, visit.best, visit.depth,
-                       visit.best >= window.beta ? Bound::Lower : inside});
+  record(visit);
   return visit.best;
 }
 
-inline std::optional<Score> Searcher::refute_without_moving(const Visit& visit, Score estimate) {
+inline std::optional<Score> Searcher::test_singularity(Visit& visit, const Entry& entry) {
+  if (!uses(Feature::SingularExtension) || visit.depth < margins::kFirstSingularDepth ||
+      entry.depth < visit.depth - 3 || entry.bound == Bound::Upper || is_mate(entry.score) ||
+      visit.ply >= 2 * root_depth_) {
+    return std::nullopt;
+  }
+  const Score bar = entry.score - margins::singular_lead(visit.depth);
+  const Score rival = search(visit.ply, (visit.depth - 1) / 2, {bar - 1, bar},
+                             visit.role == Role::Cut ? Role::Cut : Role::All, visit.hash_move);
+  if (stopped()) {
+    return kDraw;
+  }
+  if (rival < bar) {
+    visit.hash_extension =
+        visit.role != Role::Principal && rival < bar - margins::kDoublySingular ? 2 : 1;
+  } else if (bar >= visit.window.beta && visit.role != Role::Principal &&
+             !is_mate(visit.window.beta)) {
+    return bar;
+  } else if (entry.score >= visit.window.beta || visit.role == Role::Cut) {
+    visit.hash_extension = -1;
+  }
+  return std::nullopt;
+}
+
+inline void Searcher::record(const Visit& visit) {
+  const Node& node = path_[visit.ply];
+  const Bound inside = visit.best_move ? Bound::Exact : Bound::Upper;
+  const Entry entry = {visit.best_move, visit.best, visit.depth,
+                       visit.best >= visit.window.beta ? Bound::Lower : inside};
+  shared_.table.store(table_key(visit.ply), visit.ply, entry);
+
+  if (uses(Feature::History) && !visit.best_move && node.quiet_entry && visit.role == Role::Cut) {
+    // The last move had no answer, where one was expected.
+    const Node& parent = path_[visit.ply - 1];
+    history_.reward(parent.position(), parent.approach, node.quiet_entry,
+                    margins::history_bonus(visit.depth) / 2);
+  }
+
+  // A capture or a mate is no error of the evaluation's.
+  if (uses(Feature::Correction) && !node.in_check &&
+      !takes_a_man(node.position(), visit.best_move) && !is_mate(visit.best) &&
+      entry.settles(node.standing, node.standing)) {
+    correction_.learn(node.position(), node.approach, visit.depth, visit.best - node.standing);
+  }
+}
+
+inline std::optional<Score> Searcher::settle_by_standing(const Visit& visit, Score estimate) {
   const Score beta = visit.window.beta;
   const Score lead = estimate - beta;
   if (uses(Feature::Futility) && visit.depth <= margins::kDeepestPruning &&
       lead >= margins::safe_lead(visit.depth, visit.improving)) {
     return beta + lead / 2;
   }
+  if (uses(Feature::Futility) && -lead > margins::lost_cause(visit.depth)) {
+    if (const Score score = quiesce(visit.ply, 0, visit.window);
+        stopped() || (score < beta && !is_mate(score))) {
+      return score;
+    }
+  }
+  return try_null_move(visit, lead);
+}
+
+inline std::optional<Score> Searcher::try_null_move(const Visit& visit, Score lead) {
   const Node& node = path_[visit.ply];
+  const Score beta = visit.window.beta;
   if (!uses(Feature::NullMove) || lead < 0 || visit.depth < 3 || node.approach[0] == kNoArrival ||
       visit.ply == verifying_ply_ || !has_pieces(node.position())) {
     return std::nullopt;
   }
   path_.pass(visit.ply);
+  shared_.table.prefetch(table_key(visit.ply + 1));
   const int depth = visit.depth - 1 - margins::null_move_reduction(visit.depth, lead);
   const auto settled = arrive(visit.ply + 1);
   const Score score =
@@ -191,19 +268,13 @@ inline std::optional<Score> Searcher::refute_without_moving(const Visit& visit, 
   return is_mate(score) ? beta : score;
 }
 
-inline bool Searcher::may_prune(const Visit& visit) const {
-  return visit.depth <= margins::kDeepestPruning && visit.best > -kMateBound &&
-         !path_[visit.ply].in_check && visit.role != Role::Principal;
-}
-
-inline void Searcher::search_moves(Visit& visit, Move hash_move) {
+inline void Searcher::search_moves(Visit& visit) {
   Node& node = path_[visit.ply];
   MovePicker picker(source(visit.ply), node.position(), history_,
-                    {hash_move, node.killers, node.approach, uses(Feature::Exchanges)});
-  if (const Score hope = node.standing + margins::quiet_gain(visit.depth);
-      uses(Feature::Futility) && hope <= visit.window.alpha && visit.role != Role::Principal &&
-      !node.in_check && visit.depth <= margins::kDeepestPruning && !is_mate(visit.window.alpha)) {
-    visit.best = hope;
+                    {visit.hash_move, node.killers, node.approach, uses(Feature::Exchanges)});
+  if (const auto hope = selector_.futile_hope(visit, visit.depth);
+      hope && visit.role != Role::Principal) {
+    visit.best = *hope;
     picker.drop_idle_moves();
   }
 
@@ -211,13 +282,20 @@ inline void Searcher::search_moves(Visit& visit, Move hash_move) {
   std::size_t failures = 0;
   while (const FlaggedMove* const picked = picker.next()) {
     const FlaggedMove move = *picked;
+    if (visit.depth > 1) {
+      shared_.table.prefetch(node.position().likely_key_after(move.move()) ^ table_salt_);
+    }
     const bool late = !move.noisy() || picker.gave_deferred();
-    if (uses(Feature::Exchanges) && late && !move.check() && may_prune(visit) &&
-        !exchange_gains(node.position(), move,
-                        -margins::exchange_loss(visit.depth, move.noisy()))) {
+    const int plies_reduced = late ? selector_.reduction(visit, move) : 0;
+    const auto verdict =
+        late ? selector_.judge(visit, move, plies_reduced) : Selector::Verdict::Search;
+    if (verdict == Selector::Verdict::SkipAllIdle) {
+      picker.drop_idle_moves();
+    }
+    if (verdict != Selector::Verdict::Search || move.move() == visit.excluded) {
       continue;
     }
-    const Score score = search_move(visit, move, late ? reduction(visit, move) : 0);
+    const Score score = search_move(visit, move, plies_reduced);
     if (stopped()) {
       return;
     }
@@ -237,41 +315,19 @@ inline void Searcher::search_moves(Visit& visit, Move hash_move) {
     if (!move.noisy() && failures < failed_quiets.size()) {
       failed_quiets[failures++] = move.move();
     }
-    if (uses(Feature::LateMoves) && may_prune(visit) &&
-        visit.moves_tried >= margins::moves_worth_trying(visit.depth, visit.improving)) {
+    if (selector_.has_tried_enough(visit)) {
       picker.drop_idle_moves();
     }
   }
-}
-
-inline int Searcher::reduction(const Visit& visit, FlaggedMove move) const {
-  using margins::kPly;
-  const bool principal = visit.role == Role::Principal;
-  if (!uses(Feature::Reductions) || visit.depth < 3 || visit.moves_tried < (principal ? 2 : 1)) {
-    return 0;
-  }
-  const Node& node = path_[visit.ply];
-  int parts = margins::late_move_reduction(visit.depth, visit.moves_tried + 1);
-  parts += (visit.role == Role::Cut ? kPly : 0) + (visit.improving ? 0 : kPly / 2);
-  parts -= (principal ? kPly : 0) + (move.check() ? kPly : 0);
-  if (move.noisy() || move.move() == node.killers[0] || move.move() == node.killers[1]) {
-    parts -= kPly;
-  }
-  if (!move.noisy()) {
-    parts -= history_.merit(node.position(), node.approach, move.move()) / 10;
-  }
-  return std::clamp(parts / kPly, 0, visit.depth - 2);
 }
 
 inline Score Searcher::search_move(const Visit& visit, FlaggedMove move, int plies_reduced) {
   const int ply = visit.ply + 1;
   const bool extends = move.check() && uses(Feature::CheckExtension) && ply <= 2 * root_depth_ &&
                        exchange_gains(path_[visit.ply].position(), move, 0);
-  const int depth = extends ? visit.depth : visit.depth - 1;
+  const int singular = move.move() == visit.hash_move ? visit.hash_extension : 0;
+  int depth = visit.depth - 1 + (singular != 0 ? singular : static_cast<int>(extends));
   path_.play(visit.ply, move);
-  if (depth > 0) {
-    shared_.table.prefetch(table_key(ply));
-  }
   if (const auto settled = arrive(ply)) {
     return -*settled;
   }
@@ -283,6 +339,7 @@ inline Score Searcher::search_move(const Visit& visit, FlaggedMove move, int pli
     if (score <= visit.window.alpha || stopped()) {
       return score;
     }
+    depth += visit.ply > 0 ? margins::second_look(depth, score - visit.best) : 0;
   }
   if (!principal || (visit.moves_tried > 0 && uses(Feature::NullWindows))) {
     const Score score = -search(ply, depth, probe, visit.role == Role::Cut ? Role::All : Role::Cut);
@@ -299,27 +356,13 @@ void Searcher::learn_from_cutoff(const Visit& visit, std::span<const Move> quiet
     node.killers = {visit.best_move, node.killers[0]};
   }
   if (uses(Feature::History)) {
-    const int bonus = margins::history_bonus(visit.depth);
+    const bool clear = visit.best > visit.window.beta + margins::kClearCutoff;
+    const int bonus = margins::history_bonus(clear ? visit.depth + 1 : visit.depth);
     history_.reward(node.position(), node.approach, visit.best_move, bonus);
     for (const Move move : quiets_that_failed) {
       history_.reward(node.position(), node.approach, move, -bonus);
     }
   }
-}
-
-/// `deficit` is how far the mover stands below alpha.
-inline bool Searcher::worth_quiescing(const Node& node, int plies, FlaggedMove move,
-                                      Score deficit) const {
-  const Kind promotion = move.move().promotion();
-  if (!move.noisy() || (promotion != NoKind && promotion != Queen) ||
-      (plies >= margins::kWideQuiescencePlies && move.move().to() != node.approach[0] % 64)) {
-    return false;
-  }
-  if (uses(Feature::Futility) && promotion == NoKind && !move.check() && !node.in_check &&
-      kExchangeValue[victim_of(node.position(), move)] + margins::kCaptureSurplus <= deficit) {
-    return false;
-  }
-  return !uses(Feature::QuiescenceExchanges) || exchange_gains(node.position(), move, 0);
 }
 
 Score Searcher::quiesce(int ply, int plies, Window window) {
@@ -329,25 +372,43 @@ Score Searcher::quiesce(int ply, int plies, Window window) {
   if (best >= window.beta) {
     return best;
   }
+  const bool uses_table = uses(Feature::QuiescenceTable) && window.beta == window.alpha + 1;
   window.alpha = std::max(window.alpha, best);
+  shared_.table.prefetch(table_key(ply));
 
   MoveSource moves = source(ply);
   moves.open(node.in_check ? Mode::All : Mode::Captures);
-  while (const FlaggedMove* move = moves.next()) {
-    if (best > -kMateBound && !worth_quiescing(node, plies, *move, window.alpha - standing)) {
+  Move best_move{};
+  bool searched = false;
+  while (const FlaggedMove* move = best < window.beta ? moves.next() : nullptr) {
+    if (best > -kMateBound &&
+        !selector_.worth_quiescing(node, plies, *move, window.alpha - standing)) {
       continue;
+    }
+    // Asked this late, the table is seldom asked, and its entry has had time to reach the cache.
+    if (!std::exchange(searched, true) && uses_table) {
+      const auto entry = shared_.table.probe(table_key(ply), ply);
+      if (entry && settles(*entry, ply, window)) {
+        return entry->score;
+      }
     }
     path_.play(ply, *move);
     const auto settled = arrive(ply + 1);
     const Score score = settled ? -*settled : -quiesce(ply + 1, plies + 1, window.for_reply());
-    if (score >= window.beta || stopped()) {
-      return score;
+    if (stopped()) {
+      return kDraw;
     }
     best = std::max(best, score);
-    if (score > window.alpha) {
+    if (score >= window.beta) {
+      best_move = move->move();
+    } else if (score > window.alpha) {
       window.alpha = score;
       node.line.assign(move->move(), path_[ply + 1].line);
     }
+  }
+  if (uses_table && searched) {
+    shared_.table.store(table_key(ply), ply,
+                        {best_move, best, 0, best_move ? Bound::Lower : Bound::Upper});
   }
   return best;
 }

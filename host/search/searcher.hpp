@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "search/control.hpp"
-#include "search/features.hpp"
+#include "search/correction.hpp"
 #include "search/move_source.hpp"
-#include "search/path.hpp"
+#include "search/selector.hpp"
 #include "search/transposition_table.hpp"
 
 namespace quadrille {
@@ -21,11 +21,17 @@ struct SearchShared {
   Features features = Features::all();
 };
 
+/// What a searcher keeps from one move of a game to the next.
+struct Experience {
+  History history;
+  Correction correction;
+};
+
 /// Principal variation search below the root, on one strand. Every move comes from the strand's
-/// card. A mate score is always proven: nothing is pruned while a node still looks mated.
+/// card.
 class Searcher {
  public:
-  Searcher(const SearchShared& shared, Strand& strand, History& history);
+  Searcher(const SearchShared& shared, Strand& strand, Experience& experience);
 
   /// The root's legal moves, even if the search is stopped, and whether it is in check.
   std::pair<std::vector<FlaggedMove>, bool> root_moves();
@@ -45,27 +51,7 @@ class Searcher {
   [[nodiscard]] int deepest_ply() const { return deepest_ply_; }
 
  private:
-  /// What a node is expected to do. Only a principal node has an open window and keeps a line.
-  enum class Role { Principal, Cut, All };
-
-  struct Window {
-    Score alpha, beta;
-
-    [[nodiscard]] Window for_reply() const { return {-beta, -alpha}; }
-    [[nodiscard]] Window null() const { return {alpha, alpha + 1}; }
-  };
-
-  /// A node whose moves are being searched.
-  struct Visit {
-    int ply;
-    int depth;
-    Window window;
-    Role role;
-    bool improving = true;  ///< the mover stands better than at its last turn
-    int moves_tried = 0;
-    Score best = -kInfinity;
-    Move best_move{};  ///< none unless it raised alpha
-  };
+  using Entry = TranspositionTable::Entry;
 
   [[nodiscard]] bool uses(Feature feature) const { return shared_.features.has(feature); }
   [[nodiscard]] bool stopped() const { return shared_.control.stopped(); }
@@ -79,25 +65,28 @@ class Searcher {
   std::optional<Score> arrive(int ply);
   bool is_draw(int ply);
 
-  Score search(int ply, int depth, Window window, Role role);
-  /// A score of beta or more, if the node's moves need not be searched.
-  std::optional<Score> refute_without_moving(const Visit& visit, Score estimate);
-  void search_moves(Visit& visit, Move hash_move);
-  [[nodiscard]] bool may_prune(const Visit& visit) const;
-  [[nodiscard]] int reduction(const Visit& visit, FlaggedMove move) const;
+  [[nodiscard]] bool settles(const Entry& entry, int ply, Window window) const;
+
+  Score search(int ply, int depth, Window window, Role role, Move excluded = {});
+  /// A score outside the window, if the node's moves need not be searched.
+  std::optional<Score> settle_by_standing(const Visit& visit, Score estimate);
+  std::optional<Score> try_null_move(const Visit& visit, Score lead);
+  /// Sets the hash move's extension. A score of beta or more, if another move gets there too.
+  std::optional<Score> test_singularity(Visit& visit, const Entry& entry);
+  void search_moves(Visit& visit);
   /// Makes `move`, and returns its score for the side that made it.
   Score search_move(const Visit& visit, FlaggedMove move, int plies_reduced);
   void learn_from_cutoff(const Visit& visit, std::span<const Move> quiets_that_failed);
-
+  void record(const Visit& visit);
   /// `plies` counts those already made in quiescence.
   Score quiesce(int ply, int plies, Window window);
-  [[nodiscard]] bool worth_quiescing(const Node& node, int plies, FlaggedMove move,
-                                     Score deficit) const;
 
   SearchShared shared_;
   Strand& strand_;
   History& history_;
+  Correction& correction_;
   Path path_;
+  Selector selector_;
   std::uint64_t table_salt_;
   int root_depth_ = 0;
   int verifying_ply_ = 0;  ///< where no null move may be tried

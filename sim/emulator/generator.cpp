@@ -162,10 +162,11 @@ class Generator {
   void offer_noisy() {
     std::array<KeyedMove, kMostMoves> sorted;  // NOLINT(*-member-init): filled as it is used
     int count = 0;
-    const auto insert = [&](Kind victim, Kind kind, Move move) {
+    const auto insert = [&](Kind victim, Kind kind, FlaggedMove flagged) {
+      const Move move = flagged.move();
       const unsigned key = (King - victim) << 18U | places_[move.to()] << 12U | kind << 9U |
                            places_[move.from()] << 3U | (King - move.promotion());
-      const KeyedMove entry = keyed(key, flag(move));
+      const KeyedMove entry = keyed(key, flagged);
       int slot = count++;
       for (; slot > 0 && sorted[slot - 1] > entry; --slot) {
         sorted[slot] = sorted[slot - 1];
@@ -173,26 +174,38 @@ class Generator {
       sorted[slot] = entry;
     };
 
+    const auto insert_capture = [&](Kind kind, Square from, Square to) {
+      insert(position_.kind_at(to), kind,
+             {Move(from, to), FlaggedMove::kCapture | checks_.of_plain(kind, from, to)});
+    };
+
     const Bitboard enemies = position_.pieces(!us_);
     for_each_pawn_move(rules_.pawn_targets(position_.pieces(us_, Pawn)), us_, enemies | kBackRanks,
                        [&](Square from, Square to) {
                          if (!contains(kBackRanks, to)) {
-                           insert(position_.kind_at(to), Pawn, Move(from, to));
+                           insert_capture(Pawn, from, to);
                            return;
                          }
                          for (const Kind promotion : {Queen, Rook, Bishop, Knight}) {
-                           insert(position_.kind_at(to), Pawn, Move(from, to, promotion));
+                           insert(position_.kind_at(to), Pawn, flag(Move(from, to, promotion)));
                          }
                        });
     for (const Square from : Squares(position_.en_passant_capturers())) {
-      insert(Pawn, Pawn, Move(from, position_.en_passant()));
+      insert(Pawn, Pawn, flag(Move(from, position_.en_passant())));
     }
+    // Most pieces have no capture. Dropping them first saves a badly predicted branch for each.
+    std::array<Bitboard, 64> victims;  // NOLINT(*-member-init): filled as it is used
+    Bitboard capturers = 0;
 #pragma GCC unroll 5
     for (const Kind kind : {Knight, Bishop, Rook, Queen, King}) {
       for (const Square from : Squares(position_.pieces(us_, kind))) {
-        for (const Square to : Squares(targets(kind, from, enemies))) {
-          insert(position_.kind_at(to), kind, Move(from, to));
-        }
+        victims[from] = targets(kind, from, enemies);
+        capturers |= static_cast<Bitboard>(victims[from] != 0) << from;
+      }
+    }
+    for (const Square from : Squares(capturers)) {
+      for (const Square to : Squares(victims[from])) {
+        insert_capture(position_.kind_at(from), from, to);
       }
     }
     for (int index = 0; index < count; ++index) {

@@ -26,6 +26,7 @@ def test_piece_values_sort_themselves_and_load_through_uci(tmp_path):
     assert f"queen {queen:.2f}" in labels_in(tmp_path / "curves.svg")
     with Uci() as uci:
         uci.send(f"setoption name Weights value {answer['weights']}")
+        uci.send("setoption name Without value correction")
         uci.send("position fen 4k3/8/8/8/8/8/8/R3K3 w - - 0 1", "go depth 1")
         assert f" score cp {round(256 * rook)} " in uci.until("bestmove")[-2]
 

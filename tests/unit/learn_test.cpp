@@ -56,12 +56,13 @@ TEST_CASE("The fit recovers the weights that made its targets") {
     const int knight = static_cast<int>(random() % 64);
     const int bishop = static_cast<int>(random() % 64);
     const int score = truth.squares[1][knight].opening - truth.squares[2][bishop].opening;
-    samples.push_back({.cells = {static_cast<std::uint16_t>(64 + knight),
-                                 static_cast<std::uint16_t>(128 + bishop)},
-                       .own_men = 1,
-                       .men = 2,
-                       .phase = Evaluator::kOpeningPhase,
-                       .target = static_cast<float>(learn::prediction(score / 200.0))});
+    samples.push_back(
+        {.cells = {static_cast<std::uint16_t>(64 + knight),
+                   static_cast<std::uint16_t>(128 + bishop)},
+         .own_men = 1,
+         .men = 2,
+         .phase = Evaluator::kOpeningPhase,
+         .target = static_cast<float>(learn::prediction(score / learn::kScorePerTableValue))});
   }
   const auto error_of = [&](const Weights& weights) {
     const auto lead = [](const Weights& of) {

@@ -4,6 +4,7 @@
 #include "emulator/emulator_card.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
+#include "search/correction.hpp"
 #include "search/engine.hpp"
 #include "search/move_picker.hpp"
 #include "search/random.hpp"
@@ -169,13 +170,38 @@ TEST_CASE("A board full of queens comes to rest") {
 TEST_CASE("Every feature changes the search") {
   EmulatorCard card;
   Engine engine;
-  const std::uint64_t with_all = engine.search(card, Game(), {.depth = 8}).nodes;
+  const std::uint64_t with_all = engine.search(card, Game(), {.depth = 11}).nodes;
   for (const std::string_view name : kFeatureNames) {
     INFO(name);
     engine.set_features(Features::all().without(Features::parse(name)));
-    CHECK(engine.search(card, Game(), {.depth = 8}).nodes != with_all);
+    CHECK(engine.search(card, Game(), {.depth = 11}).nodes != with_all);
   }
   CHECK_THROWS_AS(Features::parse("history, magic"), InputError);
+}
+
+TEST_CASE("A rank list gives the best first, and ties in their order") {
+  RankList list;
+  for (const int rank : {-5, 7, 0, 7, -40'000, 0, 1, 2, 3, 140'000}) {
+    list.add(rank);
+  }
+  list.close();
+  std::vector<int> order = {list.take_best()};
+  list.keep_only([](int index) { return index != 7; });
+  while (!list.exhausted()) {
+    order.push_back(list.take_best());
+  }
+  CHECK(order == std::vector{9, 1, 3, 8, 6, 2, 5, 0, 4});
+}
+
+TEST_CASE("A correction learns a steady error, for that mover alone") {
+  const auto correction = std::make_unique<Correction>();
+  Position position;
+  for (int lesson = 0; lesson < 200; ++lesson) {
+    correction->learn(position, {}, 4, 50 - correction->of(position, {}));
+  }
+  CHECK(correction->of(position, {}) == 50);
+  position.pass();
+  CHECK(correction->of(position, {}) == 0);
 }
 
 TEST_CASE("A pass changes the mover and forgets en passant") {

@@ -132,8 +132,8 @@ TEST_CASE("A node limit is kept, and still gives a move") {
 
 TEST_CASE("Every card gives the same search, node for node") {
   const Game game = game_of(kBenchPositions[GENERATE(0, 6, 7, 8, 10)]);
-  const SearchResult expected = search(game, {.depth = 6});
-  const SearchResult result = search(game, {.depth = 6}, card_names().back());
+  const SearchResult expected = search(game, {.depth = 7});
+  const SearchResult result = search(game, {.depth = 7}, card_names().back());
   CHECK(result.line == expected.line);
   CHECK(result.score == expected.score);
   CHECK(result.nodes == expected.nodes);
@@ -171,8 +171,8 @@ TEST_CASE("Searches that share a card take turns, and each gets its own answer")
   for (std::size_t index = 0; index < moves.size(); ++index) {
     bodies.emplace_back([&, index](Strand& strand) {
       TranspositionTable table(1);
-      const auto history = std::make_unique<History>();
-      scores[index] = Searcher({game, evaluator, table, control}, strand, *history)
+      const auto experience = std::make_unique<Experience>();
+      scores[index] = Searcher({game, evaluator, table, control}, strand, *experience)
                           .search_root_move(moves[index], 0, 3, -kInfinity, kInfinity);
     });
   }

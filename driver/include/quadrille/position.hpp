@@ -61,6 +61,9 @@ class Position {
   /// A hash of all that the repetition rule compares.
   [[nodiscard]] std::uint64_t key() const { return key_; }
 
+  /// For prefetching: it is wrong if `move` promotes, or involves castling rights or en passant.
+  [[nodiscard]] std::uint64_t likely_key_after(Move move) const;
+
   /// Pieces of `color` that attack `square`, if `occupied` were the squares that block.
   [[nodiscard]] Bitboard attackers(Color color, Square square, Bitboard occupied) const {
     return pieces(color) &
