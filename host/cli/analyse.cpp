@@ -11,18 +11,18 @@
 namespace quadrille::cli {
 namespace {
 
-constexpr Milliseconds kDefaultTime{3000};
+constexpr Milliseconds kAnalyseTime{3000};
 
-struct Arguments {
+struct AnalyseArguments {
   LimitOptions limits;
   std::optional<int> mate;
   int variations = 1;
 };
 
-Limits limits_of(const Arguments& arguments) {
+Limits limits_of(const AnalyseArguments& arguments) {
   Limits limits = arguments.mate && !arguments.limits.given()
                       ? Limits()
-                      : arguments.limits.limits(kDefaultTime);
+                      : arguments.limits.limits(kAnalyseTime);
   limits.mate = arguments.mate;
   limits.variations = arguments.variations;
   return limits;
@@ -33,7 +33,7 @@ Json score_json(Score score) {
   return mate ? Json{{"mate", *mate}} : Json{{"cp", score}};
 }
 
-ExitStatus run(const Arguments& arguments, const Globals& globals) {
+ExitStatus run_analyse(const AnalyseArguments& arguments, const Globals& globals) {
   const Position position = globals.position();
   const CardSet cards = globals.open_cards();
   Engine engine = globals.engine();
@@ -76,7 +76,7 @@ ExitStatus run(const Arguments& arguments, const Globals& globals) {
 }  // namespace
 
 Command add_analyse(CLI::App& app) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<AnalyseArguments>();
   CLI::App* parser = app.add_subcommand("analyse", "Search a position, for 3 s unless limited");
   arguments->limits.add_to(*parser);
   parser->add_option("--mate", arguments->mate, "Try every line for a mate in this many moves")
@@ -84,7 +84,7 @@ Command add_analyse(CLI::App& app) {
   parser->add_option("--multipv", arguments->variations, "How many of the best moves to score")
       ->transform(whole_number(1, kMostVariations));
   add_offload_option(*parser);
-  return {parser, [arguments](const Globals& globals) { return run(*arguments, globals); }};
+  return {parser, [arguments](const Globals& globals) { return run_analyse(*arguments, globals); }};
 }
 
 }  // namespace quadrille::cli

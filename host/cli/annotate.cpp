@@ -11,9 +11,9 @@
 namespace quadrille::cli {
 namespace {
 
-constexpr Milliseconds kDefaultTime{500};
+constexpr Milliseconds kAnnotateTime{500};
 
-struct Arguments {
+struct AnnotateArguments {
   std::string file;
   std::optional<std::string> output;
   LimitOptions limits;
@@ -29,12 +29,12 @@ std::optional<double> check_and_count_moves(const std::string& path, CastlingLet
   return static_cast<double>(moves);
 }
 
-study::AnnotationCounts annotate_all(const Arguments& arguments, const Globals& globals,
+study::AnnotationCounts annotate_all(const AnnotateArguments& arguments, const Globals& globals,
                                      const std::function<void(const std::string&)>& write) {
   const auto total = check_and_count_moves(arguments.file, globals.letters());
   const CardSet cards = globals.open_cards();
   Engine engine = globals.engine();
-  const study::Analyst analyst{engine, cards, arguments.limits.limits(kDefaultTime)};
+  const study::Analyst analyst{engine, cards, arguments.limits.limits(kAnnotateTime)};
   ProgressLine progress("annotating");
   study::AnnotationCounts counts;
   read_pgn(arguments.file, globals.letters(), total ? warn_nobody : warn, [&](PgnGame& game) {
@@ -49,7 +49,8 @@ study::AnnotationCounts annotate_all(const Arguments& arguments, const Globals& 
   return counts;
 }
 
-study::AnnotationCounts annotate_to_file(const Arguments& arguments, const Globals& globals) {
+study::AnnotationCounts annotate_to_file(const AnnotateArguments& arguments,
+                                         const Globals& globals) {
   if (std::error_code missing;
       std::filesystem::equivalent(arguments.file, *arguments.output, missing)) {
     throw InputError(fmt::format("{} is the input, so give -o another name", *arguments.output));
@@ -68,7 +69,7 @@ study::AnnotationCounts annotate_to_file(const Arguments& arguments, const Globa
   }
 }
 
-ExitStatus run(const Arguments& arguments, const Globals& globals) {
+ExitStatus run_annotate(const AnnotateArguments& arguments, const Globals& globals) {
   globals.refuse_fen("annotate");
   const Stopwatch stopwatch;
   std::string for_json;
@@ -103,14 +104,15 @@ ExitStatus run(const Arguments& arguments, const Globals& globals) {
 }  // namespace
 
 Command add_annotate(CLI::App& app) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<AnnotateArguments>();
   CLI::App* parser = app.add_subcommand(
       "annotate", "Score and mark the moves of PGN games, for 0.5 s each unless limited");
   parser->add_option("file", arguments->file, "PGN")->required();
   parser->add_option("-o,--output", arguments->output, "Write the games here, not to stdout")
       ->type_name("FILE");
   arguments->limits.add_to(*parser);
-  return {parser, [arguments](const Globals& globals) { return run(*arguments, globals); }};
+  return {parser,
+          [arguments](const Globals& globals) { return run_annotate(*arguments, globals); }};
 }
 
 }  // namespace quadrille::cli

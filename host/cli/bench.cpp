@@ -14,7 +14,7 @@ constexpr int kEmulatorDepth = 15;
 /// Other cards take milliseconds a node.
 constexpr int kCardDepth = 2;
 
-ExitStatus run(std::optional<int> chosen_depth, const Globals& globals) {
+ExitStatus run_bench(std::optional<int> chosen_depth, const Globals& globals) {
   globals.refuse_fen("bench");
   if (globals.threads > 1 || globals.cards.size() > 1) {
     throw InputError("bench runs on one card and one thread, so that its node count repeats");
@@ -62,7 +62,7 @@ Command add_bench(CLI::App& app) {
                                kEmulatorDepth, kCardDepth))
       ->transform(whole_number(1, kMaxDepth));
   add_offload_option(*parser);
-  return {parser, [depth](const Globals& globals) { return run(*depth, globals); }};
+  return {parser, [depth](const Globals& globals) { return run_bench(*depth, globals); }};
 }
 
 }  // namespace quadrille::cli

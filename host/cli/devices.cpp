@@ -6,7 +6,7 @@
 namespace quadrille::cli {
 namespace {
 
-ExitStatus run(const Globals& globals) {
+ExitStatus run_devices(const Globals& globals) {
   globals.refuse_fen("devices");
   const std::vector<usb::Device> devices = usb::list_devices();
   if (globals.json) {
@@ -34,7 +34,7 @@ ExitStatus run(const Globals& globals) {
 }  // namespace
 
 Command add_devices(CLI::App& app) {
-  return {app.add_subcommand("devices", "List the USB devices that may be boards"), run};
+  return {app.add_subcommand("devices", "List the USB devices that may be boards"), run_devices};
 }
 
 }  // namespace quadrille::cli

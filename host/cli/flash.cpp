@@ -12,7 +12,7 @@
 namespace quadrille::cli {
 namespace {
 
-struct Arguments {
+struct FlashArguments {
   std::string board;
   std::optional<std::string> image;
   bool permanent = false;
@@ -56,7 +56,7 @@ std::optional<usb::Device> choose_device(const std::vector<BoardRevision>& revis
                                                     : std::optional(selector.choose(devices));
 }
 
-CommandLine loader_command(const Arguments& arguments, const std::string& image,
+CommandLine loader_command(const FlashArguments& arguments, const std::string& image,
                            const std::vector<BoardRevision>& revisions,
                            const std::optional<usb::Device>& device) {
   const BoardRevision& revision =
@@ -84,7 +84,7 @@ void build_image(const std::string& board) {
   }
 }
 
-ExitStatus run(const Arguments& arguments, const Globals& globals) {
+ExitStatus run_flash(const FlashArguments& arguments, const Globals& globals) {
   globals.refuse_fen("flash");
   const std::vector<BoardRevision> revisions = revisions_of(arguments.board);
   if (globals.cards.size() > 1) {
@@ -125,7 +125,7 @@ ExitStatus run(const Arguments& arguments, const Globals& globals) {
 }  // namespace
 
 Command add_flash(CLI::App& app) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<FlashArguments>();
   CLI::App* parser =
       app.add_subcommand("flash", "Build a board's bitstream if need be, and load it");
   parser
@@ -137,7 +137,7 @@ Command add_flash(CLI::App& app) {
   parser->add_flag("--permanent", arguments->permanent,
                    "Write to flash, so that it survives power-off");
   parser->add_flag("--dry-run", arguments->dry_run, "Only print the loader's command");
-  return {parser, [arguments](const Globals& globals) { return run(*arguments, globals); }};
+  return {parser, [arguments](const Globals& globals) { return run_flash(*arguments, globals); }};
 }
 
 }  // namespace quadrille::cli

@@ -13,7 +13,7 @@ namespace {
 
 using Path = std::filesystem::path;
 
-struct Arguments {
+struct LearnArguments {
   learn::PieceRun pieces;
   learn::TableRun tables;
   std::string folder;
@@ -57,7 +57,7 @@ void report(const learn::PieceValues& values, int games, const Path& weights,
   }
 }
 
-void learn_pieces(const Arguments& arguments, const Globals& globals) {
+void learn_pieces(const LearnArguments& arguments, const Globals& globals) {
   if (globals.weights || globals.threads > 1 || globals.cards.size() > 1) {
     throw InputError(
         "learn pieces starts from equal values, and plays one game at a time, so it "
@@ -74,7 +74,7 @@ void learn_pieces(const Arguments& arguments, const Globals& globals) {
   report(history.back(), arguments.pieces.games, folder / "weights.txt", globals);
 }
 
-void learn_tables(const Arguments& arguments, const Globals& globals) {
+void learn_tables(const LearnArguments& arguments, const Globals& globals) {
   learn::TableRun run = arguments.tables;
   run.start = load_weights(globals.weights.value_or("plain"));
   const CardSet cards = globals.open_cards();
@@ -108,7 +108,7 @@ CLI::App* add_method(CLI::App& parent, const std::string& name, const std::strin
 }  // namespace
 
 Command add_learn(CLI::App& app) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<LearnArguments>();
   CLI::App* parser = app.add_subcommand("learn", "Learn the evaluation from self-play");
   parser->require_subcommand(1);
   CLI::App* pieces = add_method(*parser, "pieces", "Five piece values, from no chess knowledge",

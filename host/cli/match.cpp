@@ -19,7 +19,7 @@ struct Side {
   std::vector<std::string> options;
 };
 
-struct Arguments {
+struct MatchArguments {
   std::array<Side, 2> sides;
   LimitOptions limits;
   std::optional<std::string> clock;
@@ -118,7 +118,7 @@ void fit_to_openings(match::Plan& plan, bool games_chosen) {
   warn(shortage + ", so they repeat, and the error bar may be too small");
 }
 
-match::Plan plan_of(const Arguments& arguments, const Globals& globals) {
+match::Plan plan_of(const MatchArguments& arguments, const Globals& globals) {
   globals.refuse_fen("match, which takes --openings");
   const int games = arguments.games.value_or(arguments.sprt ? 100'000 : 100);
   if (games % 2 != 0) {
@@ -190,7 +190,7 @@ Json json_of(const match::Tally& tally, const match::Plan& plan) {
   return object;
 }
 
-ExitStatus run(const Arguments& arguments, const Globals& globals) {
+ExitStatus run_match(const MatchArguments& arguments, const Globals& globals) {
   const match::Plan plan = plan_of(arguments, globals);
   ProgressLine progress("playing");
   const match::Tally tally = match::run(plan, [&](const match::Tally& so_far) {
@@ -215,7 +215,7 @@ void add_side(CLI::App& parser, const std::string& name, Side& side) {
 }  // namespace
 
 Command add_match(CLI::App& app) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<MatchArguments>();
   CLI::App* parser = app.add_subcommand("match", "Play two UCI engines against each other");
   add_side(*parser, "first", arguments->sides[0]);
   add_side(*parser, "second", arguments->sides[1]);
@@ -237,7 +237,7 @@ Command add_match(CLI::App& app) {
       ->transform(whole_number(1, kMostThreads));
   parser->add_flag("--adjudicate", arguments->adjudicate,
                    "End a game once both engines agree on it");
-  return {parser, [arguments](const Globals& globals) { return run(*arguments, globals); }};
+  return {parser, [arguments](const Globals& globals) { return run_match(*arguments, globals); }};
 }
 
 }  // namespace quadrille::cli

@@ -6,13 +6,13 @@
 namespace quadrille::cli {
 namespace {
 
-struct Arguments {
+struct MovesArguments {
   std::string only = "all";
   std::string hash_move = "0000";
   std::vector<std::string> killers;
 };
 
-GenerateJob request(const Arguments& arguments, const Position& position) {
+GenerateJob request(const MovesArguments& arguments, const Position& position) {
   GenerateJob job;
   job.position = position;
   if (arguments.only != "all") {
@@ -41,7 +41,7 @@ std::string describe(FlaggedMove move) {
   return text;
 }
 
-ExitStatus run(const Arguments& arguments, const Globals& globals) {
+ExitStatus run_moves(const MovesArguments& arguments, const Globals& globals) {
   const Position position = globals.position();
   const GenerateJob job = request(arguments, position);
   const MoveList list = list_moves(globals.open_cards(), {job}).front();
@@ -69,14 +69,14 @@ ExitStatus run(const Arguments& arguments, const Globals& globals) {
 }  // namespace
 
 Command add_moves(CLI::App& app) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<MovesArguments>();
   CLI::App* parser = app.add_subcommand("moves", "List the legal moves in the card's order");
   parser->add_option("--only", arguments->only, "Which moves; captures include promotions")
       ->check(CLI::IsMember({"all", "captures", "checks"}));
   parser->add_option("--hash-move", arguments->hash_move, "A move to put first, if it is legal");
   parser->add_option("--killer", arguments->killers, "A quiet move to put early; at most two")
       ->allow_extra_args(false);
-  return {parser, [arguments](const Globals& globals) { return run(*arguments, globals); }};
+  return {parser, [arguments](const Globals& globals) { return run_moves(*arguments, globals); }};
 }
 
 }  // namespace quadrille::cli

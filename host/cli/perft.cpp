@@ -10,7 +10,7 @@
 namespace quadrille::cli {
 namespace {
 
-struct Arguments {
+struct PerftArguments {
   std::optional<int> depth;
   bool divide = false;
   bool breakdown = false;
@@ -29,8 +29,8 @@ Json breakdown_json(const Breakdown& totals) {
           {"checkmates", totals.checkmates}};
 }
 
-Json count(const Arguments& arguments, int depth, const Position& position, const CardSet& cards,
-           CastlingStyle style) {
+Json count(const PerftArguments& arguments, int depth, const Position& position,
+           const CardSet& cards, CastlingStyle style) {
   ProgressLine progress("counting");
   const Stopwatch stopwatch;
   std::optional<std::uint64_t> leaves;
@@ -59,7 +59,7 @@ Json count(const Arguments& arguments, int depth, const Position& position, cons
   return result;
 }
 
-ExitStatus run_position(const Arguments& arguments, int depth, const Globals& globals) {
+ExitStatus run_position(const PerftArguments& arguments, int depth, const Globals& globals) {
   const Position position = globals.position();
   const CardSet cards = globals.open_cards();
   const Json result = count(arguments, depth, position, cards, globals.style());
@@ -124,7 +124,7 @@ ExitStatus run_suite(const std::string& path, std::uint64_t max_nodes, const Glo
   return failed == 0 ? Success : Failure;
 }
 
-ExitStatus run(const Arguments& arguments, const Globals& globals) {
+ExitStatus run_perft(const PerftArguments& arguments, const Globals& globals) {
   if (arguments.suite) {
     return run_suite(*arguments.suite, arguments.max_nodes, globals);
   }
@@ -137,7 +137,7 @@ ExitStatus run(const Arguments& arguments, const Globals& globals) {
 }  // namespace
 
 Command add_perft(CLI::App& app) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<PerftArguments>();
   CLI::App* parser = app.add_subcommand("perft", "Count the leaves of the move tree");
   CLI::Option* suite =
       parser->add_option("--suite", arguments->suite, "Check an EPD file of counts")
@@ -154,7 +154,7 @@ Command add_perft(CLI::App& app) {
       ->transform(whole_number(0))
       ->capture_default_str()
       ->needs(suite);
-  return {parser, [arguments](const Globals& globals) { return run(*arguments, globals); }};
+  return {parser, [arguments](const Globals& globals) { return run_perft(*arguments, globals); }};
 }
 
 }  // namespace quadrille::cli

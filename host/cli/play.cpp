@@ -13,9 +13,9 @@
 namespace quadrille::cli {
 namespace {
 
-constexpr Milliseconds kDefaultTime{1000};
+constexpr Milliseconds kPlayTime{1000};
 
-struct Arguments {
+struct PlayArguments {
   std::optional<std::string> side;
   std::optional<std::string> book;
   std::optional<std::string> pgn;
@@ -42,7 +42,7 @@ std::string gap_after(const std::string& path) {
   return ends.front() == '\n' ? "" : "\n";
 }
 
-ExitStatus run(const Arguments& arguments, const Globals& globals) {
+ExitStatus run_play(const PlayArguments& arguments, const Globals& globals) {
   const Position start = globals.position();
   const Color chosen = arguments.side == "white" ? White : Black;
   const auto book = arguments.book ? std::make_unique<Book>(*arguments.book) : nullptr;
@@ -51,7 +51,7 @@ ExitStatus run(const Arguments& arguments, const Globals& globals) {
   const auto saved = arguments.pgn ? std::make_unique<AppendedFile>(*arguments.pgn) : nullptr;
   Engine engine = globals.engine();
   // Ctrl-C must wait until the game is saved.
-  const study::Analyst analyst{engine, cards, arguments.limits.limits(kDefaultTime),
+  const study::Analyst analyst{engine, cards, arguments.limits.limits(kPlayTime),
                                saved ? &defer_interrupt() : nullptr};
   study::TerminalGame game(start, arguments.side ? chosen : start.mover(), analyst, book.get(),
                            globals.json ? std::cerr : std::cout);
@@ -81,7 +81,7 @@ ExitStatus run(const Arguments& arguments, const Globals& globals) {
 }  // namespace
 
 Command add_play(CLI::App& app) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<PlayArguments>();
   CLI::App* parser =
       app.add_subcommand("play", "Play against the engine, which takes 1 s a move unless limited");
   parser->add_option("--side", arguments->side, "Your side; by default, the side to move")
@@ -89,7 +89,7 @@ Command add_play(CLI::App& app) {
   parser->add_option("--book", arguments->book, "A Polyglot opening book")->type_name("FILE");
   parser->add_option("--pgn", arguments->pgn, "Add the game to this file")->type_name("FILE");
   arguments->limits.add_to(*parser);
-  return {parser, [arguments](const Globals& globals) { return run(*arguments, globals); }};
+  return {parser, [arguments](const Globals& globals) { return run_play(*arguments, globals); }};
 }
 
 }  // namespace quadrille::cli

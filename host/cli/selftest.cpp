@@ -7,7 +7,7 @@
 namespace quadrille::cli {
 namespace {
 
-ExitStatus run(const Globals& globals) {
+ExitStatus run_selftest(const Globals& globals) {
   globals.refuse_fen("selftest");
   int passed = 0;
   int failed = 0;
@@ -52,7 +52,7 @@ ExitStatus run(const Globals& globals) {
 
 Command add_selftest(CLI::App& app) {
   return {app.add_subcommand("selftest", "Check the card, from its link to every kind of job"),
-          run};
+          run_selftest};
 }
 
 }  // namespace quadrille::cli

@@ -9,9 +9,9 @@
 namespace quadrille::cli {
 namespace {
 
-constexpr Milliseconds kDefaultTime{1000};
+constexpr Milliseconds kSolveTime{1000};
 
-struct Arguments {
+struct SolveArguments {
   std::string file;
   LimitOptions limits;
 };
@@ -25,12 +25,12 @@ void print_attempt(const study::Puzzle& puzzle, const SearchResult& result, bool
   std::fflush(stdout);
 }
 
-ExitStatus run(const Arguments& arguments, const Globals& globals) {
+ExitStatus run_solve(const SolveArguments& arguments, const Globals& globals) {
   globals.refuse_fen("solve");
   const study::PuzzleFile puzzles(arguments.file, globals.letters(), warn);
   const CardSet cards = globals.open_cards();
   Engine engine = globals.engine();
-  study::Analyst analyst{engine, cards, arguments.limits.limits(kDefaultTime)};
+  study::Analyst analyst{engine, cards, arguments.limits.limits(kSolveTime)};
   ProgressLine progress("solving");
   const Stopwatch stopwatch;
   int solved = 0;
@@ -73,12 +73,12 @@ ExitStatus run(const Arguments& arguments, const Globals& globals) {
 }  // namespace
 
 Command add_solve(CLI::App& app) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<SolveArguments>();
   CLI::App* parser =
       app.add_subcommand("solve", "Try the positions of an EPD suite, for 1 s each unless limited");
   parser->add_option("file", arguments->file, "EPD with bm, am or dm")->required();
   arguments->limits.add_to(*parser);
-  return {parser, [arguments](const Globals& globals) { return run(*arguments, globals); }};
+  return {parser, [arguments](const Globals& globals) { return run_solve(*arguments, globals); }};
 }
 
 }  // namespace quadrille::cli

@@ -18,8 +18,9 @@ bool can_stand(int cell) { return cell >= 64 || !contains(kBackRanks, cell); }
 Parameters parameters_of(const Weights& weights) {
   Parameters parameters{};
   for (int cell = 0; cell < kCells; ++cell) {
-    parameters[cell] = weights.squares[cell / 64][cell % 64].opening;
-    parameters[kCells + cell] = weights.squares[cell / 64][cell % 64].ending;
+    const Weight weight = weights.squares[cell / 64][cell % 64];
+    parameters[cell] = weight.opening;
+    parameters[kCells + cell] = weight.ending;
   }
   parameters[kTempo] = weights.tempo;
   return parameters;

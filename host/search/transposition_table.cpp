@@ -34,7 +34,7 @@ std::optional<TranspositionTable::Entry> TranspositionTable::probe(std::uint64_t
   for (const auto& shared : buckets_[index_of(key)].slots) {
     const Slot slot = shared.load(kRelaxed);
     if (slot.check == (key & kCheckMask) && slot.bound != 0) {
-      return Entry{Move::from_bits(slot.move), nearer_mate(slot.score, -ply),
+      return Entry{Move::from_bits(slot.move), nearer_mate(static_cast<Score>(slot.score), -ply),
                    static_cast<int>(slot.depth), static_cast<Bound>(slot.bound)};
     }
   }

@@ -12,7 +12,7 @@
 namespace quadrille::testing {
 namespace {
 
-using Row = std::array<std::string, 3>;
+using SanRow = std::array<std::string, 3>;
 
 const std::string kThreeKnights = "7k/8/8/1N6/8/1N3N2/8/4K3 w - - 0 1";
 const std::string kPinnedKnight = "4r2k/8/8/8/8/1N6/4N3/4K3 w - - 0 1";
@@ -24,7 +24,7 @@ Position at(const std::string& fen) { return parse_fen(fen).position; }
 }  // namespace
 
 TEST_CASE("SAN says as much as it must, and no more") {
-  const auto [fen, uci, san] = GENERATE(values<Row>({
+  const auto [fen, uci, san] = GENERATE(values<SanRow>({
       {kThreeKnights, "b3d4", "Nb3d4"},
       {kThreeKnights, "b5d4", "N5d4"},
       {kThreeKnights, "f3d4", "Nfd4"},
@@ -47,7 +47,7 @@ TEST_CASE("SAN says as much as it must, and no more") {
 }
 
 TEST_CASE("Loosely written moves are read") {
-  const auto [fen, written, san] = GENERATE(values<Row>({
+  const auto [fen, written, san] = GENERATE(values<SanRow>({
       {kPinnedKnight, "Nbd4", "Nd4"},
       {kPinnedKnight, "Nb3-d4!?", "Nd4"},
       {kPinnedKnight, "♘d4", "Nd4"},
@@ -77,7 +77,7 @@ TEST_CASE("Only in a typed move can a small b be a bishop") {
 }
 
 TEST_CASE("A bad SAN move is refused with its cause") {
-  const auto [fen, written, cause] = GENERATE(values<Row>({
+  const auto [fen, written, cause] = GENERATE(values<SanRow>({
       {kThreeKnights, "Nbd4", "ambiguous move 'Nbd4': it could be N5d4 or Nb3d4"},
       {kSpecialMoves, "b8", "ambiguous"},
       {kPinnedKnight, "Ned4", "illegal move 'Ned4'"},
