@@ -190,7 +190,7 @@ void Position::pass() {
   fullmove_number_ += mover_;
   mover_ = !mover_;
   key_ ^= kKeys.black_moves;
-  halfmove_clock_ = 0;
+  ++halfmove_clock_;
 }
 
 void Position::play(Move move) {

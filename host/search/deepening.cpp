@@ -78,7 +78,7 @@ void Deepening::fill(Slot slot, int depth) {
       alpha = below(score, margin);
       rises = 0;
     } else {
-      ++rises;
+      rises = is_mate(score) ? 0 : rises + 1;
       beta = above(score, margin);
     }
   }

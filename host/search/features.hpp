@@ -63,8 +63,8 @@ class Features {
 };
 
 /// Those that can hide a mate within the search's depth.
-inline constexpr Features kSelectiveFeatures = {Feature::NullMove,  Feature::Reductions,
-                                                Feature::Futility,  Feature::LateMoves,
-                                                Feature::Exchanges, Feature::SingularExtension};
+inline constexpr Features kSelectiveFeatures = {
+    Feature::Aspiration, Feature::NullMove,  Feature::Reductions,       Feature::Futility,
+    Feature::LateMoves,  Feature::Exchanges, Feature::SingularExtension};
 
 }  // namespace quadrille

@@ -17,6 +17,7 @@ inline constexpr int kFirstVerifiedDepth = 10;
 inline constexpr int kFirstSingularDepth = 6;
 /// A hash move that leads by this much more is extended twice.
 inline constexpr Score kDoublySingular = 25;
+inline constexpr int kMostDoubleExtensions = 6;  ///< on one path
 /// A cutoff by this much teaches as much as one a ply deeper.
 inline constexpr Score kClearCutoff = 60;
 inline constexpr int kFirstAspirationDepth = 5;

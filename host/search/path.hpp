@@ -32,7 +32,9 @@ struct Node {
   GenerateJob job;  ///< holds the node's position
   Evaluator::Accumulator sums;
   bool in_check = false;
-  Move quiet_entry{};  ///< the move that led here, if it was quiet
+  int history_start = 0;      ///< the first key that this node can repeat: none before a null move
+  int double_extensions = 0;  ///< on the way here
+  Move quiet_entry{};         ///< the move that led here, if it was quiet
   Approach approach = {kNoArrival, kNoArrival};
   Score standing = -kInfinity;  ///< the score with no search; -kInfinity in check
   std::array<Move, 2> killers{};
@@ -78,6 +80,7 @@ class Path {
     child.in_check = false;
     child.quiet_entry = {};
     join(ply, kNoArrival);
+    child.history_start = root_index_ + ply + 1;
   }
 
   /// Whether the mover stands better than at its last turn out of check.
@@ -90,7 +93,8 @@ class Path {
   /// played again. One from the game, the root included, must stand for the third time.
   [[nodiscard]] bool repeats(int ply) const {
     const int now = root_index_ + ply;
-    const int earliest = std::max(0, now - nodes_[ply].position().halfmove_clock());
+    const int earliest =
+        std::max(nodes_[ply].history_start, now - nodes_[ply].position().halfmove_clock());
     bool seen_in_game = false;
     for (int then = now - 4; then >= earliest; then -= 2) {
       if (keys_[then] == keys_[now] && (then > root_index_ || std::exchange(seen_in_game, true))) {
@@ -104,6 +108,8 @@ class Path {
   void join(int ply, Arrival arrival) {
     Node& child = nodes_[ply + 1];
     child.approach = {arrival, nodes_[ply].approach[0]};
+    child.history_start = nodes_[ply].history_start;
+    child.double_extensions = nodes_[ply].double_extensions;
     child.line.clear();
     keys_[root_index_ + ply + 1] = child.position().key();
   }

@@ -187,8 +187,9 @@ inline std::optional<Score> Searcher::test_singularity(Visit& visit, const Entry
     return kDraw;
   }
   if (rival < bar) {
-    visit.hash_extension =
-        visit.role != Role::Principal && rival < bar - margins::kDoublySingular ? 2 : 1;
+    const bool twice = visit.role != Role::Principal && rival < bar - margins::kDoublySingular &&
+                       path_[visit.ply].double_extensions < margins::kMostDoubleExtensions;
+    visit.hash_extension = twice ? 2 : 1;
   } else if (bar >= visit.window.beta && visit.role != Role::Principal &&
              !is_mate(visit.window.beta)) {
     return bar;
@@ -328,6 +329,7 @@ inline Score Searcher::search_move(const Visit& visit, FlaggedMove move, int pli
   const int singular = move.move() == visit.hash_move ? visit.hash_extension : 0;
   int depth = visit.depth - 1 + (singular != 0 ? singular : static_cast<int>(extends));
   path_.play(visit.ply, move);
+  path_[ply].double_extensions += singular == 2 ? 1 : 0;
   if (const auto settled = arrive(ply)) {
     return -*settled;
   }

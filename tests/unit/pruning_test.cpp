@@ -7,6 +7,7 @@
 #include "search/correction.hpp"
 #include "search/engine.hpp"
 #include "search/move_picker.hpp"
+#include "search/path.hpp"
 #include "search/random.hpp"
 #include "selftest/sampler.hpp"
 #include "support/catch.hpp"
@@ -144,6 +145,31 @@ TEST_CASE("A mate that the search claims is real, and a mate search misses none"
   CHECK(claimed > 20);
 }
 
+TEST_CASE("A mate search finds a quiet mate at its last depth") {
+  const Game game(
+      parse_fen(GENERATE("1k6/5Q2/8/8/4K3/8/8/8 w - -", "k7/8/8/1R2K3/2N5/8/8/8 w - -")).position);
+  EmulatorCard card;
+  CHECK(mate_in_moves(Engine().search(card, game, {.mate = 3}).score) == 3);
+}
+
+TEST_CASE("No repetition reaches across a null move") {
+  const Evaluator evaluator;
+  Path path(Game(), evaluator);
+  const auto play = [&](int ply, Square from, Square to) { path.play(ply, {Move(from, to), 0}); };
+  play(0, 6, 21);
+  play(1, 62, 45);
+  play(2, 21, 6);
+  play(3, 45, 62);
+  play(4, 6, 21);
+  CHECK(path.repeats(5));
+  path.pass(1);
+  play(2, 21, 6);
+  path.pass(3);
+  play(4, 6, 21);
+  CHECK(path[5].position().key() == path[1].position().key());
+  CHECK_FALSE(path.repeats(5));
+}
+
 TEST_CASE("Each of several variations has the score of its move alone") {
   const Game game(
       parse_fen("r1bqkbnr/pppp1ppp/2n5/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq -").position);
@@ -204,10 +230,10 @@ TEST_CASE("A correction learns a steady error, for that mover alone") {
   CHECK(correction->of(position, {}) == 0);
 }
 
-TEST_CASE("A pass changes the mover and forgets en passant") {
+TEST_CASE("A pass changes the mover, forgets en passant and counts towards fifty moves") {
   Position position = parse_fen("4k3/8/8/4Pp2/8/8/8/4K3 w - f6 0 9").position;
   position.pass();
-  CHECK(position == parse_fen("4k3/8/8/4Pp2/8/8/8/4K3 b - - 0 9").position);
+  CHECK(position == parse_fen("4k3/8/8/4Pp2/8/8/8/4K3 b - - 1 9").position);
 }
 
 }  // namespace quadrille::testing

@@ -81,8 +81,7 @@ class Position {
 
   /// `move` must be legal.
   void play(Move move);
-  /// Gives the move to the other side, and restarts the halfmove clock, so that no repetition
-  /// reaches across it. The mover must not be in check.
+  /// Gives the move to the other side. The mover must not be in check.
   void pass();
   [[nodiscard]] Position after(Move move) const {
     Position next = *this;
