@@ -38,15 +38,9 @@ Position after_move_or_pass(const Position& position, Move move) {
   if (position.checkers() != 0) {
     throw InputError("a null move leaves the king in check");
   }
-  Setup setup{.black = position.pieces(Black),
-              .mover = !position.mover(),
-              .castling_rooks = position.castling_rooks(),
-              .halfmove_clock = position.halfmove_clock() + 1,
-              .fullmove_number = position.fullmove_number() + position.mover()};
-  for (const Square square : Squares(position.occupied())) {
-    setup.kinds[square] = position.kind_at(square);
-  }
-  return Position(setup);
+  Position next = position;
+  next.pass();
+  return next;
 }
 
 std::string pgn_today() { return fmt::format("{:%Y.%m.%d}", fmt::localtime(std::time(nullptr))); }
