@@ -4,8 +4,12 @@ find_package(ZLIB REQUIRED)
 
 set(revisions "")
 foreach(board IN LISTS QUADRILLE_BOARDS)
-  foreach(key number fast_baud slow_baud)
+  foreach(key number fast_baud slow_baud clock_khz lanes contexts search bulk_counter)
     board_value(${key} ${board} ${key})
+  endforeach()
+  foreach(key search bulk_counter)
+    string(REPLACE ON true ${key} ${${key}})
+    string(REPLACE OFF false ${key} ${${key}})
   endforeach()
   string(JSON count LENGTH "${QUADRILLE_BOARD_JSON}" ${board} usb)
   math(EXPR last "${count} - 1")
@@ -14,7 +18,8 @@ foreach(board IN LISTS QUADRILLE_BOARDS)
       board_value(${key} ${board} usb ${index} ${key})
     endforeach()
     string(APPEND revisions "BoardRevision{\"${board}\", ${number}, ${fast_baud}, ${slow_baud}, "
-      "${product_id}, \"${name_prefix}\", '${channel}', \"${loader}\"},\n")
+      "${product_id}, \"${name_prefix}\", '${channel}', \"${loader}\", "
+      "${clock_khz}, ${lanes}, ${contexts}, ${search}, ${bulk_counter}},\n")
   endforeach()
 endforeach()
 file(CONFIGURE OUTPUT board_revisions.inc CONTENT "${revisions}")
@@ -25,6 +30,7 @@ add_library(quadrille_driver
   src/card.cpp
   src/codec.cpp
   src/fen.cpp
+  src/job.cpp
   src/link/connection.cpp
   src/link/frame.cpp
   src/link/link_transport.cpp
@@ -33,6 +39,7 @@ add_library(quadrille_driver
   src/usb/discovery.cpp
   src/usb/ftdi_port.cpp
   src/usb/link.cpp
+  src/weights.cpp
   src/wire_card.cpp)
 set_target_properties(quadrille_driver PROPERTIES OUTPUT_NAME quadrille)
 target_include_directories(quadrille_driver PUBLIC include PRIVATE src ${CMAKE_CURRENT_BINARY_DIR})

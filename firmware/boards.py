@@ -30,6 +30,9 @@ class Board:
     device: str
     most_luts: int
     lanes: int
+    contexts: int
+    search: bool
+    bulk_counter: bool
     input_khz: int
     clock_khz: int
     fast_baud: int
@@ -75,10 +78,13 @@ class Board:
         values = {
             "Number": self.number,
             "Lanes": self.lanes,
+            "Contexts": self.contexts,
             "ClockKhz": self.clock_khz,
             "FastBaud": self.fast_baud,
             "SlowBaud": self.slow_baud,
         }
         lines = [f"  localparam int {name} = {value};" for name, value in values.items()]
+        options = {"Search": self.search, "BulkCounter": self.bulk_counter}
+        lines += [f"  localparam bit {name} = {value:d};" for name, value in options.items()]
         lines.append(f"  localparam logic [31:0] BuildId = 32'h{self.build_id():08x};")
         return "\n".join(["package qd_board_pkg;", *lines, "endpackage\n"])

@@ -12,6 +12,10 @@ module ecp5_card
     output logic error_o
 );
 
+  if (Contexts != qd_lane_pkg::Contexts) begin : g_check
+    $error("boards.json must give the number of contexts that a lane has");
+  end
+
   logic clk, locked;
 
   ecp5_pll u_pll (
@@ -22,6 +26,8 @@ module ecp5_card
 
   qd_uart_card #(
       .Lanes(Lanes),
+      .Search(Search),
+      .BulkCounter(BulkCounter),
       .Board(Number),
       .ClockKhz(ClockKhz),
       .FastBaud(FastBaud),

@@ -10,9 +10,11 @@ file(CONFIGURE OUTPUT shipped_weights.inc CONTENT "R\"(${shipped_weights})\"")
 add_library(quadrille_host
   book/polyglot.cpp
   cards/batch.cpp
+  cards/card_pool.cpp
   cards/card_set.cpp
   cards/interrupt.cpp
   cards/open_card.cpp
+  cards/timed_cards.cpp
   learn/journal.cpp
   learn/piece_values.cpp
   learn/plots.cpp
@@ -39,10 +41,14 @@ add_library(quadrille_host
   perft/count.cpp
   perft/suite.cpp
   search/control.cpp
+  search/crew.cpp
   search/deepening.cpp
+  search/dispatcher.cpp
   search/engine.cpp
   search/features.cpp
+  search/offload.cpp
   search/searcher.cpp
+  search/searcher_offload.cpp
   search/strand.cpp
   search/transposition_table.cpp
   search/weights.cpp

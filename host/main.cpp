@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "cards/interrupt.hpp"
+#include "cards/timed_cards.hpp"
 #include "cli/commands.hpp"
 #include "quadrille/error.hpp"
 #include "uci/server.hpp"
@@ -10,10 +11,35 @@
 namespace quadrille::cli {
 namespace {
 
+void add_offload_options(CLI::App& app, Offload& offload) {
+  app.add_option_function<std::string>(
+         "--offload",
+         [&offload](const std::string& name) { offload.mode = Offload::mode_named(name); },
+         "Whether to send the card whole subtrees")
+      ->check(CLI::IsMember(
+          std::vector<std::string>(Offload::kModeNames.begin(), Offload::kModeNames.end())));
+  app.add_option("--in-flight", offload.in_flight, "The most subtrees to have out at once")
+      ->transform(whole_number(1, Offload::kMostInFlight));
+  app.add_option("--job-depth", offload.job_depth, "The deepest subtree to send, in plies")
+      ->transform(whole_number(1, wire::kMaxSearchDepth));
+}
+
+/// Shaping the jobs is asking for them.
+void settle_offload(Offload& offload) {
+  if (offload.in_flight || offload.job_depth) {
+    if (offload.mode == Offload::Mode::Off) {
+      throw InputError("--in-flight and --job-depth do not apply with --offload off");
+    }
+    offload.mode = Offload::Mode::On;
+  }
+}
+
 void add_global_options(CLI::App& app, Globals& globals) {
   app.add_option("--card", globals.cards,
-                 "emulator (the default), rtl or usb[:SELECTOR]; may be repeated")
+                 "emulator (the default), rtl, timed:BOARD or usb[:SELECTOR]; may be repeated")
       ->allow_extra_args(false);
+  app.add_option("--link", globals.link, "For a timed board: uart-3m, uart-12m, usb-hs or pcie");
+  add_offload_options(app, globals.offload);
   app.add_option("--fen", globals.fen, "The position; by default, the start position");
   app.add_option("--weights", globals.weights, "The evaluation: shipped, plain or a file");
   app.add_flag("--chess960", globals.chess960, "Write castling as king takes rook");
@@ -35,7 +61,7 @@ ExitStatus speak_uci(const Globals& globals) {
   }
   uci::serve(std::cin, std::cout,
              {globals.cards, globals.threads, globals.chess960, globals.timeout_scale,
-              globals.weights.value_or("shipped")});
+              globals.weights.value_or("shipped"), globals.link, globals.offload});
   return Success;
 }
 
@@ -59,6 +85,8 @@ ExitStatus run(int argc, char** argv) {
   }
 
   std::ranges::for_each(globals.cards, check_card_name);
+  check_link(globals.cards, globals.link);
+  settle_offload(globals.offload);
   for (const Command& command : commands) {
     if (command.parser->parsed()) {
       const ExitStatus status = command.run(globals);

@@ -1,15 +1,35 @@
+find_package(Boost CONFIG REQUIRED COMPONENTS context)
+find_package(PkgConfig REQUIRED)
+
 add_library(quadrille_sim
+  emulator/card_codec.cpp
   emulator/emulator_card.cpp
   emulator/generator.cpp
+  emulator/job_search.cpp
   emulator/perft.cpp
   emulator/reply_counter_portable.cpp
-  rtl/rtl_card.cpp)
+  emulator/run.cpp
+  rtl/rtl_card.cpp
+  timed/costed_core.cpp
+  timed/rtl_core.cpp)
 target_include_directories(quadrille_sim PUBLIC .)
-target_link_libraries(quadrille_sim PUBLIC quadrille_driver PRIVATE quadrille_settings)
+target_link_libraries(quadrille_sim PUBLIC quadrille_driver PRIVATE quadrille_settings Boost::context)
 
 if(QUADRILLE_X86)
   target_sources(quadrille_sim PRIVATE emulator/reply_counter_avx2.cpp)
   set_source_files_properties(emulator/reply_counter_avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
+endif()
+
+pkg_check_modules(systemc QUIET IMPORTED_TARGET systemc>=2.3.3)
+if(systemc_FOUND)
+  target_sources(quadrille_sim PRIVATE timed/platform.cpp)
+  target_link_libraries(quadrille_sim PRIVATE PkgConfig::systemc)
+  target_compile_definitions(quadrille_sim PUBLIC QUADRILLE_HAS_SYSTEMC)
+  # Distributions build the library as C++17, and it links only to code that says the same.
+  set_source_files_properties(timed/platform.cpp PROPERTIES COMPILE_DEFINITIONS SC_CPLUSPLUS=201703L)
+else()
+  message(STATUS "Left out: --card timed:BOARD, which needs SystemC")
+  target_sources(quadrille_sim PRIVATE timed/no_platform.cpp)
 endif()
 
 include(verilate.cmake)

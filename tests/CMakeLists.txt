@@ -42,13 +42,16 @@ quadrille_test_program(unit_tests
     unit/card_test.cpp
     unit/emulator_test.cpp
     unit/epd_test.cpp
+    unit/job_search_test.cpp
     unit/learn_test.cpp
+    unit/offload_test.cpp
     unit/pgn_test.cpp
     unit/position_test.cpp
     unit/pruning_test.cpp
     unit/san_test.cpp
     unit/search_test.cpp
     unit/statistics_test.cpp
+    unit/timed_test.cpp
     unit/wire_card_test.cpp)
 
 if(TARGET quadrille_verilated)
@@ -79,3 +82,12 @@ add_custom_target(benchmark
 add_custom_target(refereed-games
   COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/referee.py ${PROJECT_BINARY_DIR}
   DEPENDS quadrille USES_TERMINAL)
+add_custom_target(offload-figures
+  COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/offload.py ${PROJECT_BINARY_DIR}
+  DEPENDS quadrille USES_TERMINAL)
+foreach(tool host_costs job_pruning)
+  add_executable(${tool} EXCLUDE_FROM_ALL benchmarks/${tool}.cpp)
+  target_link_libraries(${tool} PRIVATE quadrille_host)
+  string(REPLACE _ - target ${tool})
+  add_custom_target(${target} COMMAND ${tool} USES_TERMINAL)
+endforeach()

@@ -9,6 +9,28 @@ CONSTANTS = (
     Constant("max_reply_moves", 64, "Most moves in one generate reply"),
     Constant("max_perft_depth", 30, "Deepest perft job"),
     Constant("max_men", 16, "Most pieces and pawns of one side"),
+    Constant("max_search_depth", 15, "Deepest search job"),
+    Constant("max_search_ply", 31, "A search scores a node this far from its root by evaluation"),
+    Constant("remembered_plies", 16, "A search finds repetitions of this many plies of its path"),
+    Constant("max_past_keys", 4, "Most earlier positions that a search request names"),
+    Constant("fifty_move_plies", 100, "A clock that has come to this is a draw"),
+    Constant("mate_score", 32000, "A mate scores this, less its plies from the job's root"),
+    Constant("least_mate_score", 31000, "Scores this far from zero are mates"),
+    Constant("max_evaluation", 20000, "An evaluation is clamped to this either way"),
+    Constant("max_weight", 4095, "Largest weight"),
+    Constant("weight_parts", 6, "Requests that load one set of weights"),
+    Constant("lead_a_ply", 80, "A lead of this much for each ply left is taken to be safe"),
+    Constant("quiet_gain", 60, "The most that a quiet move is taken to gain"),
+    Constant("gain_a_ply", 100, "And this much more for each ply left"),
+    Constant("pawn_prize", 200, "The most that taking a pawn is taken to gain"),
+    Constant("minor_prize", 420, "The same for a knight or a bishop"),
+    Constant("rook_prize", 600, "The same for a rook"),
+    Constant("queen_prize", 1050, "The same for a queen"),
+    Constant("wary_depth", 2, "With no more plies left, no piece steps where it can be taken"),
+    Constant("late_moves", 3, "Moves that a node scores before it reduces any"),
+    Constant("later_moves", 6, "Moves that it scores before it reduces by a ply more"),
+    Constant("key_multiplier", 0x2C9277B5, "Mixes a piece's key"),
+    Constant("key_rounds", 3, "Times that it is mixed"),
     Constant("frame_flag", 0x7E, "Starts and ends a frame"),
     Constant("frame_escape", 0x7D, "Comes before a flag or escape byte inside a frame"),
     Constant("frame_escape_bit", 0x20, "Inverted in the byte after an escape"),
@@ -26,8 +48,8 @@ ENUMERATIONS = (
             Constant("generate", 2, "List legal moves in order, with flags"),
             Constant("perft", 3, "Count the leaves of the move tree"),
             Constant("abort", 4, "End the job that has this tag"),
-            Constant("search", 5, "Reserved for search jobs"),
-            Constant("load_weights", 6, "Reserved for evaluation weights"),
+            Constant("search", 5, "Score a position by alpha-beta search"),
+            Constant("load_weights", 6, "Load one part of the evaluation's weights"),
         ),
     ),
     Enumeration(
@@ -40,6 +62,7 @@ ENUMERATIONS = (
             Constant("bad_length", 3, "The request has the wrong number of words"),
             Constant("bad_argument", 4, "A field is out of range, or a reserved bit is set"),
             Constant("bad_position", 5, "The position breaks a rule under Positions"),
+            Constant("other_weights", 6, "The card does not hold the weights that are named"),
         ),
     ),
     Enumeration(
@@ -57,6 +80,28 @@ ENUMERATIONS = (
         (
             Constant("generate", 1, "Runs generate jobs"),
             Constant("perft", 2, "Runs perft jobs"),
+            Constant("search", 4, "Runs search jobs, and loads weights"),
+        ),
+    ),
+    Enumeration(
+        "bound",
+        2,
+        (
+            Constant("none", 0, "The node limit came first; the score and move are 0"),
+            Constant("upper", 1, "The score is alpha or less, and the true one no higher"),
+            Constant("lower", 2, "The score is beta or more, and the true one no lower"),
+            Constant("exact", 3, "The score is inside the window"),
+        ),
+    ),
+    Enumeration(
+        "pruning",
+        8,
+        (
+            Constant("null_move", 1, "A node that stays at beta after passing is cut off"),
+            Constant("reductions", 2, "Late quiet moves are first searched less deeply"),
+            Constant("futility", 4, "Near the leaves, the evaluation ends or narrows a node"),
+            Constant("exchanges", 8, "Captures that seem to lose are left out or reduced"),
+            Constant("delta", 16, "Quiescence ends at a victim too small to matter"),
         ),
     ),
     Enumeration(
@@ -132,6 +177,64 @@ WORDS = (
         ),
     ),
     Word(
+        "task_word",
+        (
+            Field("move", 0, 15, "The root's hash move, or 0"),
+            Field("depth", 16, 4, "Plies; 0 for quiescence alone"),
+            Field("clock", 20, 7, "Plies since a capture or pawn move, up to `fifty_move_plies`"),
+        ),
+    ),
+    Word(
+        "window_word",
+        (
+            Field("alpha", 0, 16, "Signed, and at least -1 - `mate_score`"),
+            Field("beta", 16, 16, "Signed, above alpha, and at most `mate_score` + 1"),
+        ),
+    ),
+    Word(
+        "budget_word",
+        (
+            Field("nodes", 0, 22, "The most nodes to visit, from 1"),
+            Field("bias", 22, 10, "Signed: added to every evaluation, for the root's mover"),
+        ),
+    ),
+    Word(
+        "rules_word",
+        (
+            Field("weights", 0, 24, "The id of the weights to evaluate with"),
+            Field("pruning", 24, 5, "The sum of the kinds of pruning to use"),
+        ),
+    ),
+    Word(
+        "verdict_word",
+        (
+            Field("move", 0, 15, "The best move, or 0 if no move scored above alpha"),
+            Field("score", 16, 16, "Signed, for the mover"),
+        ),
+    ),
+    Word(
+        "effort_word",
+        (
+            Field("nodes", 0, 22, "Positions made and visited; the root is not one"),
+            Field("bound", 22, 2, "What the score proves"),
+        ),
+    ),
+    Word(
+        "part_word",
+        (
+            Field("weights", 0, 24, "The id of the whole set, chosen by the host"),
+            Field("part", 24, 3, "From 0 for the pawn's table to 5 for the king's"),
+        ),
+    ),
+    Word("tempo_word", (Field("tempo", 0, 13, "Signed: what having the move is worth"),)),
+    Word(
+        "weight_word",
+        (
+            Field("opening", 0, 13, "Signed: the piece's worth with all pieces on the board"),
+            Field("ending", 16, 13, "Signed: its worth with only kings and pawns"),
+        ),
+    ),
+    Word(
         "version_word",
         (
             Field("protocol", 0, 16, "`protocol_version`"),
@@ -185,6 +288,26 @@ MESSAGES = (
     ),
     Message("perft_request", (*_POSITION, Part("depth", "depth_word"))),
     Message("perft_reply", (Part("leaves", "The count, low word first", 2),)),
+    Message(
+        "search_request",
+        (
+            *_POSITION,
+            Part("window", "window_word"),
+            Part("task", "task_word"),
+            Part("killers", "killer_word"),
+            Part("budget", "budget_word"),
+            Part("rules", "rules_word"),
+        ),
+    ),
+    Message("search_reply", (Part("verdict", "verdict_word"), Part("effort", "effort_word"))),
+    Message(
+        "weights_request",
+        (
+            Part("part", "part_word"),
+            Part("tempo", "tempo_word"),
+            Part("squares", "One `weight_word` a square, as the piece's owner sees it", 64),
+        ),
+    ),
     Message(
         "identify_reply",
         (

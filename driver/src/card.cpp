@@ -14,8 +14,25 @@ std::string_view status_name(Status status) {
     case Status::BadLength: return "bad length";
     case Status::BadArgument: return "bad argument";
     case Status::BadPosition: return "bad position";
+    case Status::OtherWeights: return "it holds other weights";
   }
   return "unknown status";
+}
+
+void Card::submit(SearchJob& job) {
+  require_in_range(job);
+  static_cast<Job&>(job) = {.done = true, .status = Status::BadOpcode};
+}
+
+void Card::submit(WeightsJob& job) {
+  require_in_range(job);
+  static_cast<Job&>(job) = {.done = true, .status = Status::BadOpcode};
+}
+
+void Card::load(const Weights& weights) {
+  for (WeightsJob& part : jobs_to_load(weights)) {
+    run(part);
+  }
 }
 
 void Card::require_ok(const Job& job) {

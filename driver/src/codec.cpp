@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "quadrille/error.hpp"
 
 namespace quadrille::wire {
@@ -22,7 +24,9 @@ Word file_field(Bitboard squares) {
 
 void write_position(const Position& position, std::span<Word> payload) {
   static_assert(PerftRequest::kState == GenerateRequest::kState &&
-                PerftRequest::kRanks == GenerateRequest::kRanks);
+                PerftRequest::kRanks == GenerateRequest::kRanks &&
+                SearchRequest::kState == GenerateRequest::kState &&
+                SearchRequest::kRanks == GenerateRequest::kRanks);
   const Color us = position.mover();
   const auto rook = [&](Color color, bool h_side) {
     const Bitboard a_side = bit(position.king(color)) - 1;
@@ -45,6 +49,12 @@ void write_position(const Position& position, std::span<Word> payload) {
     payload[GenerateRequest::kRanks + rank_of(relative(us, square))] |= code
                                                                         << (4 * file_of(square));
   }
+}
+
+Word hint(const Position& position, Move move) { return move.relative_to(position.mover()).bits(); }
+
+Word killer_word(const Position& position, std::array<Move, 2> killers) {
+  return KillerWord{hint(position, killers[0]), hint(position, killers[1])}.pack();
 }
 
 /// Checks the header against the request, and returns the payload.
@@ -71,17 +81,13 @@ PacketView open_reply(PacketView reply, Opcode opcode, int fewest, int most, Job
 Packet encode_request(const GenerateJob& job, int tag) {
   Packet packet = new_request(Opcode::Generate, tag, GenerateRequest::kWords);
   const auto payload = std::span(packet).subspan(1);
-  const auto hint = [&](Move move) -> Word {
-    return move.relative_to(job.position.mover()).bits();
-  };
   write_position(job.position, payload);
   payload[GenerateRequest::kRange] = RangeWord{.skip = static_cast<Word>(job.skip),
                                                .count = static_cast<Word>(job.count),
                                                .mode = static_cast<Word>(job.mode)}
                                          .pack();
-  payload[GenerateRequest::kHash] = HashWord{hint(job.hash_move)}.pack();
-  payload[GenerateRequest::kKillers] =
-      KillerWord{hint(job.killers[0]), hint(job.killers[1])}.pack();
+  payload[GenerateRequest::kHash] = HashWord{hint(job.position, job.hash_move)}.pack();
+  payload[GenerateRequest::kKillers] = killer_word(job.position, job.killers);
   return packet;
 }
 
@@ -95,6 +101,36 @@ Packet encode_request(const PerftJob& job, int tag) {
 
 Packet encode_request(const IdentifyJob& /*job*/, int tag) {
   return new_request(Opcode::Identify, tag, 0);
+}
+
+Packet encode_request(const SearchJob& job, int tag) {
+  Packet packet = new_request(Opcode::Search, tag, SearchRequest::kWords + job.past_plies);
+  const auto payload = std::span(packet).subspan(1);
+  write_position(job.position, payload);
+  payload[SearchRequest::kWindow] =
+      WindowWord{static_cast<Word>(job.alpha), static_cast<Word>(job.beta)}.pack();
+  payload[SearchRequest::kTask] =
+      TaskWord{.move = hint(job.position, job.hash_move),
+               .depth = static_cast<Word>(job.depth),
+               .clock = static_cast<Word>(std::min(job.position.halfmove_clock(), kFiftyMovePlies))}
+          .pack();
+  payload[SearchRequest::kKillers] = killer_word(job.position, job.killers);
+  payload[SearchRequest::kBudget] =
+      BudgetWord{static_cast<Word>(job.node_limit), static_cast<Word>(job.bias)}.pack();
+  payload[SearchRequest::kRules] = RulesWord{job.weights_id, job.pruning}.pack();
+  std::copy_n(job.past_keys.begin(), job.past_plies, payload.begin() + SearchRequest::kWords);
+  return packet;
+}
+
+Packet encode_request(const WeightsJob& job, int tag) {
+  Packet packet = new_request(Opcode::LoadWeights, tag, WeightsRequest::kWords);
+  const auto payload = std::span(packet).subspan(1);
+  payload[WeightsRequest::kPart] = PartWord{job.weights_id, static_cast<Word>(job.part)}.pack();
+  payload[WeightsRequest::kTempo] = TempoWord{static_cast<Word>(job.tempo)}.pack();
+  std::ranges::transform(job.squares, payload.begin() + WeightsRequest::kSquares, [](Weight each) {
+    return WeightWord{static_cast<Word>(each.opening), static_cast<Word>(each.ending)}.pack();
+  });
+  return packet;
 }
 
 Packet encode_abort(int tag) { return new_request(Opcode::Abort, tag, 0); }
@@ -124,6 +160,21 @@ void decode_reply(PacketView reply, PerftJob& job) {
   job.leaves = payload.empty() ? 0
                                : payload[PerftReply::kLeaves] |
                                      std::uint64_t{payload[PerftReply::kLeaves + 1]} << 32U;
+}
+
+void decode_reply(PacketView reply, SearchJob& job) {
+  const PacketView payload =
+      open_reply(reply, Opcode::Search, SearchReply::kWords, SearchReply::kWords, job);
+  const auto verdict = VerdictWord::unpack(payload.empty() ? 0 : payload[SearchReply::kVerdict]);
+  const auto effort = EffortWord::unpack(payload.empty() ? 0 : payload[SearchReply::kEffort]);
+  job.bound = static_cast<Bound>(effort.bound);
+  job.score = signed_field(verdict.score, VerdictWord::kScoreMask);
+  job.best_move = Move::from_bits(verdict.move).relative_to(job.position.mover());
+  job.nodes = static_cast<int>(effort.nodes);
+}
+
+void decode_reply(PacketView reply, WeightsJob& job) {
+  open_reply(reply, Opcode::LoadWeights, 0, 0, job);
 }
 
 void decode_reply(PacketView reply, IdentifyJob& job) {

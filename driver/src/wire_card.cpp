@@ -36,16 +36,22 @@ void WireCard::guarded(Action action) {
 }
 
 void WireCard::submit(GenerateJob& job) {
-  if (!job.in_range()) {
-    throw std::invalid_argument("a generate job's mode, skip or count is out of range");
-  }
+  require_in_range(job);
   enqueue(&job);
 }
 
 void WireCard::submit(PerftJob& job) {
-  if (!job.in_range()) {
-    throw std::invalid_argument("a perft job's depth is out of range");
-  }
+  require_in_range(job);
+  enqueue(&job);
+}
+
+void WireCard::submit(SearchJob& job) {
+  require_in_range(job);
+  enqueue(&job);
+}
+
+void WireCard::submit(WeightsJob& job) {
+  require_in_range(job);
   enqueue(&job);
 }
 
@@ -70,13 +76,13 @@ void WireCard::abandon(Job& job) {
   }
 }
 
-void WireCard::poll() {
+void WireCard::collect(void (Transport::*move_data)(std::vector<wire::Packet>&)) {
   guarded([&] {
     if (free_tags_.size() == in_flight_.size()) {
       return;
     }
     replies_.clear();
-    transport_->poll(replies_);
+    (*transport_.*move_data)(replies_);
     for (const wire::Packet& reply : replies_) {
       deliver(reply);
     }
@@ -101,25 +107,44 @@ void WireCard::enqueue(AnyJob job) {
   });
 }
 
+/// Each job that has a context has left the queue, unless weights are holding all of them back.
+bool WireCard::has_room(int words) const {
+  constexpr int kShortestJob = 1 + wire::PerftRequest::kWords;
+  const int running = weights_in_flight_ > 0 ? 0 : identity_.lanes * identity_.contexts;
+  return words_in_flight_ == 0 ||
+         words_in_flight_ + words <= identity_.queue_words + running * kShortestJob;
+}
+
 void WireCard::send_backlog() {
   while (!backlog_.empty() && !free_tags_.empty()) {
+    const AnyJob job = backlog_.front();
     const int tag = free_tags_.front();
+    const wire::Packet request =
+        std::visit([&](auto* some) { return wire::encode_request(*some, tag); }, job);
+    const Slot slot = {static_cast<int>(request.size()), std::holds_alternative<WeightsJob*>(job),
+                       job};
+    if (!has_room(slot.words)) {
+      return;
+    }
     free_tags_.pop_front();
-    in_flight_[tag] = {true, backlog_.front()};
-    std::visit([&](auto* job) { transport_->send(wire::encode_request(*job, tag)); },
-               backlog_.front());
     backlog_.pop_front();
+    in_flight_[tag] = slot;
+    words_in_flight_ += slot.words;
+    weights_in_flight_ += slot.weights ? 1 : 0;
+    transport_->send(request);
   }
 }
 
 void WireCard::deliver(wire::PacketView reply) {
   const wire::Word tag = reply.empty() ? wire::kTagCount : wire::ReplyHeader::unpack(reply[0]).tag;
-  if (tag >= in_flight_.size() || !in_flight_[tag].taken) {
+  if (tag >= in_flight_.size() || in_flight_[tag].words == 0) {
     throw CardError(fmt::format("the card answered tag {}, which no job has", tag));
   }
   if (const auto& owner = in_flight_[tag].job) {
     std::visit([&](auto* job) { wire::decode_reply(reply, *job); }, *owner);
   }
+  words_in_flight_ -= in_flight_[tag].words;
+  weights_in_flight_ -= in_flight_[tag].weights ? 1 : 0;
   in_flight_[tag] = {};
   free_tags_.push_back(static_cast<int>(tag));
 }

@@ -14,12 +14,12 @@ namespace quadrille {
 /// Told the share of the work that is done, from 0 to 1, on the caller's thread.
 using Progress = std::function<void(double)>;
 
-/// Calls `work(index)` for every card at once, the first on this thread. Rethrows a failure once
+/// Calls `work(index)` for every index at once, the first on this thread. Rethrows a failure once
 /// all have ended.
 template <typename Work>
-void on_each_card(const CardSet& cards, Work work) {
+void on_threads(int threads, Work work) {
   std::vector<std::future<void>> helpers;
-  for (int index = 1; index < cards.size(); ++index) {
+  for (int index = 1; index < threads; ++index) {
     helpers.push_back(std::async(std::launch::async, work, index));
   }
   work(0);
@@ -33,7 +33,7 @@ template <typename SomeJob>
 void run_batch(const CardSet& cards, std::span<SomeJob> jobs, const Progress& progress = {}) {
   std::atomic<std::size_t> next = 0;
   std::atomic<std::size_t> finished = 0;
-  on_each_card(cards, [&](int index) {
+  on_threads(cards.size(), [&](int index) {
     Card& card = cards[index];
     // Twice the contexts, so that a job is waiting whenever one ends.
     const int window = 2 * card.identity().lanes * card.identity().contexts;

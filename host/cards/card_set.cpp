@@ -2,10 +2,17 @@
 
 #include <algorithm>
 
+#include "cards/timed_cards.hpp"
+
 namespace quadrille {
 
 CardSet::CardSet(const std::vector<std::string>& names, int threads, const CardOptions& options) {
   std::ranges::for_each(names, check_card_name);
+  check_link(names, options.link);
+  if (std::ranges::any_of(names, is_timed)) {
+    add(open_timed_cards(names, options.link));
+    return;
+  }
   for (const std::string& name : names) {
     add(open_card(name, options));
   }
@@ -18,6 +25,9 @@ CardSet::CardSet(std::unique_ptr<Card> card) { add(std::move(card)); }
 
 void CardSet::add(std::unique_ptr<Card> card) {
   cycles_at_opening_.push_back(card->cycles().value_or(0));
+  if (const ModelledTime* time = card->modelled_time()) {
+    modelled_at_opening_ = {time->now(), time->busy()};
+  }
   cards_.push_back(std::move(card));
 }
 
@@ -47,6 +57,15 @@ std::optional<std::uint64_t> CardSet::cycles() const {
     most = std::max(most, *cycles - cycles_at_opening_[index]);
   }
   return most;
+}
+
+std::optional<CardSet::Modelled> CardSet::modelled() const {
+  const ModelledTime* const time = cards_.front()->modelled_time();
+  if (time == nullptr) {
+    return std::nullopt;
+  }
+  return Modelled{time->now() - modelled_at_opening_.time,
+                  time->busy() - modelled_at_opening_.busy};
 }
 
 }  // namespace quadrille

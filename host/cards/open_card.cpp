@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "cards/interrupt.hpp"
+#include "cards/timed_cards.hpp"
 #include "emulator/emulator_card.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/text.hpp"
@@ -26,9 +27,11 @@ usb::Options usb_options(const CardOptions& options) {
 }
 
 void check_card_name(std::string_view name) {
-  if (name != "emulator" && name != "rtl" && !usb_selector(name)) {
-    throw InputError(
-        fmt::format("unknown card {}: choose emulator, rtl or usb[:SELECTOR]", quote(name)));
+  if (is_timed(name)) {
+    check_timed_name(name);
+  } else if (name != "emulator" && name != "rtl" && !usb_selector(name)) {
+    throw InputError(fmt::format(
+        "unknown card {}: choose emulator, rtl, timed:BOARD or usb[:SELECTOR]", quote(name)));
   }
 }
 
@@ -36,6 +39,9 @@ std::unique_ptr<Card> open_card(std::string_view name, const CardOptions& option
   check_card_name(name);
   if (const auto selector = usb_selector(name)) {
     return usb::open_card(*selector, usb_options(options));
+  }
+  if (is_timed(name)) {
+    return open_timed_cards(std::array{std::string(name)}, options.link);
   }
   if (name == "rtl") {
     return open_rtl_card();

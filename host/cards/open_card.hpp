@@ -17,6 +17,7 @@ struct CardOptions {
   /// In a game, a silent card is given up within a move's time.
   bool in_game = false;
   std::function<void(const std::string&)> warn{};
+  std::optional<std::string> link{};  ///< for a timed board, in place of its own
 };
 
 /// Empty for a card that is not on USB. Throws InputError for a bad selector.

@@ -4,7 +4,6 @@
 
 #include "cli/commands.hpp"
 #include "cli/limit_options.hpp"
-#include "cli/offload_option.hpp"
 #include "search/engine.hpp"
 #include "uci/info.hpp"
 
@@ -45,6 +44,7 @@ ExitStatus run_analyse(const AnalyseArguments& arguments, const Globals& globals
       std::fflush(stdout);
     }
   };
+  const Stopwatch stopwatch;
   SearchControl control(limits_of(arguments));
   const SearchResult result = engine.search(cards, Game(position), control, tell);
   const std::string best_move = to_uci(position, result.best_move(), globals.style());
@@ -55,9 +55,9 @@ ExitStatus run_analyse(const AnalyseArguments& arguments, const Globals& globals
                    {"pv", to_uci(position, result.line, globals.style())},
                    {"depth", result.depth},
                    {"nodes", result.nodes},
-                   {"card_nodes", 0},
+                   {"card_nodes", result.card_nodes},
                    {"jobs", result.jobs},
-                   {"seconds", result.elapsed.count()}};
+                   {"seconds", stopwatch.seconds()}};
     for (const Variation& other : result.runners_up) {
       object["runners_up"].push_back({{"score", score_json(other.score)},
                                       {"pv", to_uci(position, other.line, globals.style())},
@@ -67,6 +67,9 @@ ExitStatus run_analyse(const AnalyseArguments& arguments, const Globals& globals
     print_json(object);
   } else {
     tell(result);
+    if (result.offloaded) {
+      fmt::print("{}\n", uci::card_share_line(result));
+    }
     print_cycles(cards);
     fmt::print("bestmove {}\n", best_move);
   }
@@ -83,7 +86,6 @@ Command add_analyse(CLI::App& app) {
       ->transform(whole_number(1, kMaxDepth / 2));
   parser->add_option("--multipv", arguments->variations, "How many of the best moves to score")
       ->transform(whole_number(1, kMostVariations));
-  add_offload_option(*parser);
   return {parser, [arguments](const Globals& globals) { return run_analyse(*arguments, globals); }};
 }
 

@@ -10,12 +10,17 @@
 
 namespace quadrille::cli {
 
-CardOptions Globals::card_options() const { return {.timeout_scale = timeout_scale, .warn = warn}; }
+CardOptions Globals::card_options() const {
+  return {.timeout_scale = timeout_scale, .warn = warn, .link = link};
+}
 
 CardSet Globals::open_cards() const {
   CardSet opened(cards, threads, card_options());
   if (opened.size() < threads) {
-    warn(fmt::format("each card takes one thread, so {} of {} will run", opened.size(), threads));
+    warn(fmt::format(
+        "{}, so {} of {} will run",
+        opened.modelled() ? "the modelled host has one thread" : "each card takes one thread",
+        opened.size(), threads));
   }
   return opened;
 }
@@ -36,6 +41,18 @@ CommandLine Globals::engine_flags() const {
   }
   if (weights) {
     flags.insert(flags.end(), {"--weights", *weights});
+  }
+  if (link) {
+    flags.insert(flags.end(), {"--link", *link});
+  }
+  if (offload.mode != defaults.offload.mode) {
+    flags.insert(flags.end(), {"--offload", std::string(offload.mode_name())});
+  }
+  if (offload.in_flight) {
+    flags.insert(flags.end(), {"--in-flight", std::to_string(*offload.in_flight)});
+  }
+  if (offload.job_depth) {
+    flags.insert(flags.end(), {"--job-depth", std::to_string(*offload.job_depth)});
   }
   return flags;
 }
@@ -80,12 +97,21 @@ void add_cycles(const CardSet& cards, Json& object) {
     object["cycles"] = *cycles;
     object["lanes"] = cards.lanes();
   }
+  if (const auto modelled = cards.modelled()) {
+    object["modelled_seconds"] = modelled->time.count();
+    object["busy"] = modelled->busy_share();
+  }
 }
 
 void print_cycles(const CardSet& cards) {
+  const auto modelled = cards.modelled();
   if (const auto cycles = cards.cycles()) {
-    fmt::print("{} clocks on {} {} (simulated)\n", *cycles, cards.lanes(),
-               cards.lanes() == 1 ? "lane" : "lanes");
+    fmt::print("{} clocks on {} {} ({})\n", *cycles, cards.lanes(),
+               cards.lanes() == 1 ? "lane" : "lanes", modelled ? "modelled" : "simulated");
+  }
+  if (modelled) {
+    fmt::print("{:.6f} s, with contexts {:.0f}% busy (modelled)\n", modelled->time.count(),
+               100 * modelled->busy_share());
   }
 }
 

@@ -26,6 +26,8 @@ struct Globals {
   std::vector<std::string> cards = {"emulator"};
   std::optional<std::string> fen;
   std::optional<std::string> weights;
+  std::optional<std::string> link;
+  Offload offload;
   bool chess960 = false;
   int threads = 1;
   double timeout_scale = 1;
@@ -33,7 +35,10 @@ struct Globals {
 
   [[nodiscard]] CardOptions card_options() const;
   [[nodiscard]] CardSet open_cards() const;
-  [[nodiscard]] Engine engine() const { return Engine(load_weights(weights.value_or("shipped"))); }
+  [[nodiscard]] Engine engine() const {
+    return Engine(load_weights(weights.value_or("shipped")), TranspositionTable::kDefaultMegabytes,
+                  offload);
+  }
   /// The flags that would give another run of this program the same engine.
   [[nodiscard]] CommandLine engine_flags() const;
   /// Prints the FEN's warnings.
@@ -59,7 +64,8 @@ CLI::Validator whole_number(std::uint64_t least, std::uint64_t most = INT64_MAX)
 void warn(const std::string& message);
 void print_json(const Json& object);
 
-/// Adds `cycles` and `lanes` for cards that count clocks.
+/// Adds `cycles` and `lanes` for cards that count clocks, and `modelled_seconds` and `busy` for
+/// timed ones.
 void add_cycles(const CardSet& cards, Json& object);
 void print_cycles(const CardSet& cards);
 

@@ -59,12 +59,15 @@ ExitStatus run_solve(const SolveArguments& arguments, const Globals& globals) {
   progress.wipe();
 
   if (globals.json) {
-    print_json({{"solved", solved},
-                {"total", total},
-                {"missed", missed},
-                {"nodes", nodes},
-                {"seconds", stopwatch.seconds()}});
+    Json object = {{"solved", solved},
+                   {"total", total},
+                   {"missed", missed},
+                   {"nodes", nodes},
+                   {"seconds", stopwatch.seconds()}};
+    add_cycles(cards, object);
+    print_json(object);
   } else {
+    print_cycles(cards);
     fmt::print("{} of {} solved\n", solved, total);
   }
   return Success;

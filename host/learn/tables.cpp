@@ -66,7 +66,7 @@ class Learner {
   [[nodiscard]] std::vector<PlayedGame> play(int count, const Weights& weights) const {
     std::vector<PlayedGame> games(count);
     std::atomic<int> next = 0;
-    on_each_card(cards_, [&](int card) {
+    on_threads(cards_.size(), [&](int card) {
       Engine engine(weights, 1);
       // These are for deeper searches than a run can afford.
       engine.set_features(Features::all().without({Feature::Aspiration, Feature::NullMove,

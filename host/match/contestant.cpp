@@ -8,6 +8,7 @@
 
 #include "quadrille/error.hpp"
 #include "quadrille/text.hpp"
+#include "uci/info.hpp"
 
 namespace quadrille::match {
 namespace {
@@ -19,7 +20,7 @@ constexpr auto kGreetingTime = 10s;
 constexpr auto kReadyTime = 60s;
 /// Beyond a search's own time, before the engine is taken to have hung.
 constexpr auto kGrace = 5s;
-constexpr auto kLongestSilence = 10min;  ///< of a search with no time limit
+constexpr auto kLongestSilence = 10min;  ///< of a search with no limit in wall time
 
 void read_info(const std::vector<std::string_view>& words, Contestant::Reply& reply) {
   const auto number_after = [&](std::string_view name) {
@@ -30,6 +31,9 @@ void read_info(const std::vector<std::string_view>& words, Contestant::Reply& re
     return;
   }
   reply.depth = number_after("depth").value_or(reply.depth);
+  if (const auto milliseconds = number_after("time")) {
+    reply.time = std::chrono::milliseconds(std::max(*milliseconds, 0));
+  }
   if (const auto centipawns = number_after("cp")) {
     reply.score = std::clamp(*centipawns, 1 - kMateBound, kMateBound - 1);
   } else if (const auto mate = number_after("mate")) {
@@ -111,14 +115,16 @@ Contestant::Reply Contestant::think(const std::string& position, const std::stri
   const Deadline deadline =
       start + std::chrono::duration_cast<Clock::duration>(allowed.value_or(Seconds()) + kGrace);
   child_.write_line(position + '\n' + go);
+  bool modelled = false;
   for (Reply reply;;) {
-    const std::string line = read(allowed ? deadline : Clock::now() + kLongestSilence);
+    const std::string line = read(allowed && !modelled ? deadline : Clock::now() + kLongestSilence);
+    modelled = modelled || line == uci::kModelledTimeNotice;
     const std::vector<std::string_view> words = split_words(line);
     if (!words.empty() && words[0] == "info") {
       read_info(words, reply);
     } else if (!words.empty() && words[0] == "bestmove") {
       reply.move = words.size() > 1 ? words[1] : "";
-      reply.time = Clock::now() - start;
+      reply.time = modelled ? reply.time : Clock::now() - start;
       return reply;
     }
   }

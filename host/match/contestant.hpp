@@ -31,7 +31,7 @@ class Contestant {
     std::string move;
     std::optional<Score> score;
     int depth = 0;
-    Seconds time{};  ///< what the move costs on the clock
+    Seconds time{};  ///< what the move costs on the clock: modelled, if the engine says so
   };
 
   /// Throws InputError if it does not start, speak UCI, or take one of the options.

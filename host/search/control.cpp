@@ -42,7 +42,7 @@ MoveTime plan_move_time(const ChessClock& clock, Seconds overhead) {
 }
 
 SearchControl::SearchControl(Limits limits, std::shared_ptr<const SearchSignals> signals)
-    : limits_(std::move(limits)), signals_(std::move(signals)), started_(elapsed()) {
+    : limits_(std::move(limits)), signals_(std::move(signals)), started_(signals_->elapsed()) {
   if (limits_.mate) {
     limits_.depth = std::min(limits_.depth, 2 * *limits_.mate - 1);
   }
@@ -56,23 +56,34 @@ SearchControl::SearchControl(Limits limits, std::shared_ptr<const SearchSignals>
   }
 }
 
+void SearchControl::follow(ModelledTime& time) {
+  time_ = &time;
+  modelled_start_ = time.now();
+  started_ = {};
+}
+
+Seconds SearchControl::clock_used() const {
+  return time_ != nullptr ? elapsed() - pondered_ : signals_->clock_used();
+}
+
 void SearchControl::account(std::uint64_t new_nodes) {
+  if (time_ != nullptr && signals_->pondering()) {
+    pondered_ = elapsed();
+  }
   const std::uint64_t total = nodes_ += new_nodes;
-  const bool time_is_up = !signals_->pondering() &&
-                          (satisfied_ || (hard_limit_ && signals_->clock_used() >= *hard_limit_));
+  const bool time_is_up =
+      !signals_->pondering() && (satisfied_ || (hard_limit_ && clock_used() >= *hard_limit_));
   if (time_is_up || signals_->cancelled() || (limits_.nodes && total >= *limits_.nodes)) {
     stop();
   }
 }
 
-std::uint64_t SearchControl::allowance() const {
-  constexpr std::uint64_t kNodesBetweenLooks = 1024;
+std::uint64_t SearchControl::nodes_left(std::uint64_t most) const {
   const std::uint64_t so_far = nodes_;
   if (!limits_.nodes) {
-    return kNodesBetweenLooks;
+    return most;
   }
-  return std::clamp<std::uint64_t>(*limits_.nodes - std::min(*limits_.nodes, so_far), 1,
-                                   kNodesBetweenLooks);
+  return std::clamp<std::uint64_t>(*limits_.nodes - std::min(*limits_.nodes, so_far), 1, most);
 }
 
 void SearchControl::satisfy() {

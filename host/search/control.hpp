@@ -3,6 +3,7 @@
 #include <atomic>
 #include <memory>
 
+#include "quadrille/timing.hpp"
 #include "search/limits.hpp"
 
 namespace quadrille {
@@ -48,24 +49,44 @@ class SearchControl {
                                             std::make_shared<SearchSignals>());
 
   [[nodiscard]] const Limits& limits() const { return limits_; }
-  [[nodiscard]] Seconds elapsed() const { return signals_->elapsed(); }
+  [[nodiscard]] Seconds elapsed() const {
+    return time_ != nullptr ? time_->now() - modelled_start_ : signals_->elapsed();
+  }
   [[nodiscard]] std::uint64_t nodes() const { return nodes_; }
   [[nodiscard]] bool stopped() const { return stopped_.load(std::memory_order_relaxed); }
+
+  /// From now on, limits count `time` and not the wall's. Only one thread may then search.
+  void follow(ModelledTime& time);
+  /// Lets modelled time pass, if that is what counts.
+  void spend(Seconds host_work) {
+    if (time_ != nullptr) {
+      time_->spend(host_work);
+    }
+  }
 
   void stop() { stopped_ = true; }
   /// Adds nodes to the total, and stops the search if a limit or a signal says so.
   void account(std::uint64_t new_nodes);
+  /// What the node limit leaves, from 1 to `most`.
+  [[nodiscard]] std::uint64_t nodes_left(std::uint64_t most) const;
   /// Nodes that a thread may search before it must call `account` again.
-  [[nodiscard]] std::uint64_t allowance() const;
+  [[nodiscard]] std::uint64_t allowance() const { return nodes_left(kNodesBetweenLooks); }
   /// Stops the search. A pondering search goes on, and stops at the hit.
   void satisfy();
   /// Under a clock, the search is satisfied once it has had `need` times a usual move's time.
   void end_iteration(double need);
 
  private:
+  static constexpr std::uint64_t kNodesBetweenLooks = 1024;
+
+  [[nodiscard]] Seconds clock_used() const;
+
   Limits limits_;
   std::shared_ptr<const SearchSignals> signals_;
   Seconds started_;  ///< after `go`; late for a search that takes over from a dead card
+  ModelledTime* time_ = nullptr;
+  Seconds modelled_start_{};
+  Seconds pondered_{};  ///< in modelled time
   std::optional<Seconds> usual_time_;
   std::optional<Seconds> hard_limit_;
   std::atomic<std::uint64_t> nodes_ = 0;

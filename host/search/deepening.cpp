@@ -86,28 +86,38 @@ void Deepening::fill(Slot slot, int depth) {
 
 /// The best move so far goes first, so even an unfinished pass can only improve the result.
 Score Deepening::search_from(Slot slot, int depth, int plies_saved, Score alpha, Score beta) {
-  Score best = -kInfinity;
-  for (auto root = slot; root != moves_.end() && best < beta && !shared_.control.stopped();
-       ++root) {
-    const std::uint64_t nodes_before = searcher_.nodes();
-    const Score score = searcher_.search_root_move(root->move, static_cast<int>(root - slot),
-                                                   depth - plies_saved, alpha, beta);
-    root->nodes += searcher_.nodes() - nodes_before;
-    best = std::max(best, score);
-    if (score > alpha && !shared_.control.stopped()) {
-      alpha = score;
+  Visit visit = {
+      .ply = 0, .depth = depth - plies_saved, .window = {alpha, beta}, .role = Role::Principal};
+  searcher_.share(visit, [&](Searcher& searcher) {
+    if (slot + visit.moves_tried == moves_.end() || searcher.stopped()) {
+      return false;
+    }
+    const FlaggedMove move = slot[visit.moves_tried].move;
+    const std::uint64_t nodes_before = searcher.nodes();
+    const Score score = searcher.search_root_move(visit, move);
+    // Another strand may have changed the order meanwhile.
+    const auto root = std::ranges::find(moves_, move, &RootMove::move);
+    root->nodes += searcher.nodes() - nodes_before;
+    if (searcher.stopped()) {
+      return false;
+    }
+    ++visit.moves_scored;
+    visit.best = std::max(visit.best, score);
+    if (score > visit.window.alpha) {
+      visit.window.alpha = score;
       Variation& variation = root->variation;
       if (score < beta) {
         variation.line.resize(1);
-        std::ranges::copy(searcher_.continuation(), std::back_inserter(variation.line));
+        std::ranges::copy(searcher.continuation(), std::back_inserter(variation.line));
       }
       variation.score = std::min(score, beta);
       variation.lower_bound = score >= beta;
       variation.depth = depth;
       std::rotate(slot, root, root + 1);
     }
-  }
-  return best;
+    return score < beta;
+  });
+  return visit.best;
 }
 
 void Deepening::judge_iteration(int depth) {
@@ -139,7 +149,9 @@ SearchResult Deepening::result() {
   }
   result.deepest_ply = searcher_.deepest_ply();
   result.nodes = shared_.control.nodes();
-  result.jobs = searcher_.jobs();
+  result.jobs = shared_.crew != nullptr ? shared_.crew->jobs() : searcher_.jobs();
+  result.offloaded = shared_.crew != nullptr;
+  result.card_nodes = shared_.crew != nullptr ? shared_.crew->card_nodes() : 0;
   result.elapsed = shared_.control.elapsed();
   return result;
 }

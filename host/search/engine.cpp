@@ -1,12 +1,15 @@
 #include "search/engine.hpp"
 
+#include <algorithm>
+
 #include "cards/batch.hpp"
+#include "cards/card_pool.hpp"
 #include "search/deepening.hpp"
 
 namespace quadrille {
 
-Engine::Engine(const Weights& weights, int table_megabytes)
-    : evaluator_(weights), table_(table_megabytes), experience_(1) {}
+Engine::Engine(const Weights& weights, int table_megabytes, const Offload& offload)
+    : evaluator_(weights), offload_(offload), table_(table_megabytes), experience_(1) {}
 
 Engine::~Engine() = default;
 
@@ -35,9 +38,8 @@ void Engine::prepare(int threads) {
 /// The first thread leads, and the others help it only through the table.
 SearchResult Engine::search_on(Card& card, int thread, const Game& game, SearchControl& control,
                                const Listener& listener) {
-  const SearchShared shared = {
-      game, evaluator_, table_, control,
-      control.limits().mate ? features_.without(kSelectiveFeatures) : features_};
+  SearchShared shared = {game, evaluator_, table_, control,
+                         control.limits().mate ? features_.without(kSelectiveFeatures) : features_};
   SearchResult result;
   const Strand::Body body = [&](Strand& strand) {
     result = Deepening(shared, strand, experience_[thread]).run(thread == 0, listener);
@@ -45,21 +47,41 @@ SearchResult Engine::search_on(Card& card, int thread, const Game& game, SearchC
       control.stop();
     }
   };
-  Strand::run_all(card, control, {&body, 1});
+  if (ModelledTime* const time = card.modelled_time()) {
+    control.follow(*time);
+  }
+  if (offload_.applies_to(card)) {
+    Crew crew(card, plan_offload(offload_, card, control.limits()), evaluator_.weights(), control,
+              [&](Strand& strand) { Searcher(shared, strand, experience_[thread]).help(); });
+    shared.crew = &crew;
+    crew.run(body);
+  } else {
+    Strand::run_all(card, control, {&body, 1});
+  }
   return result;
 }
 
 SearchResult Engine::search(const CardSet& cards, const Game& game, SearchControl& control,
                             const Listener& listener) {
-  prepare(cards.size());
-  std::vector<SearchResult> results(cards.size());
-  on_each_card(cards, [&](int index) {
-    results[index] = search_on(cards[index], index, game, control, listener);
+  std::vector<std::shared_ptr<Card>> by_thread = cards.all();
+  const auto others = std::ranges::stable_partition(by_thread, [&](const auto& card) {
+    return offload_.applies_to(*card) && !is_emulator(*card);
+  });
+  if (others.begin() - by_thread.begin() > 1) {
+    by_thread.front() = std::make_shared<CardPool>(std::vector(by_thread.begin(), others.begin()));
+    by_thread.erase(by_thread.begin() + 1, others.begin());
+  }
+  const auto threads = static_cast<int>(by_thread.size());
+  prepare(threads);
+  std::vector<SearchResult> results(threads);
+  on_threads(threads, [&](int index) {
+    results[index] = search_on(*by_thread[index], index, game, control, listener);
   });
 
   SearchResult& result = results.front();
-  for (int helper = 1; helper < cards.size(); ++helper) {
+  for (int helper = 1; helper < threads; ++helper) {
     result.jobs += results[helper].jobs;
+    result.card_nodes += results[helper].card_nodes;
   }
   result.nodes = control.nodes();
   result.elapsed = control.elapsed();

@@ -4,12 +4,14 @@
 #include <vector>
 
 #include "cards/card_set.hpp"
+#include "emulator/evaluation.hpp"
 #include "search/control.hpp"
-#include "search/evaluation.hpp"
 #include "search/features.hpp"
 #include "search/game.hpp"
+#include "search/offload.hpp"
 #include "search/result.hpp"
 #include "search/transposition_table.hpp"
+#include "search/weights.hpp"
 
 namespace quadrille {
 
@@ -21,13 +23,14 @@ class Engine {
   using Listener = std::function<void(const SearchResult&)>;
 
   explicit Engine(const Weights& weights = shipped_weights(),
-                  int table_megabytes = TranspositionTable::kDefaultMegabytes);
+                  int table_megabytes = TranspositionTable::kDefaultMegabytes,
+                  const Offload& offload = {});
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
   ~Engine();
 
-  /// Searches with a thread for each card, until `control` says to stop. `listener` hears of each
-  /// finished iteration. Throws CardError.
+  /// Searches until `control` says to stop. The cards that take subtrees share one thread, and
+  /// each other card has its own. `listener` hears of each finished iteration. Throws CardError.
   SearchResult search(const CardSet& cards, const Game& game, SearchControl& control,
                       const Listener& listener = {});
   /// The same with one card, on this thread.
@@ -38,6 +41,7 @@ class Engine {
   /// Both start a new game, since what is remembered no longer holds.
   void set_weights(const Weights& weights);
   void set_features(Features features);
+  void set_offload(const Offload& offload) { offload_ = offload; }
   /// Throws std::bad_alloc, and then keeps the old table.
   void resize_table(int megabytes) { table_ = TranspositionTable(megabytes); }
   [[nodiscard]] const TranspositionTable& table() const { return table_; }
@@ -49,6 +53,7 @@ class Engine {
 
   Evaluator evaluator_;
   Features features_ = Features::all();
+  Offload offload_;
   TranspositionTable table_;
   HugeVector<Experience> experience_;  ///< by thread
 };

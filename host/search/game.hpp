@@ -1,15 +1,13 @@
-// A position with its past, and the rules that draw a game.
+// A position with its past.
 #pragma once
 
 #include <cstdint>
 #include <span>
 #include <vector>
 
-#include "quadrille/position.hpp"
+#include "quadrille/draws.hpp"
 
 namespace quadrille {
-
-inline constexpr int kFiftyMovePlies = 100;
 
 class Game {
  public:
@@ -39,17 +37,5 @@ class Game {
   std::vector<std::uint64_t> keys_;
   Square crossed_;
 };
-
-/// No series of moves can mate: there is at most one knight, or only bishops on one colour.
-inline bool is_dead(const Position& position) {
-  constexpr Bitboard kDarkSquares = 0xaa55aa55aa55aa55;
-  if ((position.pieces(Pawn) | position.straight_sliders()) != 0) {
-    return false;
-  }
-  const Bitboard bishops = position.pieces(Bishop);
-  return position.pieces(Knight) != 0
-             ? !several(position.pieces(Knight) | bishops)
-             : (bishops & kDarkSquares) == 0 || (bishops & ~kDarkSquares) == 0;
-}
 
 }  // namespace quadrille

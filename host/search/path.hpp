@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "emulator/evaluation.hpp"
 #include "quadrille/job.hpp"
-#include "search/evaluation.hpp"
 #include "search/game.hpp"
 #include "search/history.hpp"
 
@@ -28,8 +28,7 @@ class Line {
   std::array<Move, kMaxPly> moves_{};
 };
 
-struct Node {
-  GenerateJob job;  ///< holds the node's position
+struct NodeFacts {
   Evaluator::Accumulator sums;
   bool in_check = false;
   int history_start = 0;      ///< the first key that this node can repeat: none before a null move
@@ -38,6 +37,10 @@ struct Node {
   Approach approach = {kNoArrival, kNoArrival};
   Score standing = -kInfinity;  ///< the score with no search; -kInfinity in check
   std::array<Move, 2> killers{};
+};
+
+struct Node : NodeFacts {
+  GenerateJob job;  ///< holds the node's position
   Line line;
 
   [[nodiscard]] const Position& position() const { return job.position; }
@@ -81,6 +84,30 @@ class Path {
     child.quiet_entry = {};
     join(ply, kNoArrival);
     child.history_start = root_index_ + ply + 1;
+  }
+
+  /// Takes over as much of another path as a search of the moves at `ply` reads.
+  void follow(const Path& other, int ply) {
+    std::copy_n(other.keys_.begin() + root_index_, ply + 1, keys_.begin() + root_index_);
+    for (int at = std::max(0, ply + 1 - wire::kMaxPastKeys); at <= ply; ++at) {
+      nodes_[at].job.position = other[at].position();
+      static_cast<NodeFacts&>(nodes_[at]) = other[at];
+    }
+    nodes_[ply + 1].killers = other[ply + 1].killers;
+  }
+
+  /// How many of the plies before `ply` hold positions that a job there may not repeat. The root
+  /// and the game's positions would have to stand a third time, which a job cannot tell.
+  [[nodiscard]] int repeatable_plies(int ply) const {
+    const Position& now = nodes_[ply].position();
+    const int most = std::min({wire::kMaxPastKeys, ply - 1, now.halfmove_clock(),
+                               root_index_ + ply - nodes_[ply].history_start});
+    int plies = 0;
+    while (plies < most && nodes_[ply - plies - 1].position().en_passant() == kNoSquare &&
+           nodes_[ply - plies - 1].position().castling_rooks() == now.castling_rooks()) {
+      ++plies;
+    }
+    return plies;
   }
 
   /// Whether the mover stands better than at its last turn out of check.

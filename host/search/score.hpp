@@ -1,30 +1,21 @@
+// How far the host's search can go.
 #pragma once
 
-#include <optional>
+#include <algorithm>
+
+#include "quadrille/score.hpp"
 
 namespace quadrille {
 
-/// Centipawns for the side to move, or a mate: kMate less the plies from the root to it.
-using Score = int;
-
 inline constexpr int kMaxPly = 128;
 inline constexpr int kMaxDepth = 100;
-inline constexpr Score kDraw = 0;
-inline constexpr Score kMate = 32000;
-inline constexpr Score kInfinity = kMate + 1;
-/// Scores at least this far from zero are mates. A table entry can add its plies to the path's.
-inline constexpr Score kMateBound = kMate - 1000;
 
-constexpr Score mated_at(int ply) { return ply - kMate; }
-constexpr Score mates_at(int ply) { return kMate - ply; }
-constexpr bool is_mate(Score score) { return score >= kMateBound || score <= -kMateBound; }
-
-/// Moves to mate, as UCI counts them: negative when being mated, and 0 when already mated.
-constexpr std::optional<int> mate_in_moves(Score score) {
+/// A score as a node `plies` further from the root sees it.
+constexpr Score nearer_mate(Score score, int plies) {
   if (!is_mate(score)) {
-    return std::nullopt;
+    return score;
   }
-  return score > 0 ? (kMate - score + 1) / 2 : -(kMate + score) / 2;
+  return score > 0 ? std::max(score + plies, kMateBound) : std::min(score - plies, -kMateBound);
 }
 
 }  // namespace quadrille

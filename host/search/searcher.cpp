@@ -5,17 +5,13 @@
 
 #include "search/margins.hpp"
 #include "search/move_picker.hpp"
+#include "timed/host_costs.hpp"
 
 namespace quadrille {
 namespace {
 
 /// Keeps a search for a mate from trusting what a selective search left in the table.
 constexpr std::uint64_t kMateSearchSalt = 0x94d049bb133111eb;
-
-/// With pawns alone, passing is too often better than any move.
-bool has_pieces(const Position& position) {
-  return several(position.pieces(position.mover()) & ~position.pieces(Pawn));
-}
 
 }  // namespace
 
@@ -47,14 +43,8 @@ std::pair<std::vector<FlaggedMove>, bool> Searcher::root_moves() {
   return {moves, job.in_check};
 }
 
-Score Searcher::search_root_move(FlaggedMove move, int moves_tried, int depth, Score alpha,
-                                 Score beta) {
-  root_depth_ = depth;
-  const Visit root = {.ply = 0,
-                      .depth = depth,
-                      .window = {alpha, beta},
-                      .role = Role::Principal,
-                      .moves_tried = moves_tried};
+Score Searcher::search_root_move(Visit& root, FlaggedMove move) {
+  root_depth_ = root.depth;
   return search_move(root, move, move.noisy() ? 0 : selector_.reduction(root, move));
 }
 
@@ -64,8 +54,13 @@ Score Searcher::glance(FlaggedMove move) const {
 }
 
 void Searcher::account() {
-  shared_.control.account(nodes_ - std::exchange(nodes_accounted_, nodes_));
-  next_account_ = nodes_ + shared_.control.allowance();
+  constexpr std::uint64_t kNodesBetweenTurns = 32;
+  const std::uint64_t fresh = nodes_ - std::exchange(nodes_accounted_, nodes_);
+  shared_.control.spend(fresh * timed::host_costs::kNode);
+  shared_.control.account(fresh);
+  const std::uint64_t allowance = shared_.control.allowance();
+  next_account_ =
+      nodes_ + (shared_.crew != nullptr ? std::min(allowance, kNodesBetweenTurns) : allowance);
 }
 
 inline Score Searcher::evaluate(const Node& node) const {
@@ -85,6 +80,9 @@ inline std::optional<Score> Searcher::arrive(int ply) {
   deepest_ply_ = std::max(deepest_ply_, ply);
   if (++nodes_ >= next_account_) [[unlikely]] {
     account();
+    if (shared_.crew != nullptr) {
+      give_way();
+    }
   }
   if (stopped() || is_draw(ply)) {
     return kDraw;
@@ -160,7 +158,11 @@ Score Searcher::search(int ply, int depth, Window window, Role role, Move exclud
     --visit.depth;
   }
 
-  search_moves(visit);
+  if (shared_.crew == nullptr || errand_ != nullptr) {
+    search_moves(visit);
+  } else {
+    search_in_crew(visit);
+  }
   if (stopped()) {
     return kDraw;
   }
@@ -269,60 +271,81 @@ inline std::optional<Score> Searcher::try_null_move(const Visit& visit, Score le
   return is_mate(score) ? beta : score;
 }
 
-inline void Searcher::search_moves(Visit& visit) {
-  Node& node = path_[visit.ply];
-  MovePicker picker(source(visit.ply), node.position(), history_,
-                    {visit.hash_move, node.killers, node.approach, uses(Feature::Exchanges)});
+/// What the searchers of one node's moves share.
+struct Searcher::MoveLoop {  // NOLINT(*-member-init): the list is filled as it is used
+  MoveLoop(Visit& searched, Node& at, MoveSource source, const History& history, bool exchanges)
+      : visit(searched),
+        node(at),
+        picker(source, at.position(), history,
+               {searched.hash_move, at.killers, at.approach, exchanges}) {}
+
+  Visit& visit;
+  Node& node;
+  MovePicker picker;
+  std::array<Move, 32> failed_quiets;
+  std::size_t failures = 0;
+};
+
+[[gnu::always_inline]] inline bool Searcher::search_next_move(MoveLoop& loop) {
+  Visit& visit = loop.visit;
+  MovePicker& picker = loop.picker;
+  if (selector_.has_tried_enough(visit)) {
+    picker.drop_idle_moves();
+  }
+  const FlaggedMove* const picked = picker.next();
+  if (picked == nullptr) {
+    return false;
+  }
+  const FlaggedMove move = *picked;
+  if (visit.depth > 1) {
+    shared_.table.prefetch(loop.node.position().likely_key_after(move.move()) ^ table_salt_);
+  }
+  const bool late = !move.noisy() || picker.gave_deferred();
+  const int plies_reduced = late ? selector_.reduction(visit, move) : 0;
+  const auto verdict =
+      late ? selector_.judge(visit, move, plies_reduced) : Selector::Verdict::Search;
+  if (verdict == Selector::Verdict::SkipAllIdle) {
+    picker.drop_idle_moves();
+  }
+  if (verdict != Selector::Verdict::Search || move.move() == visit.excluded) {
+    return true;
+  }
+
+  const Score score = search_move(visit, move, plies_reduced);
+  if (stopped()) {
+    return false;
+  }
+  ++visit.moves_scored;
+  visit.best = std::max(visit.best, score);
+  if (score > visit.window.alpha) {
+    visit.best_move = move.move();
+    if (score >= visit.window.beta) {
+      if (!move.noisy()) {
+        learn_from_cutoff(loop.node, visit, {loop.failed_quiets.data(), loop.failures});
+      }
+      return false;
+    }
+    visit.window.alpha = score;
+    loop.node.line.assign(move.move(), path_[visit.ply + 1].line);
+  }
+  if (!move.noisy() && loop.failures < loop.failed_quiets.size()) {
+    loop.failed_quiets[loop.failures++] = move.move();
+  }
+  return true;
+}
+
+void Searcher::search_moves(Visit& visit) {
+  MoveLoop loop(visit, path_[visit.ply], source(visit.ply), history_, uses(Feature::Exchanges));
   if (const auto hope = selector_.futile_hope(visit, visit.depth);
       hope && visit.role != Role::Principal) {
     visit.best = *hope;
-    picker.drop_idle_moves();
+    loop.picker.drop_idle_moves();
   }
-
-  std::array<Move, 32> failed_quiets;  // NOLINT(*-member-init): filled as it is used
-  std::size_t failures = 0;
-  while (const FlaggedMove* const picked = picker.next()) {
-    const FlaggedMove move = *picked;
-    if (visit.depth > 1) {
-      shared_.table.prefetch(node.position().likely_key_after(move.move()) ^ table_salt_);
-    }
-    const bool late = !move.noisy() || picker.gave_deferred();
-    const int plies_reduced = late ? selector_.reduction(visit, move) : 0;
-    const auto verdict =
-        late ? selector_.judge(visit, move, plies_reduced) : Selector::Verdict::Search;
-    if (verdict == Selector::Verdict::SkipAllIdle) {
-      picker.drop_idle_moves();
-    }
-    if (verdict != Selector::Verdict::Search || move.move() == visit.excluded) {
-      continue;
-    }
-    const Score score = search_move(visit, move, plies_reduced);
-    if (stopped()) {
-      return;
-    }
-    ++visit.moves_tried;
-    visit.best = std::max(visit.best, score);
-    if (score > visit.window.alpha) {
-      visit.best_move = move.move();
-      if (score >= visit.window.beta) {
-        if (!move.noisy()) {
-          learn_from_cutoff(visit, {failed_quiets.data(), failures});
-        }
-        return;
-      }
-      visit.window.alpha = score;
-      node.line.assign(move.move(), path_[visit.ply + 1].line);
-    }
-    if (!move.noisy() && failures < failed_quiets.size()) {
-      failed_quiets[failures++] = move.move();
-    }
-    if (selector_.has_tried_enough(visit)) {
-      picker.drop_idle_moves();
-    }
-  }
+  share(visit, [&loop](Searcher& searcher) { return searcher.search_next_move(loop); });
 }
 
-inline Score Searcher::search_move(const Visit& visit, FlaggedMove move, int plies_reduced) {
+inline Score Searcher::search_move(Visit& live, FlaggedMove move, int plies_reduced) {
+  Visit visit = live.begin_move();
   const int ply = visit.ply + 1;
   const bool extends = move.check() && uses(Feature::CheckExtension) && ply <= 2 * root_depth_ &&
                        exchange_gains(path_[visit.ply].position(), move, 0);
@@ -335,25 +358,36 @@ inline Score Searcher::search_move(const Visit& visit, FlaggedMove move, int pli
   }
 
   const bool principal = visit.role == Role::Principal;
-  const Window probe = visit.window.null().for_reply();
-  if (plies_reduced > 0) {
-    const Score score = -search(ply, depth - plies_reduced, probe, Role::Cut);
-    if (score <= visit.window.alpha || stopped()) {
-      return score;
+  // A move that beat an alpha which has since risen is probed again.
+  for (const int full_depth = depth;; depth = full_depth) {
+    const Window probe = visit.window.null().for_reply();
+    if (plies_reduced > 0) {
+      const Score score = -search(ply, depth - plies_reduced, probe, Role::Cut);
+      if (score <= visit.window.alpha || stopped()) {
+        return score;
+      }
+      if (principal && visit.catch_up(live)) {
+        continue;
+      }
+      const Score rival = live.best == -kInfinity ? visit.window.alpha : live.best;
+      depth += visit.ply > 0 ? margins::second_look(depth, score - rival) : 0;
     }
-    depth += visit.ply > 0 ? margins::second_look(depth, score - visit.best) : 0;
-  }
-  if (!principal || (visit.moves_tried > 0 && uses(Feature::NullWindows))) {
-    const Score score = -search(ply, depth, probe, visit.role == Role::Cut ? Role::All : Role::Cut);
-    if (!principal || score <= visit.window.alpha || stopped()) {
-      return score;
+    if (!principal || (visit.moves_tried > 0 && uses(Feature::NullWindows))) {
+      const Score score =
+          -search(ply, depth, probe, visit.role == Role::Cut ? Role::All : Role::Cut);
+      if (!principal || score <= visit.window.alpha || stopped()) {
+        return score;
+      }
+    }
+    if (!visit.catch_up(live)) {
+      break;
     }
   }
   return -search(ply, depth, visit.window.for_reply(), Role::Principal);
 }
 
-void Searcher::learn_from_cutoff(const Visit& visit, std::span<const Move> quiets_that_failed) {
-  Node& node = path_[visit.ply];
+void Searcher::learn_from_cutoff(Node& node, const Visit& visit,
+                                 std::span<const Move> quiets_that_failed) {
   if (node.killers[0] != visit.best_move) {
     node.killers = {visit.best_move, node.killers[0]};
   }

@@ -6,6 +6,7 @@
 
 #include "search/control.hpp"
 #include "search/correction.hpp"
+#include "search/crew.hpp"
 #include "search/move_source.hpp"
 #include "search/selector.hpp"
 #include "search/transposition_table.hpp"
@@ -19,6 +20,7 @@ struct SearchShared {
   TranspositionTable& table;
   SearchControl& control;
   Features features = Features::all();
+  Crew* crew = nullptr;  ///< with offload on
 };
 
 /// What a searcher keeps from one move of a game to the next.
@@ -28,7 +30,7 @@ struct Experience {
 };
 
 /// Principal variation search below the root, on one strand. Every move comes from the strand's
-/// card.
+/// card. With a crew, it shares nodes with other searchers, and sends subtrees out as jobs.
 class Searcher {
  public:
   Searcher(const SearchShared& shared, Strand& strand, Experience& experience);
@@ -36,9 +38,25 @@ class Searcher {
   /// The root's legal moves, even if the search is stopped, and whether it is in check.
   std::pair<std::vector<FlaggedMove>, bool> root_moves();
 
-  /// The root's score for playing `move`, after `moves_tried` others. It means nothing if the
-  /// search was stopped.
-  Score search_root_move(FlaggedMove move, int moves_tried, int depth, Score alpha, Score beta);
+  /// Calls `step` until it returns false. It must search one of the visit's moves with the
+  /// searcher that it is given, which may be another than this.
+  template <typename Step>
+  void share(const Visit& visit, Step step) {
+    if (shared_.crew != nullptr && errand_ == nullptr && shared_.crew->forks_at(visit.depth))
+        [[unlikely]] {
+      Fork fork = {visit, *this, std::ref(step)};
+      shared_.crew->share(fork);
+    } else {
+      while (step(*this)) {
+      }
+    }
+  }
+  /// Takes steps for other searchers until the search is over.
+  void help();
+
+  /// The root's score for playing `move`. It means nothing if this searcher was stopped.
+  Score search_root_move(Visit& root, FlaggedMove move);
+  [[nodiscard]] bool stopped() const { return shared_.control.stopped() || strand_.interrupted(); }
   /// The best play after the last root move searched, if its score was inside the window.
   [[nodiscard]] std::span<const Move> continuation() const { return path_[1].line.moves(); }
   /// The root's score for playing `move`, with no search.
@@ -46,7 +64,8 @@ class Searcher {
 
   /// Hands the nodes searched so far to the control.
   void account();
-  [[nodiscard]] std::uint64_t nodes() const { return nodes_; }
+  /// With those that helpers and the card have searched for it.
+  [[nodiscard]] std::uint64_t nodes() const { return nodes_ + nodes_by_others_; }
   [[nodiscard]] std::uint64_t jobs() const { return jobs_; }
   [[nodiscard]] int deepest_ply() const { return deepest_ply_; }
 
@@ -54,7 +73,6 @@ class Searcher {
   using Entry = TranspositionTable::Entry;
 
   [[nodiscard]] bool uses(Feature feature) const { return shared_.features.has(feature); }
-  [[nodiscard]] bool stopped() const { return shared_.control.stopped(); }
   [[nodiscard]] std::uint64_t table_key(int ply) const {
     return path_[ply].position().key() ^ table_salt_;
   }
@@ -73,13 +91,29 @@ class Searcher {
   std::optional<Score> try_null_move(const Visit& visit, Score lead);
   /// Sets the hash move's extension. A score of beta or more, if another move gets there too.
   std::optional<Score> test_singularity(Visit& visit, const Entry& entry);
+  /// Searches the visit's moves, on the card if that suits.
+  void search_in_crew(Visit& visit);
+  /// False if the host must search the node after all.
+  bool run_errand(Visit& visit);
+  void send_errand();
+  void take_answer(Visit& visit);
+  void give_way();
   void search_moves(Visit& visit);
+  struct MoveLoop;
+  bool search_next_move(MoveLoop& loop);
   /// Makes `move`, and returns its score for the side that made it.
-  Score search_move(const Visit& visit, FlaggedMove move, int plies_reduced);
-  void learn_from_cutoff(const Visit& visit, std::span<const Move> quiets_that_failed);
+  Score search_move(Visit& live, FlaggedMove move, int plies_reduced);
+  void learn_from_cutoff(Node& node, const Visit& visit, std::span<const Move> quiets_that_failed);
   void record(const Visit& visit);
   /// `plies` counts those already made in quiescence.
   Score quiesce(int ply, int plies, Window window);
+
+  /// A subtree that may go to the card.
+  struct Errand {
+    Visit visit;
+    std::uint64_t due;  ///< the node count at which it has proved worth the trip
+    bool sent = false;
+  };
 
   SearchShared shared_;
   Strand& strand_;
@@ -91,10 +125,13 @@ class Searcher {
   int root_depth_ = 0;
   int verifying_ply_ = 0;  ///< where no null move may be tried
   std::uint64_t nodes_ = 0;
+  std::uint64_t nodes_by_others_ = 0;
   std::uint64_t nodes_accounted_ = 0;
   std::uint64_t next_account_;
   std::uint64_t jobs_ = 0;
   int deepest_ply_ = 0;
+  Errand* errand_ = nullptr;  ///< the one that this searcher is in
+  SearchJob job_;
 };
 
 }  // namespace quadrille

@@ -100,7 +100,7 @@ class Selector {
   }
   /// Not while the node looks mated, so that a mate score is always proven.
   [[nodiscard]] bool may_skip(const Visit& visit) const {
-    return near_leaves(visit) && visit.best > -kMateBound;
+    return near_leaves(visit) && visit.safe();
   }
   [[nodiscard]] bool is_hint(const Visit& visit, FlaggedMove move) const {
     const auto& killers = path_[visit.ply].killers;

@@ -64,7 +64,7 @@ bool Strand::await(Job& job, Need need) {
     awaited_ = &job;
     need_ = need;
     awaited_since_ = std::chrono::steady_clock::now();
-    scheduler_ = std::move(scheduler_).resume();
+    suspend();
     awaited_ = nullptr;
   }
   if (job.status == Status::Aborted) {
@@ -75,6 +75,13 @@ bool Strand::await(Job& job, Need need) {
   }
   Card::require_ok(job);
   return true;
+}
+
+void Strand::resume() {
+  self_ = std::move(self_).resume();
+  if (failure_) {
+    std::rethrow_exception(failure_);
+  }
 }
 
 void Strand::advance(SearchControl& control) {

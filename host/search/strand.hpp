@@ -46,12 +46,23 @@ class Strand {
   /// stopped, and the exception is rethrown once all have ended.
   static void run_all(Card& card, SearchControl& control, std::span<const Body> bodies);
 
+  // For a scheduler other than `run_all`, whose card must answer at once.
+
+  /// Runs the body until it suspends or ends. Rethrows what it threw.
+  void resume();
+  void suspend() { scheduler_ = std::move(scheduler_).resume(); }
+  [[nodiscard]] bool ended() const { return !self_; }
+  /// An interrupted body drops the work in hand, as if the search had stopped.
+  [[nodiscard]] bool interrupted() const { return interrupted_; }
+  void set_interrupted(bool interrupted) { interrupted_ = interrupted; }
+
  private:
   bool await(Job& job, Need need);
   /// Resumes the body if it can go on.
   void advance(SearchControl& control);
 
   Card& card_;
+  bool interrupted_ = false;
   Body body_;
   Job* awaited_ = nullptr;
   Need need_ = Need::Optional;

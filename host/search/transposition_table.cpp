@@ -8,13 +8,6 @@ namespace {
 
 constexpr auto kRelaxed = std::memory_order_relaxed;
 
-Score nearer_mate(Score score, int plies) {
-  if (!is_mate(score)) {
-    return score;
-  }
-  return score > 0 ? std::max(score + plies, kMateBound) : std::min(score - plies, -kMateBound);
-}
-
 }  // namespace
 
 TranspositionTable::TranspositionTable(int megabytes)

@@ -11,8 +11,6 @@
 
 namespace quadrille {
 
-enum class Bound : std::uint8_t { None, Upper, Lower, Exact };
-
 /// What earlier searches found. Threads share it without locks, since an entry is one word. An
 /// entry may belong to another position, so its move is only ever a hint for the card to validate.
 class TranspositionTable {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "quadrille/move.hpp"
 #include "search/score.hpp"
 
@@ -25,9 +27,30 @@ struct Visit {
   bool improving = true;  ///< the mover stands better than at its last turn
   Move hash_move{};
   int hash_extension = 0;
+  bool eager = true;  ///< other strands may start later moves before the first has its score
   int moves_tried = 0;
+  int moves_scored = 0;  ///< fewer, while other strands search some of them
   Score best = -kInfinity;
   Move best_move{};  ///< none unless it raised alpha
+
+  /// Whether the mover is known, or presumed while a move is still searched, not to be mated.
+  [[nodiscard]] bool safe() const {
+    return best > -kMateBound || (eager && moves_scored < moves_tried);
+  }
+
+  /// Takes the alpha that `live` has now, and says whether another strand has raised it.
+  bool catch_up(const Visit& live) {
+    return live.window.alpha < live.window.beta &&
+           std::exchange(window.alpha, live.window.alpha) != live.window.alpha;
+  }
+
+  /// Counts a move as tried, and gives the visit as it was before: other strands may change it
+  /// while the move is searched.
+  Visit begin_move() {
+    const Visit before = *this;
+    ++moves_tried;
+    return before;
+  }
 };
 
 }  // namespace quadrille

@@ -1,4 +1,4 @@
-// The evaluation's weights, and their text file.
+// Sets of weights, and their text file.
 #pragma once
 
 #include <array>
@@ -6,23 +6,13 @@
 #include <string>
 #include <string_view>
 
-#include "quadrille/board.hpp"
+#include "quadrille/weights.hpp"
 
 namespace quadrille {
 
 inline constexpr std::array kKinds = {Pawn, Knight, Bishop, Rook, Queen, King};
 inline constexpr std::array<std::string_view, King + 1> kKindNames = {
     "", "pawn", "knight", "bishop", "rook", "queen", "king"};
-
-/// What a piece is worth on a square, material included, at both ends of the game.
-struct Weight {
-  static constexpr int kLimit = 4095;  ///< either way
-
-  std::int16_t opening = 0;
-  std::int16_t ending = 0;
-
-  bool operator==(const Weight&) const = default;
-};
 
 /// One end of the game.
 struct Stage {
@@ -33,14 +23,6 @@ inline constexpr std::array<Stage, 2> kStages = {
     {{"opening", &Weight::opening}, {"ending", &Weight::ending}}};
 
 std::int16_t nearest_weight(double value);
-
-struct Weights {
-  /// By kind, from pawn to king, and by square as the piece's owner sees it.
-  std::array<std::array<Weight, 64>, 6> squares{};
-  std::int16_t tempo = 0;  ///< for having the move
-
-  bool operator==(const Weights&) const = default;
-};
 
 /// Where learning starts: material, with a pull towards the centre, pawns forward and the king at
 /// home.

@@ -1,6 +1,9 @@
 #include "selftest/sampler.hpp"
 
+#include <algorithm>
+
 #include "emulator/generator.hpp"
+#include "quadrille/draws.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
 
@@ -124,6 +127,52 @@ PerftJob Sampler::perft_job(const Position& position, int deepest) {
   job.position = position;
   job.depth = below(deepest + 1);
   return job;
+}
+
+SearchJob Sampler::search_job(const Position& position, int deepest, int most_nodes) {
+  SearchJob job;
+  job.position = position;
+  job.position.set_halfmove_clock(below(8) == 0 ? kFiftyMovePlies - below(6) : below(20));
+  job.depth = below(deepest + 1);
+  job.node_limit = below(8) == 0 ? 1 + below(most_nodes) : most_nodes;
+  job.bias = below(2) == 0 ? 0 : SearchJob::kMostBias - below(2 * SearchJob::kMostBias + 2);
+  job.pruning = below(2) == 0 ? SearchJob::kAllPruning : below(SearchJob::kAllPruning + 1);
+  if (below(2) == 0) {
+    job.hash_move = hint(position);
+    job.killers = {hint(position), hint(position)};
+  }
+  const int side = below(2) == 0 ? 1 : -1;
+  const Score middle =
+      side * (below(10) == 0 ? kMate - below(10) : below(below(2) == 0 ? 60 : 600));
+  if (below(8) != 0) {
+    job.alpha = middle;
+    job.beta = std::min(middle + 1 + (below(3) == 0 ? below(300) : 0), kInfinity);
+  }
+  add_past(job);
+  return job;
+}
+
+/// The past is a line of play from the job's position, so that the search can come to it.
+void Sampler::add_past(SearchJob& job) {
+  job.past_plies = below(wire::kMaxPastKeys + 1);
+  Position later = job.position;
+  for (int ply = 0; ply < job.past_plies; ++ply) {
+    const std::vector<FlaggedMove> moves = emulator::legal_moves(later);
+    if (!moves.empty()) {
+      later.play(moves[below(static_cast<int>(moves.size()))].move());
+    }
+    job.past_keys[ply] = repetition_key(job.position, later);
+  }
+}
+
+Weights Sampler::weights(int largest) {
+  const auto value = [&] { return static_cast<std::int16_t>(largest - below(2 * largest + 2)); };
+  Weights weights;
+  for (auto& table : weights.squares) {
+    std::ranges::generate(table, [&] { return Weight{value(), value()}; });
+  }
+  weights.tempo = value();
+  return weights;
 }
 
 }  // namespace quadrille

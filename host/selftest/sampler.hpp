@@ -42,12 +42,17 @@ class Sampler {
   /// Any mode and range, with hints that are legal, nearly legal, repeated or nonsense.
   GenerateJob generate_job(const Position& position);
   PerftJob perft_job(const Position& position, int deepest);
+  /// Any window, hints, pruning and draw state, with up to `most_nodes`. It names no weights.
+  SearchJob search_job(const Position& position, int deepest, int most_nodes);
+  /// Noise from `-largest` - 1 to `largest`.
+  Weights weights(int largest);
 
  private:
   Position next_in_game();
   Position scattered();
   Setup scattered_setup();
   Move hint(const Position& position);
+  void add_past(SearchJob& job);
 
   std::mt19937_64 random_;
   Position game_;

@@ -6,10 +6,12 @@
 
 #include "cards/batch.hpp"
 #include "emulator/generator.hpp"
+#include "emulator/job_search.hpp"
 #include "emulator/perft.hpp"
 #include "quadrille/boards.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
+#include "search/weights.hpp"
 #include "selftest/sampler.hpp"
 
 namespace quadrille {
@@ -17,6 +19,7 @@ namespace {
 
 constexpr int kGenerateJobs = 400;
 constexpr int kPerftJobs = 100;
+constexpr int kSearchJobs = 48;
 /// More than the link's window, so that credit is tested too.
 constexpr int kEchoWords = 2 * wire::kWindowWords;
 
@@ -65,6 +68,26 @@ void test_perft(SelftestStage& stage, const CardSet& cards) {
     stage.record(job.leaves == expected[index],
                  fmt::format("depth {} gave {}, not {}, in {}", job.depth, job.leaves,
                              expected[index], to_fen(job.position)));
+  }
+}
+
+void test_search(SelftestStage& stage, const CardSet& cards) {
+  Sampler sampler(3);
+  // Noise uses every bit of the card's tables.
+  for (const Weights& weights : {sampler.weights(Weight::kLimit), shipped_weights()}) {
+    cards[0].load(weights);
+    std::vector<SearchJob> jobs(kSearchJobs);
+    for (SearchJob& job : jobs) {
+      job = sampler.search_job(sampler.position(), 5, 300);
+      job.weights_id = weights.id();
+    }
+    run_batch(cards, std::span(jobs));
+    const Evaluator evaluator(weights);
+    for (const SearchJob& job : jobs) {
+      stage.record(emulator::agrees_with(job, evaluator),
+                   fmt::format("depth {} differs from the emulator's in {}", job.depth,
+                               to_fen(job.position)));
+    }
   }
 }
 
@@ -136,7 +159,9 @@ void Selftest::run(const std::function<std::unique_ptr<Card>()>& open) {
   if (stage("identify",
             [&](SelftestStage& each) { test_identify(each, cards.emplace(open())[0]); }) &&
       stage("generate", [&](SelftestStage& each) { test_generate(each, *cards); }) &&
-      stage("perft", [&](SelftestStage& each) { test_perft(each, *cards); })) {
+      stage("perft", [&](SelftestStage& each) { test_perft(each, *cards); }) &&
+      (!(*cards)[0].identity().can(Capability::Search) ||
+       stage("search", [&](SelftestStage& each) { test_search(each, *cards); }))) {
     stage("abort", [&](SelftestStage& each) { test_abort(each, (*cards)[0]); });
   }
 }

@@ -32,6 +32,11 @@ std::string info_lines(const Position& root, const SearchResult& result, int per
   return lines;
 }
 
+std::string card_share_line(const SearchResult& result) {
+  return fmt::format("info string the card searched {} of the {} nodes", result.card_nodes,
+                     result.nodes);
+}
+
 std::string best_move_line(const Position& root, const SearchResult& result, CastlingStyle style) {
   const std::vector<std::string> line = to_uci(root, result.line, style);
   if (line.size() > 1) {

@@ -41,10 +41,10 @@ void Options::add_string(std::string name, const std::string& initial,
        [set = std::move(set)](const std::string& text) { set(text == "<empty>" ? "" : text); }});
 }
 
-void Options::add_combo(std::string name, std::vector<std::string> choices,
+void Options::add_combo(std::string name, std::string_view initial,
+                        std::vector<std::string> choices,
                         std::function<void(const std::string&)> set) {
-  std::string type =
-      fmt::format("combo default {} var {}", choices[0], fmt::join(choices, " var "));
+  std::string type = fmt::format("combo default {} var {}", initial, fmt::join(choices, " var "));
   const auto parse = [name, choices = std::move(choices),
                       set = std::move(set)](const std::string& text) {
     const auto choice = std::ranges::find_if(

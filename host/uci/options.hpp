@@ -14,8 +14,7 @@ class Options {
   void add_check(std::string name, bool initial, std::function<void(bool)> set);
   void add_string(std::string name, const std::string& initial,
                   std::function<void(const std::string&)> set);
-  /// The first choice is the default.
-  void add_combo(std::string name, std::vector<std::string> choices,
+  void add_combo(std::string name, std::string_view initial, std::vector<std::string> choices,
                  std::function<void(const std::string&)> set);
   void add_button(std::string name, std::function<void()> press);
 

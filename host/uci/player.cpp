@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "cards/timed_cards.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
 #include "quadrille/text.hpp"
@@ -45,8 +46,7 @@ CastlingStyle Player::style() const {
 void Player::declare_options() {
   options_.add_string("Card", fmt::format("{}", fmt::join(settings_.cards, " ")),
                       [this](const std::string& text) { choose_cards(text); });
-  // No card runs search jobs, so both settings ask the card for every node's moves.
-  options_.add_combo("Offload", {"auto", "off"}, [](const std::string& /*choice*/) {});
+  declare_offload_options();
   options_.add_spin("Hash", TranspositionTable::kDefaultMegabytes, 1,
                     TranspositionTable::kMostMegabytes, [this](int size) { resize_table(size); });
   options_.add_button("Clear Hash", [this] { engine_.new_game(); });
@@ -72,6 +72,28 @@ void Player::declare_options() {
   });
   options_.add_string("Without", "", [this](const std::string& names) {
     engine_.set_features(Features::all().without(Features::parse(names)));
+  });
+}
+
+void Player::declare_offload_options() {
+  Offload& offload = settings_.offload;
+  options_.add_combo(
+      "Offload", offload.mode_name(), {Offload::kModeNames.begin(), Offload::kModeNames.end()},
+      [&offload](const std::string& name) { offload.mode = Offload::mode_named(name); });
+  // 0 leaves it to the card and its link.
+  const auto add_number = [this](const char* name, std::optional<int>& number, int most) {
+    options_.add_spin(name, number.value_or(0), 0, most, [&number](int value) {
+      number = value == 0 ? std::nullopt : std::optional(value);
+    });
+  };
+  add_number("In Flight", offload.in_flight, Offload::kMostInFlight);
+  add_number("Job Depth", offload.job_depth, wire::kMaxSearchDepth);
+  options_.add_string("Link", settings_.link.value_or(""), [this](const std::string& name) {
+    const auto link =
+        name.empty() ? std::nullopt : std::optional(std::string(link_named(name).name));
+    if (std::exchange(settings_.link, link) != link) {
+      close_cards();
+    }
   });
 }
 
@@ -104,7 +126,8 @@ const CardSet& Player::open_cards() {
   if (!cards_) {
     const CardOptions options = {.timeout_scale = settings_.timeout_scale,
                                  .in_game = true,
-                                 .warn = [this](const std::string& text) { warn(text); }};
+                                 .warn = [this](const std::string& text) { warn(text); },
+                                 .link = settings_.link};
     cards_ = std::make_unique<CardSet>(settings_.cards, settings_.threads, options);
   }
   return *cards_;
@@ -134,6 +157,8 @@ void Player::get_ready() {
     open_cards();
   } catch (const CardError& error) {
     stand_in(error);
+  } catch (const InputError& error) {
+    report(error);
   }
   say_("readyok");
 }
@@ -185,8 +210,17 @@ SearchResult Player::search(const CardSet& cards, const Limits& limits,
   const auto tell = [&](const SearchResult& result) {
     say_(info_lines(game_->position(), result, engine_.table().permille_full(), style()));
   };
+  if (cards.modelled()) {
+    say_(std::string(kModelledTimeNotice));
+  }
+  // An emulator that stands in for a card plays as well as it can.
+  const bool stands_in = standing_in_ || &cards != cards_.get();
+  engine_.set_offload(stands_in ? Offload() : settings_.offload);
   SearchControl control(limits, signals);
   SearchResult result = engine_.search(cards, *game_, control, tell);
+  if (result.offloaded) {
+    say_(card_share_line(result));
+  }
   tell(result);
   return result;
 }

@@ -20,6 +20,8 @@ struct Defaults {
   bool chess960 = false;
   double timeout_scale = 1;
   std::string weights = "shipped";
+  std::optional<std::string> link{};
+  Offload offload{};
 };
 
 /// Carries out UCI commands, one at a time. They throw InputError for bad input.
@@ -48,6 +50,7 @@ class Player {
   void warn(const std::string& message) const;
   [[nodiscard]] CastlingStyle style() const;
   void declare_options();
+  void declare_offload_options();
   void choose_cards(const std::string& text);
   void resize_table(int megabytes);
   void close_cards();

@@ -13,6 +13,7 @@ module qd_array
     input survey_t  survey_i,
 
     // Each output follows the inputs by its latency in qd_array_pkg.
+    output touch_t  touch_o,
     output cursor_t cursor_o,  // for the node's next pass
     output survey_t survey_o,  // after a pass: of frame_i
     output report_t report_o,
@@ -32,7 +33,7 @@ module qd_array
   checks_t checks_11;
   state_t state_7;
   square_t arrival_7;
-  logic checks_only_11;
+  logic exposed_11, checks_only_11;
 
   qd_board u_board (
       .clk_i,
@@ -77,6 +78,7 @@ module qd_array
       .selects_o(selects),
       .victim_i(victim),
       .aggressor_i(aggressor),
+      .touch_o,
       .done_o(cursor_o.done),
       .masked_o(cursor_o.masked),
       .promotion_o(cursor_o.promotion),
@@ -96,6 +98,7 @@ module qd_array
       .survey_o,
       .frame_o,
       .checks_o(checks_11),
+      .exposed_o(exposed_11),
       .count_o
   );
 
@@ -118,7 +121,7 @@ module qd_array
 
   // The survey proposes a few moves that turn out not to check, such as some promotions.
   always_comb begin
-    report_o = '{choice: choice_11, checks: checks_11};
+    report_o = '{choice: choice_11, checks: checks_11, exposed: exposed_11};
     if (checks_only_11 && !checks_11.in_check) report_o.choice.moved = 1'b0;
   end
 

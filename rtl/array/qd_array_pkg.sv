@@ -8,6 +8,7 @@ package qd_array_pkg;
   import qd_chess_pkg::*;
 
   // Clocks from the array's inputs to each output.
+  localparam int TouchLatency = 6;
   localparam int CursorLatency = 7;
   localparam int SurveyLatency = 9;
   localparam int ReportLatency = 11;
@@ -86,7 +87,25 @@ package qd_array_pkg;
   typedef struct packed {
     choice_t choice;
     checks_t checks;  // of the new position, so also valid after a pass
+    logic exposed;  // the piece that moved can be taken, other than en passant
   } report_t;
+
+  typedef struct packed {
+    kind_t   kind;
+    square_t square;
+  } placement_t;
+
+  // What a move changes. It comes early, for tables to be looked up, and means nothing unless the
+  // pass turns out to have moved.
+  typedef struct packed {
+    placement_t lifted;
+    placement_t landed;
+    placement_t taken;  // in a capture; in castling, the own rook
+    logic capture;
+    logic castle;
+    logic long_side;
+    logic loses_rights;  // to castle, or to capture en passant
+  } touch_t;
 
   typedef logic [8:0] count_t;
 

@@ -17,8 +17,9 @@ module qd_picker
 
     output pick_bus_t pick_o,
     output selects_t  selects_o,
-    input  winner_t   victim_i,    // stage 3
-    input  winner_t   aggressor_i, // stage 6
+    input  winner_t   victim_i,     // stage 3
+    input  winner_t   aggressor_i,  // stage 6
+    output touch_t    touch_o,      // stage 6
 
     // Stage 7.
     output steps_t     done_o,
@@ -183,7 +184,7 @@ module qd_picker
   logic castle_6, on_en_passant_6, en_passant_6, promotes_6, finished_6, repeated_6;
   logic aggressor_spent_6, victim_spent_6;
   square_t land_6;
-  kind_t kind_6;
+  kind_t kind_6, landing_6;
   move_t move_6;
 
   always_ff @(posedge clk_i) begin
@@ -204,7 +205,8 @@ module qd_picker
               : pass_6.hinted ? pass_6.named.promotion : Queen - kind_t'(pass_6.promotion)
       };
 
-  assign pick_o.landing_6 = promotes_6 ? move_6.promotion : kind_6;
+  assign landing_6 = promotes_6 ? move_6.promotion : kind_6;
+  assign pick_o.landing_6 = landing_6;
   assign aggressor_spent_6 = !promotes_6 || pass_6.hinted || pass_6.promotion == 2'd3;
   assign victim_spent_6 = !aggressor_i.contested && aggressor_spent_6;
   assign pick_o.aggressor_spent_6 = aggressor_spent_6;
@@ -250,6 +252,16 @@ module qd_picker
     end
   end
 
+  assign touch_o = '{
+          lifted: {kind_6, move_6.from},
+          landed: {landing_6, land_6},
+          taken: {victim_6.value, en_passant_6 ? {PassedPawnRank, move_6.to.file} : move_6.to},
+          capture: en_passant_6 || (victim_6.value != None && !castle_6 && !on_en_passant_6),
+          castle: castle_6,
+          long_side: pass_6.castle[Long],
+          loses_rights: pass_6.en_passant != '0 || turned_6.enemy_rooks != state_6.own_rooks
+      };
+
   always_ff @(posedge clk_i) begin
     done_o <= pass_6.done | (finished_6 ? pass_6.step : '0);
     masked_o <= !finished_6;
@@ -258,7 +270,7 @@ module qd_picker
         moved: aggressor_i.found && promotion_fits_6 && !repeated_6,
         more: !finished_6 || pass_6.later_steps,
         move: move_6,
-        capture: en_passant_6 || (victim_6.value != None && !castle_6 && !on_en_passant_6),
+        capture: touch_o.capture,
         en_passant: en_passant_6,
         castle: castle_6
     };

@@ -14,14 +14,15 @@ module qd_scanner
     input  findings_t  findings_i,
     input  logic [4:0] moves_i[64],
 
-    output survey_t survey_o,  // stage 9, of the position before the board was turned
-    output frame_t  frame_o,   // stage 11
-    output checks_t checks_o,  // stage 11
-    output count_t  count_o    // stage 12
+    output survey_t survey_o,   // stage 9, of the position before the board was turned
+    output frame_t  frame_o,    // stage 11
+    output checks_t checks_o,   // stage 11
+    output logic    exposed_o,  // stage 11
+    output count_t  count_o     // stage 12
 );
 
   state_t state_8, state_9, state_10;
-  square_t arrival_8;
+  square_t arrival_8, arrival_9, arrival_10;
   logic [7:0] occupied_8, attacked_8, pinned_8, promotions_10;
   logic [1:0] castles_8, castles_9, castles_10, en_passant_10;
   logic in_check_9, twice_9, direct_9;
@@ -68,7 +69,7 @@ module qd_scanner
   always_ff @(posedge clk_i) begin
     {state_8, state_9, state_10} <= {state_i, state_8, state_9};
     {castles_9, castles_10} <= {castles_8, castles_9};
-    arrival_8 <= arrival_i;
+    {arrival_8, arrival_9, arrival_10} <= {arrival_i, arrival_8, arrival_9};
 
     in_check_9 <= findings_i.checkers_8 != '0;
     twice_9 <= several(findings_i.checkers_8);
@@ -86,6 +87,7 @@ module qd_scanner
     };
 
     checks_o <= checks_10;
+    exposed_o <= findings_i.victims_10[arrival_10];
     frame_o.position <= '{board: findings_i.board_10, state: state_10};
     frame_o.by_piece <= findings_i.by_piece_10;
     frame_o.by_king <= findings_i.by_king_10;

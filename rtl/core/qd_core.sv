@@ -3,8 +3,11 @@
 module qd_core
   import qd_wire_pkg::*;
   import qd_lane_pkg::*;
+  import qd_search_pkg::*;
 #(
     parameter int Lanes = 1,
+    parameter bit Search = 1,
+    parameter bit BulkCounter = 1,  // without it, perft makes the last ply's moves too
     parameter int Board = 0,
     parameter int ClockKhz = 0,
     parameter logic [31:0] BuildId = 0
@@ -28,7 +31,7 @@ module qd_core
   // ---- Requests: register, check, queue ----
 
   logic arrived_valid, arrived_ready, queue_valid, queue_ready, commit, discard;
-  logic answer_valid, answer_ready, queued_valid, queued_ready, job_valid, job_ready;
+  logic answer_valid, answer_ready, queued_valid, queued_ready, head_valid, head_ready;
   beat_t arrived, queued, job;
   mark_t mark;
   reply_header_t answer;
@@ -46,7 +49,9 @@ module qd_core
       .data_o (arrived)
   );
 
-  qd_intake u_intake (
+  qd_intake #(
+      .Search(Search)
+  ) u_intake (
       .clk_i,
       .rst_ni,
       .valid_i(arrived_valid),
@@ -86,17 +91,49 @@ module qd_core
       .valid_i(queued_valid),
       .ready_o(queued_ready),
       .data_i (queued),
-      .valid_o(job_valid),
-      .ready_i(job_ready),
+      .valid_o(head_valid),
+      .ready_i(head_ready),
       .data_o (job)
   );
+
+  // ---- Weights ----
+
+  // Replies come from each lane, the front desk, and the weight loader if there is one.
+  localparam int Sources = Lanes + 1 + int'(Search);
+
+  logic [Sources-1:0] source_valid, source_ready;
+  beat_t [Sources-1:0] sources;
+  logic job_valid, job_ready;
+  /* verilator lint_off UNUSEDSIGNAL */  // without Search
+  logic [Lanes-1:0] idle;
+  /* verilator lint_on UNUSEDSIGNAL */
+  weights_t weights;
+
+  if (Search) begin : g_weights
+    qd_weight_loader u_weight_loader (
+        .clk_i,
+        .rst_ni,
+        .valid_i(head_valid),
+        .ready_o(head_ready),
+        .beat_i(job),
+        .valid_o(job_valid),
+        .ready_i(job_ready),
+        .idle_i(&idle),
+        .weights_o(weights),
+        .reply_valid_o(source_valid[Lanes+1]),
+        .reply_ready_i(source_ready[Lanes+1]),
+        .reply_o(sources[Lanes+1])
+    );
+  end else begin : g_no_weights
+    assign job_valid = head_valid;
+    assign head_ready = job_ready;
+    assign weights = '0;
+  end
 
   // ---- Lanes: a job goes to the next one that has a free context ----
 
   logic [Lanes-1:0] chosen_q, vacant, lane_ready;
   logic granted_q;
-  logic [Lanes:0] source_valid, source_ready;
-  beat_t [Lanes:0] sources;
 
   assign job_ready = granted_q && (lane_ready & chosen_q) != '0;
 
@@ -116,7 +153,10 @@ module qd_core
     logic reply_valid, reply_ready;
     beat_t reply;
 
-    qd_lane u_lane (
+    qd_lane #(
+        .Search(Search),
+        .BulkCounter(BulkCounter)
+    ) u_lane (
         .clk_i,
         .rst_ni,
         .request_valid_i(job_valid && granted_q && chosen_q[l]),
@@ -124,6 +164,8 @@ module qd_core
         .request_i(job),
         .vacant_o(vacant[l]),
         .mark_i(mark),
+        .idle_o(idle[l]),
+        .weights_i(weights),
         .reply_valid_o(reply_valid),
         .reply_ready_i(reply_ready),
         .reply_o(reply)
@@ -150,6 +192,7 @@ module qd_core
 
   qd_front_desk #(
       .Lanes(Lanes),
+      .Search(Search),
       .QueueWords(2 ** QueueAddressBits),
       .Board(Board),
       .ClockKhz(ClockKhz),
@@ -167,7 +210,7 @@ module qd_core
   );
 
   qd_merge #(
-      .Sources(Lanes + 1)
+      .Sources(Sources)
   ) u_merge (
       .clk_i,
       .rst_ni,

@@ -4,6 +4,7 @@ module qd_front_desk
   import qd_lane_pkg::*;
 #(
     parameter int Lanes = 1,
+    parameter bit Search = 1,
     parameter int QueueWords = 0,
     parameter int Board = 0,
     parameter int ClockKhz = 0,
@@ -31,7 +32,7 @@ module qd_front_desk
   localparam shape_word_t Shape = '{
       lanes: 8'(Lanes),
       contexts: 8'(Contexts),
-      capabilities: CapabilityGenerate | CapabilityPerft
+      capabilities: CapabilityGenerate | CapabilityPerft | (Search ? CapabilitySearch : '0)
   };
   localparam limit_word_t Limits = '{
       perft_depth: 8'(MaxPerftDepth),

@@ -3,7 +3,9 @@
 module qd_intake
   import qd_wire_pkg::*;
   import qd_lane_pkg::*;
-(
+#(
+    parameter bit Search = 1
+) (
     input logic clk_i,
     input logic rst_ni,
 
@@ -24,13 +26,14 @@ module qd_intake
     output reply_header_t answer_o         // its length is left to the front desk
 );
 
-  localparam int LongestJob = GenerateRequestWords;
+  localparam int LongestJob = WeightsRequestWords;
 
   // The payload word that comes next. It sticks at a value that no request has.
   typedef logic [$clog2(LongestJob+2)-1:0] index_t;
 
   function automatic logic is_job(opcode_t opcode);
-    return opcode == OpcodeGenerate || opcode == OpcodePerft;
+    return opcode inside {OpcodeGenerate, OpcodePerft} ||
+        (Search && opcode inside {OpcodeSearch, OpcodeLoadWeights});
   endfunction
 
   logic in_payload_q, judging_q, bad_argument_q, bad_position, moves, queues, payload;
@@ -39,10 +42,8 @@ module qd_intake
   // Reserved bits are checked on the whole word.
   /* verilator lint_off UNUSEDSIGNAL */
   request_header_t header, header_q;
-  range_word_t range;
-  depth_word_t depth;
   /* verilator lint_on UNUSEDSIGNAL */
-  assign {header, range, depth} = {3{beat_i.word}};
+  assign header = beat_i.word;
 
   // Only what may be a job waits for room, so an abort gets past a queue that is exactly full.
   assign queues = in_payload_q ? is_job(header_q.opcode) && index_q < index_t'(LongestJob)
@@ -62,24 +63,14 @@ module qd_intake
 
   logic bad_word;
 
-  always_comb begin
-    bad_word = 1'b0;
-    if (header_q.opcode == OpcodePerft) begin
-      if (index_q == index_t'(PerftRequestDepth)) begin
-        bad_word = (depth & DepthWordReserved) != 0 || depth.depth > 8'(MaxPerftDepth);
-      end
-    end else if (index_q == index_t'(GenerateRequestRange)) begin
-      bad_word = (range & RangeWordReserved) != 0 || range.mode > ModeChecks || range.count == 0 ||
-          range.count > 7'(MaxReplyMoves);
-    end else if (index_q == index_t'(GenerateRequestHash)) begin
-      bad_word = (beat_i.word & HashWordReserved) != 0;
-    end else if (index_q == index_t'(GenerateRequestKillers)) begin
-      bad_word = (beat_i.word & KillerWordReserved) != 0;
-    end
-  end
+  qd_argument_check u_arguments (
+      .opcode_i(header_q.opcode),
+      .index_i(index_q),
+      .word_i(beat_i.word),
+      .bad_o(bad_word)
+  );
 
-  index_t words;
-  logic known, job, aborts;
+  logic known, job, fits, aborts;
   status_t status;
 
   assign job = is_job(header_q.opcode);
@@ -87,14 +78,18 @@ module qd_intake
 
   always_comb begin
     unique case (header_q.opcode)
-      OpcodeGenerate: words = index_t'(GenerateRequestWords);
-      OpcodePerft: words = index_t'(PerftRequestWords);
-      default: words = '0;
+      OpcodeGenerate: fits = index_q == index_t'(GenerateRequestWords);
+      OpcodePerft: fits = index_q == index_t'(PerftRequestWords);
+      OpcodeSearch:
+      fits = index_q >= index_t'(SearchRequestWords) &&
+          index_q <= index_t'(SearchRequestWords + MaxPastKeys);
+      OpcodeLoadWeights: fits = index_q == index_t'(WeightsRequestWords);
+      default: fits = index_q == 0;
     endcase
     if (!known) status = StatusBadOpcode;
-    else if (index_q != words || header_q.length != 8'(words)) status = StatusBadLength;
+    else if (!fits || header_q.length != 8'(index_q)) status = StatusBadLength;
     else if (bad_argument_q) status = StatusBadArgument;
-    else if (job && bad_position) status = StatusBadPosition;
+    else if (job && header_q.opcode != OpcodeLoadWeights && bad_position) status = StatusBadPosition;
     else status = StatusOk;
   end
 

@@ -4,7 +4,11 @@ module qd_lane
   import qd_chess_pkg::*;
   import qd_array_pkg::*;
   import qd_lane_pkg::*;
-(
+  import qd_search_pkg::*;
+#(
+    parameter bit Search = 1,
+    parameter bit BulkCounter = 1
+) (
     input logic clk_i,
     input logic rst_ni,
 
@@ -14,6 +18,10 @@ module qd_lane
     input  beat_t request_i,
     output logic  vacant_o,         // a request sent now would not wait for a job to end
     input  mark_t mark_i,
+
+    // The weights may change only while the lane is idle.
+    output logic     idle_o,
+    input  weights_t weights_i,
 
     output logic  reply_valid_o,
     input  logic  reply_ready_i,
@@ -25,12 +33,18 @@ module qd_lane
   context_t fetching_q, deciding;
   logic [Contexts-1:0] busy_q;
   turn_t turns_q[Contexts];
-  turn_t decided;
-  logic loaded, starts, free;
+  turn_t decided, searched;
+  logic loaded, searches, appraised, starts, free;
   context_t freed;
   job_t job;
+  /* verilator lint_off UNUSEDSIGNAL */  // without Search
+  search_t search;
+  touch_t touch;
+  /* verilator lint_on UNUSEDSIGNAL */
 
-  assign starts   = loaded && !busy_q[fetching_q];
+  assign searches = Search && job.orders.opcode == OpcodeSearch;
+  assign starts   = loaded && (appraised || !searches) && !busy_q[fetching_q];
+  assign idle_o   = !loaded && busy_q == '0;
   assign vacant_o = !loaded && busy_q != '1;
   assign deciding = in_stage(fetching_q, DecideStage);
 
@@ -40,9 +54,11 @@ module qd_lane
       .valid_i(request_valid_i),
       .ready_o(request_ready_o),
       .beat_i(request_i),
+      .held_i(weights_i.held),
       .loaded_o(loaded),
       .take_i(starts),
-      .job_o(job)
+      .job_o(job),
+      .search_o(search)
   );
 
   logic from_loader_q;
@@ -50,7 +66,8 @@ module qd_lane
   always_ff @(posedge clk_i) begin
     for (int stage = 0; stage < Contexts; stage++) turns_q[(stage+1)%Contexts] <= turns_q[stage];
     turns_q[DecideStage+1] <= decided;
-    if (starts) turns_q[CatchStage] <= '{phase: Survey, ply: '0, fresh: 1'b1};
+    turns_q[FetchStage] <= searched;
+    if (starts) turns_q[CatchStage] <= '{phase: Survey, fresh: 1'b1, search: searches, default: '0};
     from_loader_q <= starts;
 
     fetching_q <= fetching_q + 1'b1;
@@ -67,6 +84,7 @@ module qd_lane
   // ---- Stages 0 to 11: the array ----
 
   hints_t hints;
+  wishes_t wishes;
   frame_t frame, frame_q, new_frame;
   cursor_t cursor, cursor_q, new_cursor;
   survey_t survey, survey_q, new_survey;
@@ -105,8 +123,8 @@ module qd_lane
     if (from_loader_q) frame_q.position <= job.position;
     command_q <= '{
         pass: turns_q[CatchStage].phase != Walk,
-        en_passant: from_loader_q ? '0 : hints.en_passant,
-        wishes: hints.wishes
+        en_passant: turns_q[CatchStage].phase == Enter ? hints.en_passant : '0,
+        wishes: wishes
     };
   end
 
@@ -116,12 +134,42 @@ module qd_lane
       .frame_i(frame_q),
       .cursor_i(cursor_q),
       .survey_i(survey_q),
+      .touch_o(touch),
       .cursor_o(new_cursor),
       .survey_o(new_survey),
       .report_o(report),
       .frame_o(new_frame),
       .count_o(count)
   );
+
+  // ---- Stages 5 to 14: the search ----
+
+  word_t [1:0] verdict;
+
+  if (Search) begin : g_search
+    qd_search u_search (
+        .clk_i,
+        .weights_i,
+        .waiting_i(loaded && searches),
+        .board_i(job.position.board),
+        .search_i(search),
+        .appraised_o(appraised),
+        .starts_i(starts),
+        .fetching_i(fetching_q),
+        .turns_i(turns_q),
+        .wishes_i(hints.wishes),
+        .wishes_o(wishes),
+        .touch_i(touch),
+        .report_i(report),
+        .frame_i(new_frame),
+        .verdict_o(verdict),
+        .turn_o(searched)
+    );
+  end else begin : g_no_search
+    assign {appraised, verdict} = '0;
+    assign wishes = hints.wishes;
+    assign searched = turns_q[FetchStage-1];
+  end
 
   // ---- Stage 12: decide ----
 
@@ -159,7 +207,9 @@ module qd_lane
       .read_data_o(aborted)
   );
 
-  qd_walker u_walker (
+  qd_walker #(
+      .BulkCounter(BulkCounter)
+  ) u_walker (
       .clk_i,
       .context_i(deciding),
       .turn_i(turns_q[DecideStage]),
@@ -167,6 +217,7 @@ module qd_lane
       .aborted_i(aborted),
       .report_i(report_q),
       .count_i(count),
+      .verdict_i(verdict),
       .turn_o(decided),
       .store_o(store),
       .finished_o(finished),

@@ -1,6 +1,6 @@
-// A lane is a ring of 16 stages with one context in each. Stages 0 to 11 are the array's, stage 12
-// acts on the result, and stage 14 addresses the stacks for the context's next pass. Block RAM is
-// slow to answer, so stage 15 does little but catch what it gives.
+// A lane is a ring of 16 stages with one context in each. Stages 0 to 11 are the array's, stages 12
+// and 13 act on the result, and stage 14 addresses the stacks for the context's next pass. Block RAM
+// is slow to answer, so stage 15 does little but catch what it gives.
 package qd_lane_pkg;
   import qd_wire_pkg::*;
   import qd_chess_pkg::*;
@@ -39,6 +39,7 @@ package qd_lane_pkg;
     Survey,     // pass, to see the position from the other side: is it legal, and where are checks
     Enter,      // pass back, to scan the root
     Walk,       // one move a pass
+    NullMove,   // pass, as a search's move
     StoreLow,
     StoreHigh
   } phase_e;
@@ -47,8 +48,16 @@ package qd_lane_pkg;
   typedef struct packed {
     phase_e phase;
     ply_t   ply;
-    logic   fresh;  // the node at this ply has no cursor yet
+    logic   fresh;     // the node at this ply has no cursor yet
+    logic   search;    // the job is one
+    logic   again;     // a fresh node has failed low once, at a reduced depth
+    logic   returned;  // the node's last move has just got its score
   } turn_t;
+
+  // Where a pass's new position goes. The root is ply 0, and the surveyed position waits there too.
+  function automatic ply_t new_ply(phase_e phase, ply_t ply);
+    return phase == Walk || phase == NullMove ? ply + 1'b1 : '0;
+  endfunction
 
   // The part of a job that the array needs.
   typedef struct packed {
@@ -59,7 +68,8 @@ package qd_lane_pkg;
   // The part of a job that says when to stop.
   typedef struct packed {
     tag_t tag;
-    logic perft;
+    opcode_t opcode;
+    logic other_weights;
     ply_t depth;
     count_t skip;
     length_t count;
@@ -75,7 +85,7 @@ package qd_lane_pkg;
   typedef struct packed {
     context_t owner;
     tag_t tag;
-    logic perft;
+    opcode_t opcode;
     status_t status;
     logic in_check;
     length_t length;

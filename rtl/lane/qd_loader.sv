@@ -1,7 +1,8 @@
-// Gathers one valid generate or perft request, and holds it until a context takes it.
+// Gathers one valid generate, perft or search request, and holds it until a context takes it.
 module qd_loader
   import qd_wire_pkg::*;
   import qd_lane_pkg::*;
+  import qd_search_pkg::*;
 (
     input logic clk_i,
     input logic rst_ni,
@@ -9,52 +10,83 @@ module qd_loader
     input  logic  valid_i,
     output logic  ready_o,
     input  beat_t beat_i,
+    input  held_t held_i,
 
     // job_o.position still holds in the clock after take_i.
-    output logic loaded_o,
-    input  logic take_i,
-    output job_t job_o
+    output logic    loaded_o,
+    input  logic    take_i,
+    output job_t    job_o,
+    output search_t search_o
 );
 
-  // Both requests start with the position. The header is word 0 here.
+  // Every request starts with the position. The header is word 0 here.
   localparam int State = 1 + GenerateRequestState;
   localparam int Ranks = 1 + GenerateRequestRanks;
+  localparam int PastKeys = 1 + SearchRequestWords;
 
   // The intake has checked the bits that are dropped here.
   /* verilator lint_off UNUSEDSIGNAL */
   request_header_t header;
   range_word_t range;
   depth_word_t depth;
-  hash_word_t hash;
   killer_word_t killers;
+  window_word_t window;
+  task_word_t errand;
+  budget_word_t budget;
+  rules_word_t rules;
   /* verilator lint_on UNUSEDSIGNAL */
-  assign {header, range, depth, hash, killers} = {5{beat_i.word}};
+  assign {header, range, depth, killers, window, errand, budget, rules} = {8{beat_i.word}};
 
-  logic [GenerateRequestWords:0] expected_q;  // one-hot: the word that comes next
-  logic [GenerateRequestWords:0] arrives;
+  logic [PastKeys+MaxPastKeys-1:0] expected_q, arrives;  // one-hot: the word that comes next
+  logic generates, searches;
 
   assign ready_o = !loaded_o;
   assign arrives = loaded_o ? '0 : expected_q;
+  assign generates = job_o.orders.opcode == OpcodeGenerate;
+  assign searches = job_o.orders.opcode == OpcodeSearch;
 
   // A word's register follows the stream until the word arrives, which saves a gate on valid_i.
   always_ff @(posedge clk_i) begin
     if (arrives[0]) begin
       job_o.orders.tag <= header.tag;
-      job_o.orders.perft <= header.opcode == OpcodePerft;
+      job_o.orders.opcode <= header.opcode;
+      job_o.orders.other_weights <= 1'b0;
       job_o.wishes <= '0;
+      search_o.past.plies <= 3'(header.length - 8'(SearchRequestWords));
     end
     if (arrives[State]) job_o.position.state <= beat_i.word;
     for (int rank = 0; rank < 8; rank++) begin
       if (arrives[Ranks+rank]) job_o.position.board[8*rank+:8] <= beat_i.word;
     end
     if (arrives[1+PerftRequestDepth]) job_o.orders.depth <= ply_t'(depth.depth);
-    if (arrives[1+GenerateRequestRange] && !job_o.orders.perft) begin
+    if (arrives[1+GenerateRequestRange] && generates) begin
       job_o.orders.skip  <= range.skip;
       job_o.orders.count <= range.count;
       job_o.wishes.mode  <= range.mode;
     end
-    if (arrives[1+GenerateRequestHash]) job_o.wishes.hash <= hash.move;
-    if (arrives[1+GenerateRequestKillers]) job_o.wishes.killers <= {killers.second, killers.first};
+
+    if (arrives[1+SearchRequestWindow]) begin
+      {search_o.brief.alpha, search_o.brief.beta} <= {window.alpha, window.beta};
+    end
+    // A search has its hints where a generate request has them. Quiescence takes none.
+    if (arrives[1+SearchRequestTask]) begin
+      job_o.wishes.hash <= generates || errand.depth != 0 ? errand.move : '0;
+      search_o.brief.depth <= errand.depth;
+      search_o.past.clock <= errand.clock;
+    end
+    if (arrives[1+SearchRequestKillers] && (generates || search_o.brief.depth != 0)) begin
+      job_o.wishes.killers <= {killers.second, killers.first};
+    end
+    if (arrives[1+SearchRequestBudget]) begin
+      {search_o.brief.node_limit, search_o.bias} <= {budget.nodes, budget.bias};
+    end
+    if (arrives[1+SearchRequestRules] && searches) begin
+      search_o.brief.pruning <= rules.pruning;
+      job_o.orders.other_weights <= !held_i.whole || rules.weights != held_i.id;
+    end
+    for (int key = 0; key < MaxPastKeys; key++) begin
+      if (arrives[PastKeys+key]) search_o.past_keys[key] <= beat_i.word;
+    end
 
     if (!rst_ni) begin
       expected_q <= 1;

@@ -76,7 +76,7 @@ module qd_replier
       owner_q <= freed_o;
       header_q <= '{
           tag: outcome.tag,
-          opcode: outcome.perft ? OpcodePerft : OpcodeGenerate,
+          opcode: outcome.opcode,
           length: 8'(outcome.length),
           status: outcome.status,
           in_check: outcome.in_check,

@@ -21,9 +21,8 @@ module qd_stacks
 
   localparam int NodeBits = $bits(context_t) + $bits(ply_t);
 
-  // The root's frame is ply 0. The surveyed position waits there too, until the pass back.
-  ply_t new_ply;
-  assign new_ply = turns_i[ReportLatency].phase == Walk ? turns_i[ReportLatency].ply + 1'b1 : '0;
+  ply_t made_ply;
+  assign made_ply = new_ply(turns_i[ReportLatency].phase, turns_i[ReportLatency].ply);
 
   qd_ram #(
       .Width($bits(frame_t)),
@@ -31,7 +30,7 @@ module qd_stacks
   ) u_frames (
       .clk_i,
       .write_i(1'b1),
-      .write_address_i({in_stage(fetching_i, ReportLatency), new_ply}),
+      .write_address_i({in_stage(fetching_i, ReportLatency), made_ply}),
       .write_data_i(frame_i),
       .read_i(1'b1),
       .read_address_i({fetching_i, turns_i[FetchStage].ply}),

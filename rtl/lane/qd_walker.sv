@@ -1,16 +1,22 @@
-// The decide stage: takes a pass's result, and says what its context does next.
+// The decide stage: takes a pass's result, and says what its context does next. It starts and ends
+// a search job, and leaves the steps between to qd_search.
 module qd_walker
   import qd_wire_pkg::*;
   import qd_array_pkg::*;
   import qd_lane_pkg::*;
-(
+#(
+    parameter bit BulkCounter = 1
+) (
     input logic     clk_i,
     input context_t context_i,
     input turn_t    turn_i,
     input orders_t  orders_i,
     input logic     aborted_i,
+    /* verilator lint_off UNUSEDSIGNAL */
     input report_t  report_i,
+    /* verilator lint_on UNUSEDSIGNAL */
     input count_t   count_i,
+    input word_t [1:0] verdict_i,  // a search's reply
 
     output turn_t    turn_o,
     output store_t   store_o,
@@ -40,14 +46,19 @@ module qd_walker
       .read_data_o(progress)
   );
 
+  localparam ply_t CountedPlies = BulkCounter ? 2 : 1;
+
   choice_t choice;
   move_word_t move_word;
-  logic horizon;  // the new position's moves are leaves
-  count_t leaves;
+  logic perft;
+  logic horizon;  // the new position is not entered
+  count_t counted, leaves;
   status_t status;
 
   assign choice = report_i.choice;
-  assign horizon = turn_i.ply + ply_t'(2) == orders_i.depth;
+  assign perft = orders_i.opcode == OpcodePerft;
+  assign horizon = turn_i.ply + CountedPlies == orders_i.depth;
+  assign counted = BulkCounter ? count_i : 1;
   assign move_word = '{
           move: choice.move,
           capture: choice.capture,
@@ -71,22 +82,21 @@ module qd_walker
       Survey: begin
         next.skip = orders_i.skip;
         turn_o.phase = Enter;
-        if (report_i.checks.in_check) begin
-          finished_o = 1'b1;
-          status = StatusBadPosition;
-        end
+        if (report_i.checks.in_check) status = StatusBadPosition;
+        else if (orders_i.other_weights) status = StatusOtherWeights;
+        finished_o = status != StatusOk;
       end
       Enter: begin
-        next.in_check = report_i.checks.in_check && !orders_i.perft;
+        next.in_check = report_i.checks.in_check && orders_i.opcode == OpcodeGenerate;
         turn_o.phase  = Walk;
-        if (orders_i.perft && orders_i.depth < 2) begin
-          leaves = orders_i.depth == 0 ? 1 : count_i;
+        if (perft && orders_i.depth < CountedPlies) begin
+          leaves = orders_i.depth == 0 ? 1 : counted;
           turn_o.phase = StoreLow;
         end
       end
-      Walk: begin
+      Walk: if (!turn_i.search) begin
         turn_o.fresh = 1'b0;
-        if (!orders_i.perft) begin
+        if (!perft) begin
           if (choice.moved && progress.skip != 0) next.skip = progress.skip - 1'b1;
           store_o.valid = choice.moved && progress.skip == 0;
           finished_o = !choice.more || (store_o.valid && progress.length + 1'b1 == orders_i.count);
@@ -94,19 +104,19 @@ module qd_walker
           turn_o.ply   = turn_i.ply + 1'b1;
           turn_o.fresh = 1'b1;
         end else begin
-          if (choice.moved) leaves = count_i;
+          if (choice.moved) leaves = counted;
           if (!choice.more && turn_i.ply == 0) turn_o.phase = StoreLow;
           else if (!choice.more) turn_o.ply = turn_i.ply - 1'b1;
         end
       end
       StoreLow: begin
         store_o.valid = 1'b1;
-        store_o.word  = progress.leaves[31:0];
+        store_o.word  = turn_i.search ? verdict_i[0] : progress.leaves[31:0];
         turn_o.phase  = StoreHigh;
       end
       StoreHigh: begin
         store_o.valid = 1'b1;
-        store_o.word = progress.leaves[63:32];
+        store_o.word = turn_i.search ? verdict_i[1] : progress.leaves[63:32];
         finished_o = 1'b1;
       end
       default: ;
@@ -126,7 +136,7 @@ module qd_walker
   assign outcome_o = '{
           owner: context_i,
           tag: orders_i.tag,
-          perft: orders_i.perft,
+          opcode: orders_i.opcode,
           status: status,
           in_check: status == StatusOk && next.in_check,
           length: status == StatusOk ? next.length : '0

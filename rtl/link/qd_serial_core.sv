@@ -4,6 +4,8 @@ module qd_serial_core
   import qd_link_pkg::*;
 #(
     parameter int Lanes = 1,
+    parameter bit Search = 1,
+    parameter bit BulkCounter = 1,
     parameter int Board = 0,
     parameter int ClockKhz = 0,
     parameter logic [31:0] BuildId = 0
@@ -43,6 +45,8 @@ module qd_serial_core
 
   qd_core #(
       .Lanes(Lanes),
+      .Search(Search),
+      .BulkCounter(BulkCounter),
       .Board(Board),
       .ClockKhz(ClockKhz),
       .BuildId(BuildId)

@@ -3,6 +3,8 @@ module qd_uart_card
   import qd_link_pkg::*;
 #(
     parameter int Lanes = 1,
+    parameter bit Search = 1,
+    parameter bit BulkCounter = 1,
     parameter int Board = 0,
     parameter int ClockKhz = 60_000,
     parameter int FastBaud = 3_000_000,
@@ -55,6 +57,8 @@ module qd_uart_card
 
   qd_serial_core #(
       .Lanes(Lanes),
+      .Search(Search),
+      .BulkCounter(BulkCounter),
       .Board(Board),
       .ClockKhz(ClockKhz),
       .BuildId(BuildId)

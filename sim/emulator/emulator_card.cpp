@@ -1,44 +1,48 @@
 #include "emulator/emulator_card.hpp"
 
-#include <stdexcept>
-
 #include "emulator/generator.hpp"
-#include "emulator/perft.hpp"
 
 namespace quadrille {
-namespace {
-
-/// A subtree this deep takes a few milliseconds at most.
-constexpr int kSliceDepth = 4;
-
-}  // namespace
 
 EmulatorCard::EmulatorCard()
     : identity_{.protocol_version = wire::kProtocolVersion,
                 .lanes = 1,
                 .contexts = 1,
                 .capabilities = static_cast<unsigned>(Capability::Generate) |
-                                static_cast<unsigned>(Capability::Perft),
+                                static_cast<unsigned>(Capability::Perft) |
+                                static_cast<unsigned>(Capability::Search),
                 .max_perft_depth = wire::kMaxPerftDepth,
                 .max_reply_moves = wire::kMaxReplyMoves} {}
 
 void EmulatorCard::submit(GenerateJob& job) {
-  if (!job.in_range()) {
-    throw std::invalid_argument("a generate job's mode, skip or count is out of range");
+  if (!job.in_range()) [[unlikely]] {
+    require_in_range(job);
   }
   ++accepted_;
   emulator::generate(job);
 }
 
 void EmulatorCard::submit(PerftJob& job) {
-  if (!job.in_range()) {
-    throw std::invalid_argument("a perft job's depth is out of range");
-  }
+  require_in_range(job);
   ++accepted_;
-  job.done = false;
-  job.status = Status::Ok;
-  job.leaves = 0;
-  running_.push_back({&job, {{job.position, job.depth}}});
+  running_.push_back({&job, emulator::start(job)});
+}
+
+void EmulatorCard::submit(SearchJob& job) {
+  require_in_range(job);
+  ++accepted_;
+  if (auto evaluator = weights_.find(job.weights_id)) {
+    running_.push_back({&job, emulator::start(job, std::move(evaluator))});
+  } else {
+    job.forget_reply();
+    static_cast<Job&>(job) = {.done = true, .status = Status::OtherWeights};
+  }
+}
+
+void EmulatorCard::submit(WeightsJob& job) {
+  require_in_range(job);
+  ++accepted_;
+  weights_.load(job);
 }
 
 void EmulatorCard::submit(IdentifyJob& job) {
@@ -49,32 +53,16 @@ void EmulatorCard::submit(IdentifyJob& job) {
 }
 
 void EmulatorCard::abort(Job& job) {
-  std::erase_if(running_, [&](const RunningPerft& perft) {
-    if (perft.job == &job) {
-      perft.job->leaves = 0;
-      job = {.done = true, .status = Status::Aborted};
-    }
-    return perft.job == &job;
-  });
+  if (std::erase_if(running_, [&](const Running& each) { return each.job == &job; }) != 0) {
+    job = {.done = true, .status = Status::Aborted};
+  }
 }
 
 void EmulatorCard::poll() {
   if (running_.empty()) {
     return;
   }
-  auto& [job, uncounted] = running_.front();
-  const Subtree subtree = uncounted.back();
-  uncounted.pop_back();
-  if (subtree.depth <= kSliceDepth) {
-    job->leaves += emulator::perft(subtree.position, subtree.depth);
-  } else {
-    for (const FlaggedMove move : emulator::legal_moves(subtree.position)) {
-      uncounted.push_back({subtree.position.after(move.move()), subtree.depth - 1});
-    }
-  }
-
-  if (uncounted.empty()) {
-    job->done = true;
+  if (running_.front().run->advance()) {
     running_.pop_front();
   } else {
     running_.splice(running_.end(), running_, running_.begin());

@@ -1,14 +1,16 @@
 #pragma once
 
 #include <list>
-#include <vector>
+#include <memory>
 
+#include "emulator/run.hpp"
+#include "emulator/weight_store.hpp"
 #include "quadrille/card.hpp"
 
 namespace quadrille {
 
 /// The card in software, on the caller's thread. A generate job is done when `submit` returns;
-/// perft jobs take turns, a slice in each `poll`.
+/// perft and search jobs take turns, a slice in each `poll`.
 class EmulatorCard final : public Card {
  public:
   EmulatorCard();
@@ -17,22 +19,21 @@ class EmulatorCard final : public Card {
   void submit(GenerateJob& job) override;
   void submit(PerftJob& job) override;
   void submit(IdentifyJob& job) override;
+  void submit(SearchJob& job) override;
+  void submit(WeightsJob& job) override;
   void abort(Job& job) override;
   void poll() override;
 
  private:
-  struct Subtree {
-    Position position;
-    int depth;
-  };
-  struct RunningPerft {
-    PerftJob* job;
-    std::vector<Subtree> uncounted;
+  struct Running {
+    Job* job;
+    std::unique_ptr<emulator::Run> run;
   };
 
   Identity identity_;
   std::uint32_t accepted_ = 0;
-  std::list<RunningPerft> running_;
+  emulator::WeightStore weights_;
+  std::list<Running> running_;
 };
 
 }  // namespace quadrille

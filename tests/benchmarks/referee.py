@@ -63,9 +63,9 @@ class Player:
         first_move = None
         for line in recorder.heard:
             try:
-                if line.startswith("info string"):
+                if line.startswith(("info string error", "info string warning")):
                     raise Foul("the engine complained")
-                if line.startswith("info"):
+                if line.startswith("info") and not line.startswith("info string"):
                     first_move = check_line(board, line.split())
                     self.lines_checked += 1
             except (Foul, ValueError) as foul:

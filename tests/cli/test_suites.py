@@ -1,13 +1,15 @@
-"""The public perft suites. QUADRILLE_FULL=1 adds the run that takes the RTL minutes."""
+"""The public suites and games. QUADRILLE_FULL=1 adds the runs that take the RTL minutes."""
 
 import csv
+import json
 import os
+import subprocess
 
 import chess
 import pytest
 
 from oracle import check_both_cards, with_children
-from program import DATA, ask, needs_data, on_both_cards
+from program import BUILD, DATA, ask, needs_data, on_both_cards
 
 pytestmark = needs_data
 
@@ -86,3 +88,18 @@ def test_breakdown(card):
         found = {"nodes": result["nodes"], **result["breakdown"]}
         published = {name: int(row[name]) for name in found if row[name]}
         assert {name: found[name] for name in published} == published, row["position"]
+
+
+def test_search_jobs_from_real_games_on_the_rtl():
+    full = bool(os.environ.get("QUADRILLE_FULL"))
+    jobs = 2000 if full else 120
+    games = DATA / "games/kasparov-deep-blue-1997.pgn"
+    command = [BUILD / "tests/rtl/job_agreement", games, str(jobs)]
+    result = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+    print(result)
+    assert result["differing"] == 0
+    assert result["nodes"] >= 5000 * jobs
+    assert result["over_20k_nodes"] >= jobs / 10
+    # In a sample, the large jobs are still running when the first context falls idle.
+    assert result["clocks_a_node"] <= 3 or not full
+    assert result["model_clocks"] == pytest.approx(result["rtl_clocks"], rel=0.1)

@@ -35,7 +35,7 @@ def test_the_referee_sees_a_bad_line(info):
 
 
 def test_a_whole_game_is_the_same_on_both_cards():
-    moves = play_game("rtl", chess.Board(), 1)
+    moves = play_game("rtl", chess.Board(), 1, Offload="off")
     assert len(moves) > 10
     assert moves == play_game("emulator", chess.Board(), 1)
 
@@ -44,6 +44,11 @@ def test_a_whole_game_is_the_same_on_both_cards():
 def test_whole_games_on_the_emulator(start):
     board = chess.Board() if start is None else chess.Board.from_chess960_pos(start)
     assert len(play_game("emulator", board, 8)) > 10
+
+
+@pytest.mark.parametrize(("card", "depth"), [("rtl", 3), ("timed:ulx3s-85f", 8)])
+def test_a_whole_game_with_offload(card, depth):
+    assert len(play_game(card, chess.Board(), depth, Offload="on")) > 10
 
 
 def test_a_whole_game_on_three_threads():
@@ -208,7 +213,7 @@ def test_a_refused_position_is_never_searched_and_the_engine_lives(position, cau
         ("name Hash value 0", "from 1 to"),
         ("name Card value fpga", "unknown card"),
         ("name UCI_Chess960 value maybe", "true or false"),
-        ("name Offload value on", "auto or off"),
+        ("name Offload value always", "auto or on or off"),
         ("name Weights value missing.txt", "missing.txt"),
         ("name BookFile value missing.bin", "missing.bin"),
         ("name Without value magic", "not a feature"),

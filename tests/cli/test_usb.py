@@ -11,6 +11,7 @@ from program import Uci, ask
 from usb_rig import ECPIX5, ECPIX5_R03, PATIENT, ULX3S, Rig, finish
 
 NAMED = ["--card", "usb:1.2"]
+EVERY_NODE = ["--offload", "off"]
 LONG_LIST = ["--fen", "R6R/3Q4/1Q4Q1/4Q3/2Q4Q/Q4Q2/pp1Q4/kBNN1KB1 w - - 0 1"]
 # What the card sends while the driver connects and tries the rate.
 OPENING_BYTES = 800
@@ -24,13 +25,13 @@ def test_selftest_from_echo_to_every_job():
     with Rig(ECPIX5) as rig:
         result = rig.ask("selftest", *NAMED)
         board = rig.board()
-    assert (result["passed"], result["failed"]) == (513, 0)
+    assert (result["passed"], result["failed"]) == (609, 0)
     assert (result["baud"], result["link_faults"]) == (12_000_000, 0)
     assert result["round_trip_seconds"] > 0
     assert result["bytes_per_second"] > 0
     assert (board["latency_ms"], board["overruns"]) == (1, 0)
     assert board["most_reads_queued"] > 1
-    assert board["writes"] < 250, "the 510 jobs were not batched"
+    assert board["writes"] < 250, "the 620 jobs were not batched"
     assert board["kernel_driver"]
 
 
@@ -42,7 +43,10 @@ def test_a_ulx3s_is_found_unnamed_and_counts():
 
 def test_the_engine_plays_moves():
     board = chess.Board("8/8/4k3/8/8/4K3/4P3/8 w - - 0 1")
-    with Rig(ECPIX5_R03) as rig, Uci(*NAMED, *PATIENT, environment=rig.environment) as uci:
+    with (
+        Rig(ECPIX5_R03) as rig,
+        Uci(*NAMED, *PATIENT, *EVERY_NODE, environment=rig.environment) as uci,
+    ):
         for _ in range(4):
             before = rig.board()["bytes_to_host"]
             uci.send(f"position fen {board.fen()}", "go depth 1")
@@ -54,6 +58,24 @@ def test_the_engine_plays_moves():
                 == ask("analyse", "--depth", 1, "--fen", board.fen())["bestmove"]
             )
             board.push_uci(lines[-1].split()[1])
+
+
+def test_subtrees_on_the_board_give_the_emulators_search():
+    flags = ["analyse", "--depth", 3, "--in-flight", 1, "--job-depth", 2]
+    with Rig(ECPIX5) as rig:
+        result = rig.ask(*flags, *NAMED)
+    assert result["card_nodes"] > 0
+    assert {**result, "seconds": 0} == {**ask(*flags), "seconds": 0}
+
+
+def test_a_host_that_races_the_card_still_notices_its_death():
+    with Rig(ECPIX5) as rig:
+        process = rig.start("analyse", "--depth", 60, *NAMED, *PATIENT, "--json")
+        rig.wait_for(lambda board: board["bytes_to_host"] > OPENING_BYTES + 100)
+        rig.board(unplugged=True)
+        result = finish(process)
+        assert (result.returncode, result.stdout) == (1, "")
+        assert "unplugged" in result.stderr
 
 
 def test_a_rate_that_spoils_frames_gives_way_to_the_slow_one():
@@ -74,7 +96,7 @@ def test_replies_around_the_size_of_a_packet():
             "7k/8/8/8/8/P4P1P/8/K2N3N w - - 0 1",
         ]
         assert [chess.Board(fen).legal_moves.count() for fen in fens] == [10, 11, 12]
-        with Uci("--card", "usb", *PATIENT, environment=rig.environment) as uci:
+        with Uci("--card", "usb", *PATIENT, *EVERY_NODE, environment=rig.environment) as uci:
             for fen in fens:
                 uci.send(f"position fen {fen}", "go depth 1")
                 lines = uci.until("bestmove")
@@ -138,14 +160,17 @@ def test_unplugging_fails_a_command():
         assert "unplugged" in result.stderr
 
 
-@pytest.mark.parametrize("death", ["unplugged", "mute"])
-def test_a_card_that_dies_in_a_game_is_replaced_openly_and_tried_again(death):
+@pytest.mark.parametrize(
+    ("death", "way"),
+    [("unplugged", EVERY_NODE), ("mute", EVERY_NODE), ("mute", ["--job-depth", "1"])],
+)
+def test_a_card_that_dies_in_a_game_is_replaced_openly_and_tried_again(death, way):
     # The clocks are stretched as the timeouts are: this stands for two seconds each.
     scale = 250
     clocks = f"wtime {2000 * scale} btime {2000 * scale} depth 3"
     with (
         Rig(ECPIX5) as rig,
-        Uci(*NAMED, "--timeout-scale", str(scale), environment=rig.environment) as uci,
+        Uci(*NAMED, *way, "--timeout-scale", str(scale), environment=rig.environment) as uci,
     ):
         started = time.monotonic()
         uci.send(f"go {clocks}")

@@ -2,12 +2,14 @@
 #include <fmt/format.h>
 
 #include "emulator/generator.hpp"
+#include "emulator/job_search.hpp"
 #include "link/faulty_cable.hpp"
 #include "quadrille/boards.hpp"
 #include "quadrille/fen.hpp"
 #include "quadrille/link_transport.hpp"
 #include "quadrille/wire_card.hpp"
 #include "selftest/sampler.hpp"
+#include "support/search_cases.hpp"
 #include NETLIST_HEADER
 
 int main() try {
@@ -16,15 +18,25 @@ int main() try {
   testing::Pins<NETLIST> pins(CLOCK_KHZ * 1e3, 1);
   pins.baud = FAST_BAUD;
   const auto cable = std::make_shared<testing::FaultyCable>(pins);
-  cable->allow(50ms);
+  cable->allow(100ms);
   WireCard card(std::make_unique<LinkTransport>(cable, LinkTiming{.retry = 3ms, .tries = 1}));
+
+  Sampler sampler(1);
+  const Weights weights = sampler.weights(300);
+  card.load(weights);
+  std::vector<SearchJob> searches(24);
+  for (SearchJob& job : searches) {
+    const std::string_view fen = testing::kRuleCases[sampler.below(testing::kRuleCases.size())];
+    job = sampler.search_job(parse_fen(fen).position, 8, 400);
+    job.weights_id = weights.id();
+    card.submit(job);
+  }
 
   const KnownCount& known = kKnownCounts[1];
   PerftJob perft;
   perft.position = parse_fen(known.fen).position;
   perft.depth = known.depth;
   card.submit(perft);
-  Sampler sampler(1);
   std::vector<GenerateJob> jobs(24);
   for (GenerateJob& job : jobs) {
     job = sampler.generate_job(sampler.position());
@@ -37,9 +49,13 @@ int main() try {
     card.wait(job);
     failed += emulator::agrees_with(job) ? 0 : 1;
   }
+  for (const SearchJob& job : searches) {
+    card.wait(job);
+    failed += emulator::agrees_with(job, Evaluator(weights)) ? 0 : 1;
+  }
   fmt::print("{} netlist, build {:08x}: perft gave {}; {} passed, {} failed\n",
              board_name(card.identity().board), card.identity().build_id, perft.leaves,
-             1 + std::ssize(jobs) - failed, failed);
+             1 + std::ssize(jobs) + std::ssize(searches) - failed, failed);
   return failed == 0 ? 0 : 1;
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);

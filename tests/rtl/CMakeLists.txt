@@ -13,9 +13,12 @@ quadrille_verilate(square TOP tb_square OPTIMISE -O1 SOURCES ${design} ${here}/t
 quadrille_verilate(arbiter TOP qd_arbiter OPTIMISE -O1 SOURCES ${design})
 quadrille_verilate(array TOP tb_array OPTIMISE -O1 SOURCES ${design} ${here}/tb_array.sv)
 quadrille_verilate(lane TOP qd_lane OPTIMISE -O1 SOURCES ${design})
-quadrille_verilate(late_lane TOP qd_lane OPTIMISE -O0 SOURCES ${late_design} ${late_lane})
+quadrille_verilate(late_lane TOP qd_lane OPTIMISE -O0 SOURCES ${late_design} ${late_lane}
+  ARGUMENTS "-GSearch=1'b0")
 quadrille_verilate(two_lanes TOP qd_core OPTIMISE -O1 SOURCES ${design}
   ARGUMENTS -GLanes=2 -GBoard=7 -GClockKhz=75000 -GBuildId=305441741)
+quadrille_verilate(lean_core TOP qd_core OPTIMISE -O0 SOURCES ${design}
+  ARGUMENTS "-GSearch=1'b0" "-GBulkCounter=1'b0")
 
 quadrille_test_program(rtl_tests
   SOURCES
@@ -26,10 +29,16 @@ quadrille_test_program(rtl_tests
     lane_model.cpp
     lane_test.cpp
     plain_rules.cpp
+    search_test.cpp
     square_test.cpp
   LIBRARIES model_square model_arbiter model_array model_lane model_late_lane model_two_lanes
-  TAGS square arbiter array lane core)
+    model_lean_core
+  TAGS square arbiter array lane core search_jobs)
 
 add_executable(lane_rate EXCLUDE_FROM_ALL ../benchmarks/lane_rate.cpp)
 target_link_libraries(lane_rate PRIVATE test_support model_lane)
 add_dependencies(test-programs lane_rate)
+
+add_executable(job_agreement EXCLUDE_FROM_ALL ../benchmarks/job_agreement.cpp)
+target_link_libraries(job_agreement PRIVATE test_support)
+add_dependencies(test-programs job_agreement)

@@ -1,6 +1,7 @@
 #include <map>
 
 #include "Vcore.h"
+#include "Vlean_core.h"
 #include "Vtwo_lanes.h"
 #include "quadrille/wire_card.hpp"
 #include "rtl/core_transport.hpp"
@@ -14,6 +15,9 @@ namespace {
 using wire::Packet;
 using wire::Word;
 
+constexpr int kSearchNodes = 20;
+constexpr std::uint32_t kWeightsId = 0xabcdef;
+
 unsigned tag_of(const Packet& packet) { return wire::ReplyHeader::unpack(packet[0]).tag; }
 Status status_of(const Packet& reply) {
   return static_cast<Status>(wire::ReplyHeader::unpack(reply[0]).status);
@@ -21,7 +25,15 @@ Status status_of(const Packet& reply) {
 
 Packet good_request(Sampler& sampler, int tag) {
   const Position position = sampler.position();
-  switch (sampler.below(20)) {
+  switch (sampler.below(24)) {
+    case 20:
+    case 21:
+    case 22:
+    case 23: {
+      SearchJob job = sampler.search_job(position, 3, kSearchNodes);
+      job.weights_id = sampler.below(8) == 0 ? kWeightsId + 1 : kWeightsId;
+      return wire::encode_request(job, tag);
+    }
     case 0: return wire::encode_request(IdentifyJob(), tag);
     case 1: return wire::encode_abort(tag);
     case 2:
@@ -30,6 +42,12 @@ Packet good_request(Sampler& sampler, int tag) {
     case 5: return wire::encode_request(sampler.perft_job(position, 2), tag);
     default: return wire::encode_request(sampler.generate_job(position), tag);
   }
+}
+
+Packet weights_request(Sampler& sampler, int part, int tag) {
+  WeightsJob job = jobs_to_load(sampler.weights(Weight::kLimit))[part];
+  job.weights_id = kWeightsId;
+  return wire::encode_request(job, tag);
 }
 
 /// Spoils anything but the tag. Some results are still valid.
@@ -51,19 +69,27 @@ void spoil(Packet& request, Sampler& sampler) {
   if (request.size() == 1 + wire::PerftRequest::kWords && request.back() <= wire::kMaxPerftDepth) {
     request.back() = std::min(request.back(), 2U);
   }
+  if (request.size() > wire::SearchRequest::kWords &&
+      wire::RequestHeader::unpack(request[0]).opcode == static_cast<Word>(wire::Opcode::Search)) {
+    request[1 + wire::SearchRequest::kBudget] &= ~wire::BudgetWord::kNodesMask | 31U;
+  }
 }
 
 /// Sends a request on every tag, under random stalls, and returns how often each status came.
 template <typename Core>
-std::map<Status, int> exchange(CoreTransport<Core>& core, Sampler& sampler, int percent_spoilt) {
+std::map<Status, int> exchange(CoreTransport<Core>& core, Sampler& sampler, int percent_spoilt,
+                               ReferenceCard reference = ReferenceCard()) {
   std::map<unsigned, Packet> expected;
   for (int tag = 0; tag < wire::kTagCount; ++tag) {
-    Packet request = good_request(sampler, tag);
-    if (sampler.below(100) < percent_spoilt) {
+    // A set of weights comes now and then, among the other jobs.
+    const int part = tag % 200 / 2;
+    const bool loads = tag % 2 == 0 && part < wire::kWeightParts;
+    Packet request = loads ? weights_request(sampler, part, tag) : good_request(sampler, tag);
+    if (sampler.below(loads ? 500 : 100) < percent_spoilt) {
       spoil(request, sampler);
     }
     core.send(request);
-    if (const auto reply = reference_reply(request)) {
+    if (const auto reply = reference.reply(request)) {
       expected[tag] = *reply;
     }
   }
@@ -120,8 +146,21 @@ TEST_CASE("One lane or two give the emulator's replies, word for word", "[core]"
   Sampler sampler(seed);
   CoreTransport<Vcore> one(seed);
   CoreTransport<Vtwo_lanes> two(seed);
-  CHECK(exchange(one, sampler, 0).size() == 1);
-  CHECK(exchange(two, sampler, 0).size() == 1);
+  for (auto statuses : {exchange(one, sampler, 0), exchange(two, sampler, 0)}) {
+    CHECK(statuses.size() == 2);
+    CHECK(statuses[Status::Ok] > 10 * statuses[Status::OtherWeights]);
+  }
+}
+
+TEST_CASE("A core with no search and no counter says so, and counts the same", "[core]") {
+  Sampler sampler(1);
+  CoreTransport<Vlean_core> core;
+  auto statuses = exchange(core, sampler, 0, ReferenceCard(false));
+  CHECK(statuses.size() == 2);
+  CHECK(statuses[Status::BadOpcode] > 0);
+  const WireCard card(std::make_unique<CoreTransport<Vlean_core>>());
+  CHECK(card.identity().can(Capability::Perft));
+  CHECK(!card.identity().can(Capability::Search));
 }
 
 TEST_CASE("A malformed request gets its error, and disturbs no other", "[core]") {
@@ -130,7 +169,7 @@ TEST_CASE("A malformed request gets its error, and disturbs no other", "[core]")
   CoreTransport<Vcore> core(seed);
   auto statuses = exchange(core, sampler, 80);
   for (const Status status : {Status::Ok, Status::BadOpcode, Status::BadLength, Status::BadArgument,
-                              Status::BadPosition}) {
+                              Status::BadPosition, Status::OtherWeights}) {
     CHECK(statuses[status] > 0);
   }
 }

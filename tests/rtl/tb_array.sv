@@ -41,7 +41,9 @@ module tb_array
 
   cursor_t cursor, cursor_q;
   survey_t survey, survey_q;
+  /* verilator lint_off UNUSEDSIGNAL */  // searches test `exposed`
   report_t report, report_q, shown;
+  /* verilator lint_on UNUSEDSIGNAL */
   frame_t frame, frame_q;
   count_t count, count_q;
 
@@ -51,6 +53,9 @@ module tb_array
       .frame_i  ({options_i, by_king_i, by_piece_i, board_i, state_i}),
       .cursor_i ({steps_i, tried_i}),
       .survey_i ({any_discoverer_i, surveyed_i}),
+      /* verilator lint_off PINCONNECTEMPTY */  // searches test it
+      .touch_o  (),
+      /* verilator lint_on PINCONNECTEMPTY */
       .cursor_o (cursor),
       .survey_o (survey),
       .report_o (report),

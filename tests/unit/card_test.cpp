@@ -31,16 +31,21 @@ std::string order(const CardSet& cards, std::string_view fen, Mode mode,
   return fmt::format("{}", fmt::join(texts, " "));
 }
 
-/// Counts one leaf too many in every perft job.
+/// Counts one leaf too many in every perft job that can end.
 class MiscountingCard final : public Card {
  public:
   [[nodiscard]] const Identity& identity() const override { return inner_.identity(); }
   void submit(GenerateJob& job) override { inner_.submit(job); }
   void submit(PerftJob& job) override {
     inner_.submit(job);
-    ++job.leaves;
+    if (job.depth < wire::kMaxPerftDepth) {
+      inner_.wait(job);
+      ++job.leaves;
+    }
   }
   void submit(IdentifyJob& job) override { inner_.submit(job); }
+  void submit(SearchJob& job) override { inner_.submit(job); }
+  void submit(WeightsJob& job) override { inner_.submit(job); }
   void abort(Job& job) override { inner_.abort(job); }
   void poll() override { inner_.poll(); }
 

@@ -153,7 +153,7 @@ TEST_CASE("A mate search finds a quiet mate at its last depth") {
 }
 
 TEST_CASE("No repetition reaches across a null move") {
-  const Evaluator evaluator;
+  const Evaluator evaluator(shipped_weights());
   Path path(Game(), evaluator);
   const auto play = [&](int ply, Square from, Square to) { path.play(ply, {Move(from, to), 0}); };
   play(0, 6, 21);

@@ -22,6 +22,7 @@ Game game_of(std::string_view fen, std::string_view moves = "") {
 
 SearchResult search(const Game& game, const Limits& limits, const std::string& card = "emulator") {
   Engine engine;
+  engine.set_offload({.mode = Offload::Mode::Off});
   SearchControl control(limits);
   return engine.search(CardSet({card}, 1), game, control);
 }
@@ -33,7 +34,7 @@ std::vector<std::string> line_of(const Game& game, const SearchResult& result) {
 }  // namespace
 
 TEST_CASE("The running evaluation equals a fresh one") {
-  const Evaluator evaluator;
+  const Evaluator evaluator(shipped_weights());
   Sampler sampler(1);
   for (int round = 0; round < 3000; ++round) {
     const Position position = sampler.position();
@@ -162,7 +163,7 @@ TEST_CASE("A stopped search does not wait for hardware that has gone quiet") {
 
 TEST_CASE("Searches that share a card take turns, and each gets its own answer") {
   const auto card = open_card(card_names().back());
-  const Evaluator evaluator;
+  const Evaluator evaluator(shipped_weights());
   const Game game;
   SearchControl control({});
   const std::vector<FlaggedMove> moves = emulator::legal_moves(game.position());
@@ -172,8 +173,10 @@ TEST_CASE("Searches that share a card take turns, and each gets its own answer")
     bodies.emplace_back([&, index](Strand& strand) {
       TranspositionTable table(1);
       const auto experience = std::make_unique<Experience>();
+      Visit root = {
+          .ply = 0, .depth = 3, .window = {-kInfinity, kInfinity}, .role = Role::Principal};
       scores[index] = Searcher({game, evaluator, table, control}, strand, *experience)
-                          .search_root_move(moves[index], 0, 3, -kInfinity, kInfinity);
+                          .search_root_move(root, moves[index]);
     });
   }
 

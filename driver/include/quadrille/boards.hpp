@@ -6,7 +6,7 @@
 
 namespace quadrille {
 
-/// How one revision of a board shows on USB.
+/// How one revision of a board shows on USB, and what its image holds.
 struct BoardRevision {
   std::string_view board;
   int number;  ///< as identify reports it
@@ -16,6 +16,11 @@ struct BoardRevision {
   std::string_view name_prefix;  ///< of the product string; empty if nothing tells the board apart
   char channel;                  ///< of the FTDI chip, wired to the UART
   std::string_view loader;       ///< openFPGALoader's arguments
+  int clock_khz;
+  int lanes;
+  int contexts;  ///< in each lane
+  bool search;
+  bool bulk_counter;
 };
 
 std::span<const BoardRevision> board_revisions();

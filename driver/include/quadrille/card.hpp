@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "quadrille/job.hpp"
-#include "quadrille/seconds.hpp"
+#include "quadrille/timing.hpp"
 
 namespace quadrille {
 
@@ -25,6 +25,10 @@ class Card {
   virtual void submit(GenerateJob& job) = 0;
   virtual void submit(PerftJob& job) = 0;
   virtual void submit(IdentifyJob& job) = 0;
+  /// A card that cannot search answers these two with BadOpcode. Weights apply to the jobs
+  /// submitted after them, and a card may hold both back until every earlier job has ended.
+  virtual void submit(SearchJob& job);
+  virtual void submit(WeightsJob& job);
 
   /// Asks for an early end. The job ends aborted, or with its true answer, as soon as it has a
   /// context; one that is queued on the card must first wait for another job to end.
@@ -34,12 +38,20 @@ class Card {
 
   /// Lets jobs advance, for a few milliseconds at most.
   virtual void poll() = 0;
+  /// The same, for a host that has work of its own: it does not wait for the link.
+  virtual void exchange() { poll(); }
 
   /// How long a short job takes at worst, if the card is hardware and so can die.
   [[nodiscard]] virtual std::optional<Seconds> answer_time() const { return std::nullopt; }
 
   /// Clocks spent with a job in flight, if the card is simulated clock by clock.
   [[nodiscard]] virtual std::optional<std::uint64_t> cycles() const { return std::nullopt; }
+
+  /// How fast search jobs can travel, if the card is behind a link.
+  [[nodiscard]] virtual std::optional<LinkPace> pace() const { return std::nullopt; }
+
+  /// The time that the card lives in, if that is not the wall's.
+  [[nodiscard]] virtual ModelledTime* modelled_time() const { return nullptr; }
 
   /// Polls until `job` is done.
   void wait(const Job& job) {
@@ -55,6 +67,9 @@ class Card {
     wait(job);
     require_ok(job);
   }
+
+  /// Sends every part and waits. Throws CardError.
+  void load(const Weights& weights);
 
   static void require_ok(const Job& job);
 };

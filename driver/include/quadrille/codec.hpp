@@ -15,9 +15,17 @@ using PacketView = std::span<const Word>;
 inline constexpr Word kOwnPiece = 8;     ///< added to the code of a piece of the mover's
 inline constexpr Word kPresentFile = 8;  ///< added to a castling or en passant file
 
+/// The value of a signed field, whose place in its word is `mask`.
+constexpr int signed_field(Word field, Word mask) {
+  const Word sign = 1U << (std::popcount(mask) - 1);
+  return static_cast<int>(field ^ sign) - static_cast<int>(sign);
+}
+
 Packet encode_request(const GenerateJob& job, int tag);
 Packet encode_request(const PerftJob& job, int tag);
 Packet encode_request(const IdentifyJob& job, int tag);
+Packet encode_request(const SearchJob& job, int tag);
+Packet encode_request(const WeightsJob& job, int tag);
 Packet encode_abort(int tag);
 
 /// Throws CardError, with the cure, unless a card's protocol version is this program's.
@@ -27,5 +35,7 @@ void require_version(int version);
 void decode_reply(PacketView reply, GenerateJob& job);
 void decode_reply(PacketView reply, PerftJob& job);
 void decode_reply(PacketView reply, IdentifyJob& job);
+void decode_reply(PacketView reply, SearchJob& job);
+void decode_reply(PacketView reply, WeightsJob& job);
 
 }  // namespace quadrille::wire

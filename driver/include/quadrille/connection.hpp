@@ -35,7 +35,7 @@ class Connection {
 
   /// Moves data, and appends the card's words to `words`. Call it only while something is
   /// expected. Throws LinkError if the card is silent, or nothing gets through.
-  void poll(wire::Packet& words);
+  void poll(wire::Packet& words, bool may_wait = true);
 
   [[nodiscard]] bool is_open() const { return state_ == State::Open; }
   /// The card has forgotten the connection, as after a reset. Only `open` helps.

@@ -17,12 +17,15 @@ class LinkTransport final : public Transport {
   ~LinkTransport() override;
 
   void send(wire::PacketView request) override;
-  void poll(std::vector<wire::Packet>& replies) override;
+  void poll(std::vector<wire::Packet>& replies) override { collect(replies, true); }
+  void exchange(std::vector<wire::Packet>& replies) override { collect(replies, false); }
+  [[nodiscard]] std::optional<LinkPace> pace() const override { return stream_->pace(); }
   [[nodiscard]] std::optional<Seconds> answer_time() const override { return 2 * retry_; }
 
   [[nodiscard]] std::uint64_t faults() const { return connection_.faults(); }
 
  private:
+  void collect(std::vector<wire::Packet>& replies, bool may_wait);
   void reconnect();
 
   std::shared_ptr<ByteStream> stream_;

@@ -83,6 +83,7 @@ class Position {
   void play(Move move);
   /// Gives the move to the other side. The mover must not be in check.
   void pass();
+  void set_halfmove_clock(int plies) { halfmove_clock_ = plies; }
   [[nodiscard]] Position after(Move move) const {
     Position next = *this;
     next.play(move);

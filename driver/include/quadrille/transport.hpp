@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "quadrille/codec.hpp"
-#include "quadrille/seconds.hpp"
+#include "quadrille/timing.hpp"
 
 namespace quadrille {
 
@@ -23,8 +23,13 @@ class Transport {
   /// Moves data for a few milliseconds at most, and appends the replies that have arrived.
   virtual void poll(std::vector<wire::Packet>& replies) = 0;
 
-  /// As Card::answer_time.
+  /// The same without waiting for the link.
+  virtual void exchange(std::vector<wire::Packet>& replies) { poll(replies); }
+
+  /// As the card's functions of these names.
   [[nodiscard]] virtual std::optional<Seconds> answer_time() const { return std::nullopt; }
+  [[nodiscard]] virtual std::optional<LinkPace> pace() const { return std::nullopt; }
+  [[nodiscard]] virtual ModelledTime* modelled_time() const { return nullptr; }
 
   /// Clocks simulated so far, if the card is simulated clock by clock.
   [[nodiscard]] virtual std::optional<std::uint64_t> cycles() const { return std::nullopt; }

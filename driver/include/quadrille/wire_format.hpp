@@ -15,6 +15,28 @@ inline constexpr int kTagCount = 1024;  ///< Tags run from 0 to one less than th
 inline constexpr int kMaxReplyMoves = 64;  ///< Most moves in one generate reply
 inline constexpr int kMaxPerftDepth = 30;  ///< Deepest perft job
 inline constexpr int kMaxMen = 16;  ///< Most pieces and pawns of one side
+inline constexpr int kMaxSearchDepth = 15;  ///< Deepest search job
+inline constexpr int kMaxSearchPly = 31;  ///< A search scores a node this far from its root by evaluation
+inline constexpr int kRememberedPlies = 16;  ///< A search finds repetitions of this many plies of its path
+inline constexpr int kMaxPastKeys = 4;  ///< Most earlier positions that a search request names
+inline constexpr int kFiftyMovePlies = 100;  ///< A clock that has come to this is a draw
+inline constexpr int kMateScore = 32000;  ///< A mate scores this, less its plies from the job's root
+inline constexpr int kLeastMateScore = 31000;  ///< Scores this far from zero are mates
+inline constexpr int kMaxEvaluation = 20000;  ///< An evaluation is clamped to this either way
+inline constexpr int kMaxWeight = 4095;  ///< Largest weight
+inline constexpr int kWeightParts = 6;  ///< Requests that load one set of weights
+inline constexpr int kLeadAPly = 80;  ///< A lead of this much for each ply left is taken to be safe
+inline constexpr int kQuietGain = 60;  ///< The most that a quiet move is taken to gain
+inline constexpr int kGainAPly = 100;  ///< And this much more for each ply left
+inline constexpr int kPawnPrize = 200;  ///< The most that taking a pawn is taken to gain
+inline constexpr int kMinorPrize = 420;  ///< The same for a knight or a bishop
+inline constexpr int kRookPrize = 600;  ///< The same for a rook
+inline constexpr int kQueenPrize = 1050;  ///< The same for a queen
+inline constexpr int kWaryDepth = 2;  ///< With no more plies left, no piece steps where it can be taken
+inline constexpr int kLateMoves = 3;  ///< Moves that a node scores before it reduces any
+inline constexpr int kLaterMoves = 6;  ///< Moves that it scores before it reduces by a ply more
+inline constexpr int kKeyMultiplier = 747796405;  ///< Mixes a piece's key
+inline constexpr int kKeyRounds = 3;  ///< Times that it is mixed
 inline constexpr int kFrameFlag = 126;  ///< Starts and ends a frame
 inline constexpr int kFrameEscape = 125;  ///< Comes before a flag or escape byte inside a frame
 inline constexpr int kFrameEscapeBit = 32;  ///< Inverted in the byte after an escape
@@ -27,8 +49,8 @@ enum class Opcode : std::uint8_t {
   Generate = 2,  ///< List legal moves in order, with flags
   Perft = 3,  ///< Count the leaves of the move tree
   Abort = 4,  ///< End the job that has this tag
-  Search = 5,  ///< Reserved for search jobs
-  LoadWeights = 6,  ///< Reserved for evaluation weights
+  Search = 5,  ///< Score a position by alpha-beta search
+  LoadWeights = 6,  ///< Load one part of the evaluation's weights
 };
 
 enum class Status : std::uint8_t {
@@ -38,6 +60,7 @@ enum class Status : std::uint8_t {
   BadLength = 3,  ///< The request has the wrong number of words
   BadArgument = 4,  ///< A field is out of range, or a reserved bit is set
   BadPosition = 5,  ///< The position breaks a rule under Positions
+  OtherWeights = 6,  ///< The card does not hold the weights that are named
 };
 
 enum class Mode : std::uint8_t {
@@ -49,6 +72,22 @@ enum class Mode : std::uint8_t {
 enum class Capability : std::uint16_t {
   Generate = 1,  ///< Runs generate jobs
   Perft = 2,  ///< Runs perft jobs
+  Search = 4,  ///< Runs search jobs, and loads weights
+};
+
+enum class Bound : std::uint8_t {
+  None = 0,  ///< The node limit came first; the score and move are 0
+  Upper = 1,  ///< The score is alpha or less, and the true one no higher
+  Lower = 2,  ///< The score is beta or more, and the true one no lower
+  Exact = 3,  ///< The score is inside the window
+};
+
+enum class Pruning : std::uint8_t {
+  NullMove = 1,  ///< A node that stays at beta after passing is cut off
+  Reductions = 2,  ///< Late quiet moves are first searched less deeply
+  Futility = 4,  ///< Near the leaves, the evaluation ends or narrows a node
+  Exchanges = 8,  ///< Captures that seem to lose are left out or reduced
+  Delta = 16,  ///< Quiescence ends at a victim too small to matter
 };
 
 enum class FrameKind : std::uint8_t {
@@ -257,6 +296,168 @@ struct MoveWord {
   }
 };
 
+struct TaskWord {
+  Word move = 0;  ///< The root's hash move, or 0
+  Word depth = 0;  ///< Plies; 0 for quiescence alone
+  Word clock = 0;  ///< Plies since a capture or pawn move, up to `fifty_move_plies`
+
+  static constexpr Word kReserved = 0xf8008000U;
+  static constexpr Word kMoveMask = 0x7fffU;
+  static constexpr Word kDepthMask = 0xf0000U;
+  static constexpr Word kClockMask = 0x7f00000U;
+
+  [[nodiscard]] constexpr Word pack() const {
+    return ((move << 0U) & 0x7fffU)
+         | ((depth << 16U) & 0xf0000U)
+         | ((clock << 20U) & 0x7f00000U);
+  }
+  static constexpr TaskWord unpack(Word word) {
+    return {(word & 0x7fffU) >> 0U,
+            (word & 0xf0000U) >> 16U,
+            (word & 0x7f00000U) >> 20U};
+  }
+};
+
+struct WindowWord {
+  Word alpha = 0;  ///< Signed, and at least -1 - `mate_score`
+  Word beta = 0;  ///< Signed, above alpha, and at most `mate_score` + 1
+
+  static constexpr Word kReserved = 0x0U;
+  static constexpr Word kAlphaMask = 0xffffU;
+  static constexpr Word kBetaMask = 0xffff0000U;
+
+  [[nodiscard]] constexpr Word pack() const {
+    return ((alpha << 0U) & 0xffffU)
+         | ((beta << 16U) & 0xffff0000U);
+  }
+  static constexpr WindowWord unpack(Word word) {
+    return {(word & 0xffffU) >> 0U,
+            (word & 0xffff0000U) >> 16U};
+  }
+};
+
+struct BudgetWord {
+  Word nodes = 0;  ///< The most nodes to visit, from 1
+  Word bias = 0;  ///< Signed: added to every evaluation, for the root's mover
+
+  static constexpr Word kReserved = 0x0U;
+  static constexpr Word kNodesMask = 0x3fffffU;
+  static constexpr Word kBiasMask = 0xffc00000U;
+
+  [[nodiscard]] constexpr Word pack() const {
+    return ((nodes << 0U) & 0x3fffffU)
+         | ((bias << 22U) & 0xffc00000U);
+  }
+  static constexpr BudgetWord unpack(Word word) {
+    return {(word & 0x3fffffU) >> 0U,
+            (word & 0xffc00000U) >> 22U};
+  }
+};
+
+struct RulesWord {
+  Word weights = 0;  ///< The id of the weights to evaluate with
+  Word pruning = 0;  ///< The sum of the kinds of pruning to use
+
+  static constexpr Word kReserved = 0xe0000000U;
+  static constexpr Word kWeightsMask = 0xffffffU;
+  static constexpr Word kPruningMask = 0x1f000000U;
+
+  [[nodiscard]] constexpr Word pack() const {
+    return ((weights << 0U) & 0xffffffU)
+         | ((pruning << 24U) & 0x1f000000U);
+  }
+  static constexpr RulesWord unpack(Word word) {
+    return {(word & 0xffffffU) >> 0U,
+            (word & 0x1f000000U) >> 24U};
+  }
+};
+
+struct VerdictWord {
+  Word move = 0;  ///< The best move, or 0 if no move scored above alpha
+  Word score = 0;  ///< Signed, for the mover
+
+  static constexpr Word kReserved = 0x8000U;
+  static constexpr Word kMoveMask = 0x7fffU;
+  static constexpr Word kScoreMask = 0xffff0000U;
+
+  [[nodiscard]] constexpr Word pack() const {
+    return ((move << 0U) & 0x7fffU)
+         | ((score << 16U) & 0xffff0000U);
+  }
+  static constexpr VerdictWord unpack(Word word) {
+    return {(word & 0x7fffU) >> 0U,
+            (word & 0xffff0000U) >> 16U};
+  }
+};
+
+struct EffortWord {
+  Word nodes = 0;  ///< Positions made and visited; the root is not one
+  Word bound = 0;  ///< What the score proves
+
+  static constexpr Word kReserved = 0xff000000U;
+  static constexpr Word kNodesMask = 0x3fffffU;
+  static constexpr Word kBoundMask = 0xc00000U;
+
+  [[nodiscard]] constexpr Word pack() const {
+    return ((nodes << 0U) & 0x3fffffU)
+         | ((bound << 22U) & 0xc00000U);
+  }
+  static constexpr EffortWord unpack(Word word) {
+    return {(word & 0x3fffffU) >> 0U,
+            (word & 0xc00000U) >> 22U};
+  }
+};
+
+struct PartWord {
+  Word weights = 0;  ///< The id of the whole set, chosen by the host
+  Word part = 0;  ///< From 0 for the pawn's table to 5 for the king's
+
+  static constexpr Word kReserved = 0xf8000000U;
+  static constexpr Word kWeightsMask = 0xffffffU;
+  static constexpr Word kPartMask = 0x7000000U;
+
+  [[nodiscard]] constexpr Word pack() const {
+    return ((weights << 0U) & 0xffffffU)
+         | ((part << 24U) & 0x7000000U);
+  }
+  static constexpr PartWord unpack(Word word) {
+    return {(word & 0xffffffU) >> 0U,
+            (word & 0x7000000U) >> 24U};
+  }
+};
+
+struct TempoWord {
+  Word tempo = 0;  ///< Signed: what having the move is worth
+
+  static constexpr Word kReserved = 0xffffe000U;
+  static constexpr Word kTempoMask = 0x1fffU;
+
+  [[nodiscard]] constexpr Word pack() const {
+    return ((tempo << 0U) & 0x1fffU);
+  }
+  static constexpr TempoWord unpack(Word word) {
+    return {(word & 0x1fffU) >> 0U};
+  }
+};
+
+struct WeightWord {
+  Word opening = 0;  ///< Signed: the piece's worth with all pieces on the board
+  Word ending = 0;  ///< Signed: its worth with only kings and pawns
+
+  static constexpr Word kReserved = 0xe000e000U;
+  static constexpr Word kOpeningMask = 0x1fffU;
+  static constexpr Word kEndingMask = 0x1fff0000U;
+
+  [[nodiscard]] constexpr Word pack() const {
+    return ((opening << 0U) & 0x1fffU)
+         | ((ending << 16U) & 0x1fff0000U);
+  }
+  static constexpr WeightWord unpack(Word word) {
+    return {(word & 0x1fffU) >> 0U,
+            (word & 0x1fff0000U) >> 16U};
+  }
+};
+
 struct VersionWord {
   Word protocol = 0;  ///< `protocol_version`
   Word board = 0;  ///< The board's number; 0 in a simulation
@@ -381,6 +582,33 @@ struct PerftRequest {
 struct PerftReply {
   static constexpr int kLeaves = 0;
   static constexpr int kWords = 2;
+};
+
+/// Word offsets after the header.
+struct SearchRequest {
+  static constexpr int kState = 0;
+  static constexpr int kRanks = 1;
+  static constexpr int kWindow = 9;
+  static constexpr int kTask = 10;
+  static constexpr int kKillers = 11;
+  static constexpr int kBudget = 12;
+  static constexpr int kRules = 13;
+  static constexpr int kWords = 14;
+};
+
+/// Word offsets after the header.
+struct SearchReply {
+  static constexpr int kVerdict = 0;
+  static constexpr int kEffort = 1;
+  static constexpr int kWords = 2;
+};
+
+/// Word offsets after the header.
+struct WeightsRequest {
+  static constexpr int kPart = 0;
+  static constexpr int kTempo = 1;
+  static constexpr int kSquares = 2;
+  static constexpr int kWords = 66;
 };
 
 /// Word offsets after the header.

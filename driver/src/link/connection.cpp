@@ -39,10 +39,14 @@ void Connection::shake_hands() {
   last_activity_ = now();
 }
 
-void Connection::poll(wire::Packet& words) {
+void Connection::poll(wire::Packet& words, bool may_wait) {
   transmit();
   incoming_.clear();
-  stream_.read(incoming_);
+  if (may_wait) {
+    stream_.read(incoming_);
+  } else {
+    stream_.read_arrived(incoming_);
+  }
   const std::uint64_t spoilt_before = deframer_.spoilt();
   heard_noise_ = heard_noise_ || !incoming_.empty();
   for (const std::uint8_t byte : incoming_) {

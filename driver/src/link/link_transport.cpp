@@ -48,8 +48,8 @@ void LinkTransport::send(wire::PacketView request) {
   connection_.write(request);
 }
 
-void LinkTransport::poll(std::vector<wire::Packet>& replies) {
-  connection_.poll(arriving_);
+void LinkTransport::collect(std::vector<wire::Packet>& replies, bool may_wait) {
+  connection_.poll(arriving_, may_wait);
   wire::PacketView rest = arriving_;
   while (!rest.empty() && rest.size() > wire::ReplyHeader::unpack(rest[0]).length) {
     const wire::PacketView reply = rest.first(1 + wire::ReplyHeader::unpack(rest[0]).length);

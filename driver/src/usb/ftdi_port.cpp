@@ -8,13 +8,10 @@ namespace quadrille::usb {
 namespace {
 
 using namespace std::chrono_literals;
+using ftdi::kStatusBytes;
 
-/// A short packet ends a transfer, and the chip sends one every millisecond, so this is also how
-/// many milliseconds the host may look away.
-constexpr std::size_t kQueuedReads = 16;
-constexpr std::size_t kReadBytes = 4096;
-constexpr std::size_t kStatusBytes = 2;
-constexpr unsigned char kLatencyMilliseconds = 1;
+/// Enough for the host to look away for 13 ms while the card sends all that it can.
+constexpr std::size_t kQueuedReads = 32;
 constexpr int kFtdiCannotClaim = -5;
 
 const char* const kUnplugged = "the card was unplugged";
@@ -38,7 +35,7 @@ FtdiPort::FtdiPort(const Device& device, char channel, const std::atomic<bool>* 
     check(ftdi_set_line_property(ftdi_.get(), BITS_8, STOP_BIT_1, NONE), "set 8N1");
     // On a ULX3S the handshake pins are JTAG.
     check(ftdi_setflowctrl(ftdi_.get(), SIO_DISABLE_FLOW_CTRL), "turn flow control off");
-    check(ftdi_set_latency_timer(ftdi_.get(), kLatencyMilliseconds), "set the latency timer");
+    check(ftdi_set_latency_timer(ftdi_.get(), ftdi::kLatencyMilliseconds), "set the latency timer");
   } catch (const CardError&) {
     ftdi_usb_close(ftdi_.get());
     throw;
@@ -145,14 +142,15 @@ void FtdiPort::write(std::span<const std::uint8_t> bytes) {
   submit(writes_, ftdi_->in_ep, {bytes.begin(), bytes.end()});
 }
 
-void FtdiPort::read(Bytes& bytes) {
+void FtdiPort::read_within(std::chrono::microseconds wait, Bytes& bytes) {
   if (interrupted_ != nullptr && *interrupted_) {
     throw CardError("interrupted");
   }
   while (reads_.size() < kQueuedReads) {
-    submit(reads_, ftdi_->out_ep, Bytes(kReadBytes));
+    submit(reads_, ftdi_->out_ep,
+           Bytes(std::size_t{ftdi::kPacketsPerRead} * ftdi_->max_packet_size));
   }
-  handle_events(1ms);
+  handle_events(wait);
   while (take_finished(writes_)) {
   }
   while (const auto transfer = take_finished(reads_)) {

@@ -4,6 +4,7 @@
 
 #include <list>
 
+#include "quadrille/ftdi.hpp"
 #include "quadrille/usb.hpp"
 #include "usb/libusb.hpp"
 
@@ -21,7 +22,11 @@ class FtdiPort final : public ByteStream {
   void set_baud(int baud);
 
   void write(std::span<const std::uint8_t> bytes) override;
-  void read(Bytes& bytes) override;
+  void read(Bytes& bytes) override { read_within(std::chrono::milliseconds(1), bytes); }
+  void read_arrived(Bytes& bytes) override { read_within({}, bytes); }
+  [[nodiscard]] std::optional<LinkPace> pace() const override {
+    return ftdi::pace_at(ftdi_->baudrate);
+  }
   [[nodiscard]] Seconds now() const override {
     return std::chrono::steady_clock::now().time_since_epoch();
   }
@@ -36,6 +41,7 @@ class FtdiPort final : public ByteStream {
   void claim(const Device& device);
   void check(int status, std::string_view action) const;
   void submit(std::list<Transfer>& queue, int endpoint, Bytes buffer);
+  void read_within(std::chrono::microseconds wait, Bytes& bytes);
   void handle_events(std::chrono::microseconds wait);
   /// Removes the oldest transfer if it has ended, and deals with its status.
   std::optional<Transfer> take_finished(std::list<Transfer>& queue);

@@ -5,8 +5,8 @@
 #include <array>
 
 #include "quadrille/position.hpp"
-#include "search/score.hpp"
-#include "search/weights.hpp"
+#include "quadrille/score.hpp"
+#include "quadrille/weights.hpp"
 
 namespace quadrille {
 
@@ -16,7 +16,7 @@ class Evaluator {
   static constexpr std::array<int, King + 1> kPhase = {0, 0, 1, 1, 2, 4, 0};
   static constexpr int kOpeningPhase = 24;
   /// No weights can make a score look like a mate.
-  static constexpr Score kLimit = 20'000;
+  static constexpr Score kLimit = wire::kMaxEvaluation;
 
   /// A position's sums for the side to move, kept up to date move by move.
   struct Accumulator {
@@ -27,7 +27,9 @@ class Evaluator {
     bool operator==(const Accumulator&) const = default;
   };
 
-  explicit Evaluator(const Weights& weights = shipped_weights()) : weights_(weights) {}
+  explicit Evaluator(const Weights& weights) : weights_(weights) {}
+
+  [[nodiscard]] const Weights& weights() const { return weights_; }
 
   [[nodiscard]] Accumulator accumulate(const Position& position) const {
     Accumulator sums;
@@ -68,11 +70,11 @@ class Evaluator {
     return {-sums.opening, -sums.ending, sums.phase};
   }
 
-  [[nodiscard]] Score score(const Accumulator& sums) const {
+  [[nodiscard]] Score score(const Accumulator& sums, Score bias = 0) const {
     const int phase = std::min(sums.phase, kOpeningPhase);
     const int blend =
         (sums.opening * phase + sums.ending * (kOpeningPhase - phase)) / kOpeningPhase;
-    return std::clamp(blend + weights_.tempo, -kLimit, kLimit);
+    return std::clamp(blend + weights_.tempo + bias, -kLimit, kLimit);
   }
 
  private:

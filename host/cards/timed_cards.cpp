@@ -1,0 +1,95 @@
+#include "cards/timed_cards.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+#include "cards/card_pool.hpp"
+#include "quadrille/error.hpp"
+#include "quadrille/text.hpp"
+#include "timed/host_generator.hpp"
+
+namespace quadrille {
+namespace {
+
+constexpr std::string_view kPrefix = "timed:";
+constexpr std::string_view kRtlSuffix = ":rtl";
+
+timed::Slot slot_named(std::string_view name) {
+  std::string_view board = name.substr(std::min(name.size(), kPrefix.size()));
+  const bool rtl = board.ends_with(kRtlSuffix);
+  board.remove_suffix(rtl ? kRtlSuffix.size() : 0);
+  const auto revision = std::ranges::find(board_revisions(), board, &BoardRevision::board);
+  if (revision == board_revisions().end()) {
+    std::set<std::string_view> boards;
+    for (const BoardRevision& each : board_revisions()) {
+      boards.insert(each.board);
+    }
+    throw InputError(
+        fmt::format("unknown card {}: choose timed:BOARD, timed:BOARD:rtl or {}, where BOARD is {}",
+                    quote(name), kHostAlone, fmt::join(boards, " or ")));
+  }
+  const auto* const link =
+      std::ranges::find(timed::kLinks, revision->fast_baud, &timed::Link::baud);
+  if (link == timed::kLinks.end()) {
+    throw InputError(fmt::format("no link at {} baud is modelled", revision->fast_baud));
+  }
+  return {*revision, *link, rtl ? timed::CoreModel::Rtl : timed::CoreModel::ClockCosts};
+}
+
+}  // namespace
+
+void check_timed_name(std::string_view name) {
+  if (name != kHostAlone) {
+    slot_named(name);
+  }
+}
+
+const timed::Link& link_named(std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const timed::Link& link : timed::kLinks) {
+    if (link.name == name) {
+      return link;
+    }
+    names.push_back(link.name);
+  }
+  throw InputError(fmt::format("unknown link {}: choose {}", quote(name), fmt::join(names, ", ")));
+}
+
+void check_link(std::span<const std::string> names, const std::optional<std::string>& link) {
+  if (!link) {
+    return;
+  }
+  link_named(*link);
+  if (!std::ranges::all_of(names, is_timed) || std::ranges::count(names, kHostAlone) != 0) {
+    throw InputError("a link can be chosen only for a timed:BOARD card");
+  }
+}
+
+std::unique_ptr<Card> open_timed_cards(std::span<const std::string> names,
+                                       const std::optional<std::string>& link) {
+  if (!std::ranges::all_of(names, is_timed)) {
+    throw InputError("a timed card lives in modelled time, so every other card must be timed too");
+  }
+  if (std::ranges::count(names, kHostAlone) != 0) {
+    if (names.size() > 1) {
+      throw InputError(fmt::format("{} is the host alone, with no other card", kHostAlone));
+    }
+    return std::make_unique<timed::HostGenerator>();
+  }
+  std::vector<timed::Slot> slots;
+  for (const std::string& name : names) {
+    slots.push_back(slot_named(name));
+    slots.back().link = link ? link_named(*link) : slots.back().link;
+  }
+  auto cards = timed::open_cards(slots);
+  if (cards.size() == 1) {
+    return std::move(cards.front());
+  }
+  return std::make_unique<CardPool>(std::vector<std::shared_ptr<Card>>(
+      std::move_iterator(cards.begin()), std::move_iterator(cards.end())));
+}
+
+}  // namespace quadrille

@@ -1,0 +1,275 @@
+#include "search/crew.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "emulator/emulator_card.hpp"
+#include "timed/host_generator.hpp"
+
+namespace quadrille {
+namespace {
+
+namespace costs = timed::host_costs;
+
+std::unique_ptr<Card> host_generator(ModelledTime* time) {
+  if (time != nullptr) {
+    return std::make_unique<timed::HostGenerator>(time);
+  }
+  return std::make_unique<EmulatorCard>();
+}
+
+/// How sure it is that the fork's next move must be searched; 0 if it is too soon to start it.
+int promise(const Fork& fork) {
+  const Visit& visit = fork.visit;
+  if (fork.exhausted) {
+    return 0;
+  }
+  if (visit.moves_scored == 0) {
+    return visit.role == Role::All && visit.eager ? 1 : 0;
+  }
+  return visit.role == Role::Cut && visit.moves_scored == 1 ? 2 : 3;
+}
+
+}  // namespace
+
+Crew::Crew(Card& card, const OffloadPlan& plan, const Weights& weights, SearchControl& control,
+           Strand::Body help)
+    : plan_(plan),
+      control_(control),
+      time_(card.modelled_time()),
+      help_(std::move(help)),
+      generator_(host_generator(time_)),
+      dispatcher_(card, weights) {}
+
+void Crew::run(Strand::Body lead) {
+  hire(std::move(lead));
+  make_ready(0);
+  while (!hands_.front().strand->ended()) {
+    try {
+      take_turn();
+    } catch (const CardError& error) {
+      fail(error);
+    }
+  }
+  for (const int index : std::exchange(idle_, {})) {
+    resume(index);
+  }
+  if (failure_) {
+    std::rethrow_exception(failure_);
+  }
+}
+
+void Crew::fail(const CardError& error) {
+  failure_ = failure_ ? failure_ : std::make_exception_ptr(error);
+  control_.stop();
+}
+
+Crew::Hand& Crew::hire(Strand::Body body) {
+  Hand& hand = hands_.emplace_back();
+  hand.strand.emplace(*generator_, std::move(body));
+  charge(costs::kStrand);
+  return hand;
+}
+
+void Crew::take_turn() {
+  control_.account(0);
+  if (control_.stopped()) {
+    for (int index = 0; index < std::ssize(hands_); ++index) {
+      if (hands_[index].state == State::AwaitsJob) {
+        make_ready(index);
+      }
+    }
+  } else if (control_.elapsed() >= next_exchange_) {
+    collect(false);
+  }
+  if (!ready_.empty() || start_helper()) {
+    const int index = ready_.back();
+    ready_.pop_back();
+    resume(index);
+  } else if (plan_.host_competes) {
+    // The latest job has the longest still to go.
+    make_ready(dispatcher_.latest());
+  } else {
+    collect(true);
+  }
+}
+
+void Crew::resume(int index) {
+  running_ = index;
+  charge(costs::kSwitch);
+  hands_[index].strand->resume();
+}
+
+void Crew::wait(State state) {
+  Hand& hand = hands_[running_];
+  hand.state = state;
+  hand.strand->suspend();
+}
+
+void Crew::make_ready(int index) {
+  hands_[index].state = State::Ready;
+  ready_.push_back(index);
+}
+
+void Crew::give_way() {
+  if (control_.elapsed() < next_exchange_ || dispatcher_.in_flight() == 0) {
+    return;
+  }
+  const Hand& hand = hands_[running_];
+  if (hand.job != nullptr && !hand.strand->interrupted()) {
+    wait(State::AwaitsJob);
+  } else {
+    make_ready(running_);
+    wait(State::Ready);
+  }
+}
+
+void Crew::collect(bool wait) {
+  answered_.clear();
+  dispatcher_.collect(wait, answered_);
+  next_exchange_ = control_.elapsed() + plan_.between_exchanges;
+  for (const int index : answered_ | std::views::reverse) {
+    hands_[index].answered = true;
+    interrupt(index);
+  }
+}
+
+void Crew::send(SearchJob& job) {
+  Hand& hand = hands_[running_];
+  hand.answered = false;
+  charge(costs::kJob);
+  try {
+    dispatcher_.send(job, running_);
+  } catch (const CardError& error) {
+    fail(error);
+    return;
+  }
+  hand.job = &job;
+  wait(State::AwaitsJob);
+}
+
+bool Crew::end_job() {
+  Hand& hand = hands_[running_];
+  const SearchJob* const job = std::exchange(hand.job, nullptr);
+  if (hand.answered) {
+    card_nodes_ += job->nodes;
+    control_.account(job->nodes);
+  } else if (job != nullptr) {
+    try {
+      dispatcher_.withdraw(running_);
+    } catch (const CardError& error) {
+      fail(error);
+    }
+  }
+  leave(hand.fork);
+  return hand.answered;
+}
+
+Fork* Crew::best_fork() const {
+  Fork* best = nullptr;
+  int most = 0;
+  for (Fork* fork : forks_ | std::views::reverse) {
+    if (const int sureness = promise(*fork); sureness > most) {
+      best = fork;
+      most = sureness;
+    }
+  }
+  return best;
+}
+
+bool Crew::start_helper() {
+  Fork* const fork = has_room() && !control_.stopped() ? best_fork() : nullptr;
+  // A strand that waits for its helpers has no job out, so there must be more strands than jobs.
+  if (fork == nullptr || (idle_.empty() && std::ssize(hands_) > 2L * plan_.in_flight)) {
+    return false;
+  }
+  if (idle_.empty()) {
+    hire(help_);
+    resume(static_cast<int>(hands_.size()) - 1);
+  }
+  const int index = idle_.back();
+  idle_.pop_back();
+  hands_[index].fork = fork;
+  fork->helpers.push_back(index);
+  make_ready(index);
+  charge(costs::kFork);
+  return true;
+}
+
+void Crew::share(Fork& fork) {
+  fork.owner = running_;
+  fork.outer = std::exchange(hands_[running_].fork, &fork);
+  forks_.push_back(&fork);
+  work(fork, fork.source);
+  while (!fork.helpers.empty()) {
+    if (hands_[running_].strand->interrupted()) {
+      cut(fork);
+    }
+    wait(State::AwaitsHelpers);
+  }
+  leave(fork.outer);
+}
+
+Fork* Crew::next_fork() {
+  idle_.push_back(running_);
+  wait(State::Idle);
+  return hands_[running_].fork;
+}
+
+void Crew::help(Fork& fork, Searcher& searcher) {
+  work(fork, searcher);
+  std::erase(fork.helpers, running_);
+  const Hand& owner = hands_[fork.owner];
+  if (fork.helpers.empty() && owner.state == State::AwaitsHelpers && owner.fork == &fork) {
+    make_ready(fork.owner);
+  }
+  leave(nullptr);
+}
+
+void Crew::work(Fork& fork, Searcher& searcher) {
+  while (!fork.exhausted && fork.step(searcher)) {
+  }
+  if (!std::exchange(fork.exhausted, true)) {
+    forks_.erase(std::ranges::find(forks_ | std::views::reverse, &fork).base() - 1);
+  }
+  if (fork.visit.best >= fork.visit.window.beta) {
+    cut(fork);
+  }
+}
+
+/// Forks further down are cut in their turn, as their owners come back up.
+void Crew::cut(Fork& fork) {
+  if (!std::exchange(fork.cut, true)) {
+    interrupt(fork.owner);
+    for (const int helper : fork.helpers) {
+      interrupt(helper);
+    }
+  }
+}
+
+void Crew::interrupt(int index) {
+  Hand& hand = hands_[index];
+  hand.strand->set_interrupted(true);
+  if (hand.state != State::Ready) {
+    make_ready(index);
+  }
+}
+
+void Crew::leave(Fork* outer) {
+  Hand& hand = hands_[running_];
+  hand.fork = outer;
+  bool stale = false;
+  for (const Fork* fork = outer; fork != nullptr && hand.strand->interrupted();
+       fork = fork->outer) {
+    stale = stale || fork->cut;
+  }
+  hand.strand->set_interrupted(stale);
+}
+
+void Crew::charge(Seconds work) const {
+  if (time_ != nullptr) {
+    time_->spend(work);
+  }
+}
+
+}  // namespace quadrille

@@ -1,0 +1,61 @@
+#include "search/offload.hpp"
+
+#include <algorithm>
+
+#include "quadrille/error.hpp"
+
+namespace quadrille {
+namespace {
+
+/// A context takes 9 ms over this many, by when the host has seldom anything else left to do.
+constexpr int kJobNodes = 20'000;
+/// The host ends a shallower search before a link could have answered much.
+constexpr int kShallowestRace = 12;
+
+/// The trial is about as long as a job takes to cross the link, so that the link keeps up.
+OffloadPlan plan_race(const LinkPace& pace) {
+  constexpr double kJobBytes = 76;
+  constexpr double kHostNodesASecond = 2e6;
+  constexpr int kShortestTrial = 32;
+  const int trial = std::max(kShortestTrial,
+                             static_cast<int>(kHostNodesASecond * kJobBytes / pace.bytes_a_second));
+  const bool slow = trial > 8 * kShortestTrial;
+  return {.shallowest = 3,
+          .deepest = slow ? 13 : 12,
+          .node_limit = slow ? 2 * kJobNodes : kJobNodes,
+          .host_competes = true,
+          .trial_nodes = trial};
+}
+
+}  // namespace
+
+Offload::Mode Offload::mode_named(std::string_view name) {
+  return static_cast<Mode>(std::ranges::find(kModeNames, name) - kModeNames.begin());
+}
+
+bool Offload::applies_to(const Card& card) const {
+  const bool searches = card.identity().can(Capability::Search);
+  if (mode == Mode::On && !searches) {
+    throw CardError("this card runs no search jobs, so offload cannot be on");
+  }
+  return mode == Mode::On || (mode == Mode::Auto && searches && !is_emulator(card));
+}
+
+OffloadPlan plan_offload(const Offload& asked, const Card& card, const Limits& limits) {
+  const auto pace = card.pace();
+  // Half as many again as the contexts, so that a job is on its way whenever one ends.
+  const int in_flight =
+      asked.in_flight.value_or(3 * card.identity().lanes * card.identity().contexts / 2);
+  const bool insists =
+      asked.job_depth || (asked.mode == Offload::Mode::On && limits.depth < kShallowestRace);
+  const int depth = asked.job_depth.value_or(Offload::kPlainJobDepth);
+  OffloadPlan plan =
+      pace && !insists ? plan_race(*pace) : OffloadPlan{.deepest = depth, .node_limit = kJobNodes};
+  plan.in_flight = in_flight;
+  if (pace) {
+    plan.between_exchanges = std::max(pace->round_trip / 2, Seconds(5e-6));
+  }
+  return plan;
+}
+
+}  // namespace quadrille

@@ -1,0 +1,62 @@
+// The sums' mean, weighted by the phase and rounded towards zero, with an offset, and clamped.
+//
+// It multiplies by the shares in fixed point, which is within 1/192 of the true mean. That is a
+// whole number of 24ths, so with 1/64 added the integer part is exact, and the fraction is under
+// 1/32 only if the mean is whole.
+module qd_blend
+  import qd_wire_pkg::*;
+  import qd_search_pkg::*;
+  import qd_eval_pkg::*;
+(
+    input  logic   clk_i,
+    input  phase_t phase_i,    // stage 8
+    input  sum_t   opening_i,  // stage 9
+    input  sum_t   ending_i,   // stage 9
+    input  score_t offset_i,   // stage 11
+    output score_t score_o     // stage 12
+);
+
+  localparam int Point = 24;
+  localparam int One = 1 << Point;
+
+  typedef logic signed [Point+1:0] share_t;
+  typedef logic signed [Point+$bits(sum_t)-1:0] fixed_t;
+  typedef logic signed [$bits(sum_t):0] total_t;
+
+  localparam total_t Limit = total_t'(MaxEvaluation);
+
+  function automatic share_t share(phase_t phase, logic of_opening);
+    share_t result;
+    result = of_opening ? share_t'(One) : '0;
+    for (int p = 0; p < OpeningPhase; p++) begin
+      int parts;
+      parts = of_opening ? p : OpeningPhase - p;
+      parts = (parts * One + OpeningPhase / 2) / OpeningPhase;
+      if (phase == phase_t'(p)) result = share_t'(parts);
+    end
+    return result;
+  endfunction
+
+  share_t opening_share_9, ending_share_9;
+  fixed_t opening_10, ending_10;
+  /* verilator lint_off UNUSEDSIGNAL */
+  fixed_t mean_10;
+  /* verilator lint_on UNUSEDSIGNAL */
+  sum_t whole_11;
+  logic fractional_11;
+  total_t total_11;
+
+  assign mean_10 = opening_10 + ending_10 + (fixed_t'(One) >> 6);
+  assign total_11 = total_t'(whole_11) + total_t'(offset_i) + total_t'({1'b0, whole_11 < 0 && fractional_11});
+
+  always_ff @(posedge clk_i) begin
+    opening_share_9 <= share(phase_i, 1'b1);
+    ending_share_9 <= share(phase_i, 1'b0);
+    opening_10 <= opening_i * opening_share_9;
+    ending_10 <= ending_i * ending_share_9;
+    whole_11 <= mean_10[Point+:$bits(sum_t)];
+    fractional_11 <= mean_10[Point-1-:5] != '0;
+    score_o <= score_t'(total_11 > Limit ? Limit : total_11 < -Limit ? -Limit : total_11);
+  end
+
+endmodule

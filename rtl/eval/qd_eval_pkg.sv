@@ -1,0 +1,26 @@
+// Tapered piece-square tables. Only qd_evaluator's ports are known outside this folder.
+package qd_eval_pkg;
+  import qd_chess_pkg::*;
+
+  localparam int OpeningPhase = 24;
+
+  typedef logic signed [17:0] sum_t;
+  typedef logic [6:0] phase_t;
+
+  // Of a position, for its mover.
+  typedef struct packed {
+    sum_t   opening;
+    sum_t   ending;
+    phase_t phase;
+  } sums_t;
+
+  function automatic phase_t phase_of(kind_t kind);
+    unique case (kind)
+      Knight, Bishop: return 1;
+      Rook: return 2;
+      Queen: return 4;
+      default: return 0;
+    endcase
+  endfunction
+
+endpackage

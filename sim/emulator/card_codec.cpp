@@ -1,0 +1,245 @@
+#include "emulator/card_codec.hpp"
+
+#include <algorithm>
+
+#include "quadrille/error.hpp"
+
+namespace quadrille::emulator {
+namespace {
+
+using namespace wire;
+
+struct Form {
+  int fewest_words, most_words;
+};
+
+std::optional<Form> form_of(Opcode opcode, unsigned capabilities) {
+  const auto needs = [&](Capability capability, int words, int optional_words = 0) {
+    return (capabilities & static_cast<unsigned>(capability)) != 0
+               ? std::optional(Form{words, words + optional_words})
+               : std::nullopt;
+  };
+  switch (opcode) {
+    case Opcode::Identify:
+    case Opcode::Abort: return Form{0, 0};
+    case Opcode::Generate: return needs(Capability::Generate, GenerateRequest::kWords);
+    case Opcode::Perft: return needs(Capability::Perft, PerftRequest::kWords);
+    case Opcode::Search: return needs(Capability::Search, SearchRequest::kWords, kMaxPastKeys);
+    case Opcode::LoadWeights: return needs(Capability::Search, WeightsRequest::kWords);
+  }
+  return std::nullopt;
+}
+
+std::optional<Position> read_position(PacketView payload, int halfmove_clock) {
+  const auto state = StateWord::unpack(payload[GenerateRequest::kState]);
+  Setup setup;
+  setup.halfmove_clock = halfmove_clock;
+  for (Square square = 0; square < 64; ++square) {
+    const Word code =
+        payload[GenerateRequest::kRanks + rank_of(square)] >> (4 * file_of(square)) & 15U;
+    setup.kinds[square] = static_cast<Kind>(code & 7U);
+    setup.black |= code != 0 && code < kOwnPiece ? bit(square) : 0;
+  }
+  const auto add_rook = [&](Word field, int rank) {
+    setup.castling_rooks |=
+        field >= kPresentFile ? bit(square_at(static_cast<int>(field & 7U), rank)) : 0;
+  };
+  add_rook(state.own_short, 0);
+  add_rook(state.own_long, 0);
+  add_rook(state.enemy_short, 7);
+  add_rook(state.enemy_long, 7);
+  if (state.en_passant >= kPresentFile) {
+    setup.en_passant = square_at(static_cast<int>(state.en_passant & 7U), 5);
+  }
+
+  PerftJob job;
+  try {
+    job.position = Position(setup);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+  // The words are valid if they are how that position is sent, or differ only in naming an en
+  // passant file where no capture is legal.
+  Packet again = encode_request(job, 0);
+  if (setup.en_passant != kNoSquare) {
+    again[1 + GenerateRequest::kState] |=
+        payload[GenerateRequest::kState] & StateWord::kEnPassantMask;
+  }
+  return std::equal(again.begin() + 1, again.end() - 1, payload.begin())
+             ? std::optional(job.position)
+             : std::nullopt;
+}
+
+/// Unpacks a payload's words, and notes any reserved bit.
+class Fields {
+ public:
+  explicit Fields(PacketView payload) : payload_(payload) {}
+
+  template <typename Layout>
+  Layout at(int index) {
+    clean_ = clean_ && (payload_[index] & Layout::kReserved) == 0;
+    return Layout::unpack(payload_[index]);
+  }
+  std::array<Move, 2> killers(int index) {
+    const auto word = at<KillerWord>(index);
+    return {Move::from_bits(word.first), Move::from_bits(word.second)};
+  }
+
+  /// Adds the position, and gives the job or the reason to refuse it.
+  template <typename SomeJob>
+  decltype(Request::job) finish(SomeJob& job, int halfmove_clock = 0) const {
+    if (!clean_ || !job.in_range() || halfmove_clock > wire::kFiftyMovePlies) {
+      return Refusal{Status::BadArgument};
+    }
+    if constexpr (requires { job.position; }) {
+      const auto position = read_position(payload_, halfmove_clock);
+      if (!position) {
+        return Refusal{Status::BadPosition};
+      }
+      job.position = *position;
+    }
+    return job;
+  }
+
+ private:
+  PacketView payload_;
+  bool clean_ = true;
+};
+
+auto read_generate(PacketView payload) {
+  Fields fields(payload);
+  const auto range = fields.at<RangeWord>(GenerateRequest::kRange);
+  GenerateJob job;
+  job.mode = static_cast<Mode>(range.mode);
+  job.skip = static_cast<int>(range.skip);
+  job.count = static_cast<int>(range.count);
+  job.hash_move = Move::from_bits(fields.at<HashWord>(GenerateRequest::kHash).move);
+  job.killers = fields.killers(GenerateRequest::kKillers);
+  return fields.finish(job);
+}
+
+auto read_perft(PacketView payload) {
+  Fields fields(payload);
+  PerftJob job;
+  job.depth = static_cast<int>(fields.at<DepthWord>(PerftRequest::kDepth).depth);
+  return fields.finish(job);
+}
+
+auto read_search(PacketView payload) {
+  Fields fields(payload);
+  const auto window = fields.at<WindowWord>(SearchRequest::kWindow);
+  const auto task = fields.at<TaskWord>(SearchRequest::kTask);
+  const auto budget = fields.at<BudgetWord>(SearchRequest::kBudget);
+  const auto rules = fields.at<RulesWord>(SearchRequest::kRules);
+  SearchJob job;
+  job.depth = static_cast<int>(task.depth);
+  job.alpha = signed_field(window.alpha, WindowWord::kAlphaMask);
+  job.beta = signed_field(window.beta, WindowWord::kBetaMask);
+  job.hash_move = Move::from_bits(task.move);
+  job.killers = fields.killers(SearchRequest::kKillers);
+  job.node_limit = static_cast<int>(budget.nodes);
+  job.bias = signed_field(budget.bias, BudgetWord::kBiasMask);
+  job.pruning = rules.pruning;
+  job.weights_id = rules.weights;
+  job.past_plies = static_cast<int>(payload.size()) - SearchRequest::kWords;
+  std::ranges::copy(payload.subspan(SearchRequest::kWords), job.past_keys.begin());
+  return fields.finish(job, static_cast<int>(task.clock));
+}
+
+auto read_weights(PacketView payload) {
+  const auto weight = [](Word field) {
+    return static_cast<std::int16_t>(signed_field(field, TempoWord::kTempoMask));
+  };
+  Fields fields(payload);
+  const auto part = fields.at<PartWord>(WeightsRequest::kPart);
+  WeightsJob job;
+  job.weights_id = part.weights;
+  job.part = static_cast<int>(part.part);
+  job.tempo = weight(fields.at<TempoWord>(WeightsRequest::kTempo).tempo);
+  for (Square square = 0; square < 64; ++square) {
+    const auto word = fields.at<WeightWord>(WeightsRequest::kSquares + square);
+    job.squares[square] = {weight(word.opening), weight(word.ending)};
+  }
+  return fields.finish(job);
+}
+
+void append(const GenerateJob& job, ReplyHeader& header, Packet& reply) {
+  header.in_check = job.in_check ? 1 : 0;
+  for (const FlaggedMove move : job.moves()) {
+    reply.push_back(move.move().bits() | move.flags());
+  }
+}
+
+void append(const PerftJob& job, ReplyHeader& /*header*/, Packet& reply) {
+  reply.insert(reply.end(), {static_cast<Word>(job.leaves), static_cast<Word>(job.leaves >> 32U)});
+}
+
+void append(const SearchJob& job, ReplyHeader& /*header*/, Packet& reply) {
+  reply.push_back(VerdictWord{job.best_move.bits(), static_cast<Word>(job.score)}.pack());
+  reply.push_back(EffortWord{static_cast<Word>(job.nodes), static_cast<Word>(job.bound)}.pack());
+}
+
+void append(const WeightsJob& /*job*/, ReplyHeader& /*header*/, Packet& /*reply*/) {}
+
+void append(const IdentifyJob& job, ReplyHeader& /*header*/, Packet& reply) {
+  const auto word = [](int value) { return static_cast<Word>(value); };
+  const Identity& card = job.identity;
+  reply.insert(
+      reply.end(),
+      {word(kMagic), VersionWord{word(card.protocol_version), word(card.board)}.pack(),
+       card.build_id, card.clock_khz,
+       ShapeWord{word(card.lanes), word(card.contexts), card.capabilities}.pack(),
+       LimitWord{word(card.max_perft_depth), word(card.max_reply_moves), word(card.queue_words)}
+           .pack(),
+       card.accepted, card.refused});
+}
+
+}  // namespace
+
+Request decode_request(PacketView packet, unsigned capabilities) {
+  const auto header = RequestHeader::unpack(packet[0]);
+  const auto opcode = static_cast<Opcode>(header.opcode);
+  const PacketView payload = packet.subspan(1);
+  const auto form = form_of(opcode, capabilities);
+  if (!form) {
+    return {header, Refusal{Status::BadOpcode}};
+  }
+  if (header.length != payload.size() || std::ssize(payload) < form->fewest_words ||
+      std::ssize(payload) > form->most_words) {
+    return {header, Refusal{Status::BadLength}};
+  }
+  if ((packet[0] & RequestHeader::kReserved) != 0) {
+    return {header, Refusal{Status::BadArgument}};
+  }
+  switch (opcode) {
+    case Opcode::Generate: return {header, read_generate(payload)};
+    case Opcode::Perft: return {header, read_perft(payload)};
+    case Opcode::Search: return {header, read_search(payload)};
+    case Opcode::LoadWeights: return {header, read_weights(payload)};
+    case Opcode::Identify: return {header, IdentifyJob()};
+    case Opcode::Abort: break;
+  }
+  return {header, Abort()};
+}
+
+Packet encode_reply(const Request& request) {
+  ReplyHeader header{.tag = request.header.tag, .opcode = request.header.opcode};
+  Packet reply(1);
+  std::visit(
+      [&](const auto& job) {
+        if constexpr (requires { job.status; }) {
+          header.status = static_cast<Word>(job.status);
+        }
+        if constexpr (requires { job.done; }) {
+          if (job.status == Status::Ok) {
+            append(job, header, reply);
+          }
+        }
+      },
+      request.job);
+  header.length = reply.size() - 1;
+  reply[0] = header.pack();
+  return reply;
+}
+
+}  // namespace quadrille::emulator

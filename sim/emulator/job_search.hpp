@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+#include "emulator/evaluation.hpp"
+#include "quadrille/job.hpp"
+
+namespace quadrille::emulator {
+
+/// The card's alpha-beta search, as docs/jobs.md defines it.
+class JobSearch {
+ public:
+  /// `pause` is called every few thousand passes. `job` and `evaluator` must outlive this.
+  JobSearch(SearchJob& job, const Evaluator& evaluator, std::function<void()> pause)
+      : job_(job), evaluator_(evaluator), pause_(std::move(pause)) {}
+
+  /// Fills in the job's reply.
+  void run();
+  /// The passes that a lane would have made so far, but for a few that hints waste.
+  [[nodiscard]] std::uint64_t passes() const { return passes_; }
+  [[nodiscard]] int deepest_ply() const { return deepest_ply_; }
+
+ private:
+  static constexpr std::uint64_t kPassesBetweenPauses = 4096;
+
+  struct Node;
+  class MoveList;
+
+  void count_passes(int passes);
+  /// Counts a node whose position, sums, window and depths are set, and gives its score.
+  Score visit(Node& node);
+  Score score_of(Node& node);
+  /// The node's score, if it needs no search.
+  [[nodiscard]] std::optional<Score> settle(const Node& node) const;
+  [[nodiscard]] bool repeats(const Node& node) const;
+  /// What the node scores without a capture or a promotion, if only those are to be searched.
+  [[nodiscard]] std::optional<Score> floor_of(const Node& node) const;
+  void search(Node& node);
+  void try_passing(Node& node, Node& child);
+  /// Whether quiescence gives up on this move and all after it.
+  [[nodiscard]] bool is_hopeless(const Node& node, FlaggedMove move) const;
+  void try_move(Node& node, FlaggedMove move, Node& child);
+  [[nodiscard]] std::uint32_t key_change(const Node& node, Move move) const;
+
+  SearchJob& job_;
+  const Evaluator& evaluator_;
+  std::function<void()> pause_;
+  std::uint64_t passes_ = 0;
+  std::uint64_t next_pause_ = kPassesBetweenPauses;
+  int nodes_ = 0;
+  int deepest_ply_ = 0;
+  bool spent_ = false;  ///< the node limit has been reached
+  /// By ply, after the job's past keys.
+  std::array<std::uint32_t, wire::kMaxPastKeys + wire::kMaxSearchPly + 1> keys_{};
+};
+
+/// Runs a job that is `in_range` to its end, whatever weights it names.
+void search(SearchJob& job, const Evaluator& evaluator);
+
+/// Whether another card's reply to `job` is the emulator's.
+bool agrees_with(const SearchJob& job, const Evaluator& evaluator);
+
+}  // namespace quadrille::emulator

@@ -1,0 +1,38 @@
+// Long jobs, which the emulator runs a slice at a time.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "emulator/evaluation.hpp"
+#include "quadrille/job.hpp"
+
+namespace quadrille::emulator {
+
+/// A job under way. Destroying it early leaves the job as it is.
+class Run {
+ public:
+  Run() = default;
+  Run(const Run&) = delete;
+  Run& operator=(const Run&) = delete;
+  virtual ~Run() = default;
+
+  /// Works for a few milliseconds at most. The last slice marks the job done, and returns true.
+  virtual bool advance() = 0;
+  /// The passes that a lane of the RTL would have made so far.
+  [[nodiscard]] virtual std::uint64_t passes() const = 0;
+};
+
+/// Every job first surveys and scans its root. These two also store two words of reply.
+inline constexpr int kOpeningPasses = 2;
+inline constexpr int kClosingPasses = 2;
+
+/// What a lane does with perft's last ply: it has the bulk counter, or makes each move.
+enum class Leaves { Counted, Made };
+
+/// Without `leaves`, the run is a little faster and counts no passes.
+std::unique_ptr<Run> start(PerftJob& job, std::optional<Leaves> leaves = {});
+std::unique_ptr<Run> start(SearchJob& job, std::shared_ptr<const Evaluator> evaluator);
+
+}  // namespace quadrille::emulator

@@ -1,0 +1,36 @@
+// A card's core, as the platform drives it: by the clock, and with no link.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "quadrille/boards.hpp"
+#include "quadrille/codec.hpp"
+
+namespace quadrille::timed {
+
+class Core {
+ public:
+  using Clock = std::uint64_t;
+
+  Core() = default;
+  Core(const Core&) = delete;
+  Core& operator=(const Core&) = delete;
+  virtual ~Core() = default;
+
+  /// `now` never falls, and never passes a clock that is `due`.
+  virtual void accept(wire::Packet request, Clock now) = 0;
+  /// When `step` must next be called; empty while there is nothing to do.
+  [[nodiscard]] virtual std::optional<Clock> due() const = 0;
+  /// Does what is due, and appends the replies that leave then.
+  virtual void step(std::vector<wire::Packet>& replies) = 0;
+};
+
+/// The emulator, which takes as many clocks as the RTL would.
+std::unique_ptr<Core> costed_core(const BoardRevision& board);
+/// The Verilated RTL. Throws CardError if the build has no model with the board's shape.
+std::unique_ptr<Core> rtl_core(const BoardRevision& board);
+
+}  // namespace quadrille::timed

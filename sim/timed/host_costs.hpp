@@ -1,0 +1,22 @@
+// What the engine's own work costs in modelled time. `./check host-costs` compares it with a
+// machine.
+#pragma once
+
+#include "quadrille/seconds.hpp"
+
+namespace quadrille::timed::host_costs {
+
+inline constexpr Seconds kNode{210e-9};
+/// A request to the software move generator, and each move that it gives.
+inline constexpr Seconds kList{90e-9};
+inline constexpr Seconds kListedMove{10e-9};
+/// Making, encoding and decoding a search job.
+inline constexpr Seconds kJob{600e-9};
+/// Choosing a strand and switching to it.
+inline constexpr Seconds kSwitch{150e-9};
+/// Giving a strand the path to a node.
+inline constexpr Seconds kFork{200e-9};
+/// Starting a strand.
+inline constexpr Seconds kStrand{20e-6};
+
+}  // namespace quadrille::timed::host_costs
