@@ -87,7 +87,7 @@ add_custom_target(offload-figures
   DEPENDS quadrille USES_TERMINAL)
 foreach(tool host_costs job_pruning)
   add_executable(${tool} EXCLUDE_FROM_ALL benchmarks/${tool}.cpp)
-  target_link_libraries(${tool} PRIVATE quadrille_host)
+  target_link_libraries(${tool} PRIVATE test_support)
   string(REPLACE _ - target ${tool})
   add_custom_target(${target} COMMAND ${tool} USES_TERMINAL)
 endforeach()

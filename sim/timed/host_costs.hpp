@@ -12,10 +12,10 @@ inline constexpr Seconds kList{90e-9};
 inline constexpr Seconds kListedMove{10e-9};
 /// Making, encoding and decoding a search job.
 inline constexpr Seconds kJob{600e-9};
-/// Choosing a strand and switching to it.
-inline constexpr Seconds kSwitch{150e-9};
+/// Choosing a strand and switching to it, with the cache misses that follow.
+inline constexpr Seconds kSwitch{750e-9};
 /// Giving a strand the path to a node.
-inline constexpr Seconds kFork{200e-9};
+inline constexpr Seconds kFork{1400e-9};
 /// Starting a strand.
 inline constexpr Seconds kStrand{20e-6};
 

@@ -5,6 +5,7 @@
 
 #include <chrono>
 
+#include "benchmarks/taped_card.hpp"
 #include "cards/open_card.hpp"
 #include "emulator/card_codec.hpp"
 #include "quadrille/fen.hpp"
@@ -16,50 +17,11 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+constexpr int kRounds = 3;
+
 struct Times {
   Seconds wall{};
   Seconds modelled{};
-};
-
-/// Adds up the time spent inside a card, which is not the search's own.
-class WatchedCard final : public Card {
- public:
-  explicit WatchedCard(std::unique_ptr<Card> inner) : inner_(std::move(inner)) {}
-
-  [[nodiscard]] const Identity& identity() const override { return inner_->identity(); }
-  void submit(GenerateJob& job) override { inner_->submit(job); }
-  void submit(PerftJob& job) override { inner_->submit(job); }
-  void submit(IdentifyJob& job) override { inner_->submit(job); }
-  void submit(WeightsJob& job) override { inner_->submit(job); }
-  void submit(SearchJob& job) override {
-    watch([&] { inner_->submit(job); });
-  }
-  void abort(Job& job) override { inner_->abort(job); }
-  void abandon(Job& job) override {
-    watch([&] { inner_->abandon(job); });
-  }
-  void poll() override {
-    watch([&] { inner_->poll(); });
-  }
-  void exchange() override {
-    watch([&] { inner_->exchange(); });
-  }
-  [[nodiscard]] std::optional<LinkPace> pace() const override { return inner_->pace(); }
-  [[nodiscard]] ModelledTime* modelled_time() const override { return inner_->modelled_time(); }
-  [[nodiscard]] Times inside() const { return inside_; }
-
- private:
-  template <typename Call>
-  void watch(Call call) {
-    const auto start = Clock::now();
-    const Seconds modelled_start = modelled_time()->now();
-    call();
-    inside_.wall += Clock::now() - start;
-    inside_.modelled += modelled_time()->now() - modelled_start;
-  }
-
-  std::unique_ptr<Card> inner_;
-  Times inside_;
 };
 
 /// Returns the nodes that the host searched.
@@ -90,12 +52,21 @@ void compare_alone() {
   report("a node, alone", {real.wall, charged.modelled}, nodes);
 }
 
-void compare_in_crew() {
-  WatchedCard card(open_card("timed:ulx3s-85f", {.link = "usb-hs"}));
-  Times times;
-  const double nodes = run_bench(card, times);
-  report("a node, with its share of the scheduling",
-         {times.wall - card.inside().wall, times.modelled - card.inside().modelled}, nodes);
+void compare_searches() {
+  auto board = open_card("timed:ulx3s-85f", {.link = "usb-hs"});
+  board->load(shipped_weights());
+  TapedCard card(std::move(board));
+  Times taping;
+  const double nodes = run_bench(card, taping);
+  for (int round = 0; round < kRounds; ++round) {
+    compare_alone();
+    Times playing;
+    card.rewind();
+    if (run_bench(card, playing) != nodes) {
+      throw std::logic_error("the search left its tape");
+    }
+    report("a node, with its share of the scheduling", {playing.wall, card.charged()}, nodes);
+  }
 }
 
 void compare_coding() {
@@ -116,8 +87,7 @@ void compare_coding() {
 }  // namespace quadrille
 
 int main() try {
-  quadrille::compare_alone();
-  quadrille::compare_in_crew();
+  quadrille::compare_searches();
   quadrille::compare_coding();
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);
