@@ -67,6 +67,13 @@ match::Entry entry_of(const Side& side, const Globals& globals) {
     entry.options.emplace_back(option.substr(0, equals), option.substr(equals + 1));
     entry.name += ", " + option;
   }
+  if (!side.command) {
+    std::optional<std::string> weights = globals.weights;
+    for (const auto& [name, value] : entry.options) {
+      weights = same_ignoring_case(name, "Weights") && !value.empty() ? value : weights;
+    }
+    entry.weights_id = weights ? std::optional(load_weights(*weights).id()) : std::nullopt;
+  }
   if (globals.chess960) {
     entry.options.emplace_back("UCI_Chess960", "true");
   }
@@ -123,6 +130,14 @@ match::Plan plan_of(const MatchArguments& arguments, const Globals& globals) {
   const int games = arguments.games.value_or(arguments.sprt ? 100'000 : 100);
   if (games % 2 != 0) {
     throw InputError("--games must be even, as each opening is played with both colours");
+  }
+  if (const CommandLine flags = globals.engine_flags();
+      !flags.empty() && arguments.sides[0].command && arguments.sides[1].command) {
+    throw InputError(fmt::format(
+        "{} would reach neither engine, as both have commands: put it in one of those", flags[0]));
+  }
+  if (globals.chess960 && !arguments.openings) {
+    warn("with no --openings, the games start from the standard position");
   }
   match::Plan plan;
   plan.entries = {entry_of(arguments.sides[0], globals), entry_of(arguments.sides[1], globals)};

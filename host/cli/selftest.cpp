@@ -2,13 +2,18 @@
 
 #include <fmt/format.h>
 
+#include "cards/timed_cards.hpp"
 #include "cli/commands.hpp"
+#include "quadrille/error.hpp"
 
 namespace quadrille::cli {
 namespace {
 
 ExitStatus run_selftest(const Globals& globals) {
   globals.refuse_fen("selftest");
+  if (std::ranges::count(globals.cards, kHostAlone) != 0) {
+    throw InputError(fmt::format("{} is the host alone, so there is no card to test", kHostAlone));
+  }
   int passed = 0;
   int failed = 0;
   Json extras = Json::object();

@@ -16,6 +16,7 @@ struct Entry {
   std::string name;
   CommandLine command;
   std::vector<std::pair<std::string, std::string>> options;
+  std::optional<std::uint32_t> weights_id;  ///< if they are not the shipped ones, and are known
 };
 
 /// An engine has exited, or has stopped answering.

@@ -21,12 +21,16 @@ constexpr std::string_view kTermsTag = "QuadrilleMatch";
 std::string terms_of(const Plan& plan) {
   const Limits& limits = plan.rules.limits;
   const ChessClock clock = limits.clock.value_or(ChessClock());
-  return fmt::format(
+  std::string terms = fmt::format(
       "1 clock={}+{} movetime={} nodes={} depth={} adjudicate={:d} chess960={:d} seed={} "
       "openings={:x}",
       clock.left.count(), clock.increment.count(), limits.movetime.value_or(Milliseconds()).count(),
       limits.nodes.value_or(0), limits.depth, plan.rules.adjudicate,
       plan.rules.style == CastlingStyle::Chess960, plan.seed, plan.openings.checksum);
+  for (const Entry& entry : plan.entries) {
+    terms += entry.weights_id ? fmt::format(" weights={:x}", *entry.weights_id) : "";
+  }
+  return terms;
 }
 
 /// In the first game of a pair, the first entry has White.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <unordered_set>
 
 #include "emulator/emulator_card.hpp"
 #include "notation/pgn.hpp"
@@ -26,11 +27,20 @@ Openings choose_openings(const std::string& path, int count, std::uint32_t seed,
                          CastlingLetters letters, const Warn& warn) {
   Random random = random_stream(seed, 0);
   std::map<std::uint64_t, Opening> drawn;
+  std::unordered_set<std::uint64_t> seen;
+  int repeats = 0;
   Openings openings;
   const auto offer = [&](Opening opening) {
     const Game game = opening.game();
     if (const auto ending = ending_of(game)) {
       throw InputError(fmt::format("this is no opening, as it ends in {}", ending->reason));
+    }
+    if (letters != CastlingLetters::Outermost && needs_chess960(opening.start)) {
+      throw InputError("this opening has Chess960 castling rights, so the match needs --chess960");
+    }
+    if (!seen.insert(game.position().key()).second) {
+      ++repeats;
+      return;
     }
     openings.checksum = 31 * openings.checksum + game.position().key();
     drawn.emplace(random(), std::move(opening));
@@ -48,6 +58,10 @@ Openings choose_openings(const std::string& path, int count, std::uint32_t seed,
     });
   } else {
     read_epd(path, letters, warn, [&](const EpdRecord& record) { offer({record.position}); });
+  }
+  if (repeats > 0) {
+    warn(fmt::format("{} of the openings are left out, as they end in an earlier one's position",
+                     repeats));
   }
   for (auto& lot : drawn) {
     openings.chosen.push_back(std::move(lot.second));

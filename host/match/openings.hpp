@@ -21,7 +21,8 @@ struct Openings {
 };
 
 /// Up to `count` records of an EPD or PGN file, in a seeded order that a larger count only extends.
-/// Throws InputError for a record whose game is over.
+/// A position counts once. Throws InputError for a record whose game is over, or that needs
+/// Chess960 when `letters` are not its.
 Openings choose_openings(const std::string& path, int count, std::uint32_t seed,
                          CastlingLetters letters, const Warn& warn);
 

@@ -51,6 +51,9 @@ void read_pgn(const std::string& path, CastlingLetters letters, const Warn& warn
 /// and Variant follow from `result` and `start`. A closing brace in a comment becomes a bracket.
 std::string to_pgn(const PgnGame& game);
 
+/// Whether it has a castling right that standard chess lacks.
+bool needs_chess960(const Position& start);
+
 /// Like Position::after, but no move passes the turn. Throws InputError for a pass in check.
 Position after_move_or_pass(const Position& position, Move move);
 

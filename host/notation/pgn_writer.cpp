@@ -38,10 +38,6 @@ std::string tag_line(std::string name, const std::string& value) {
   return fmt::format("[{} \"{}\"]\n", name, escaped);
 }
 
-bool needs_chess960(const Position& start) {
-  return !parse_fen(to_fen(start), CastlingLetters::Guarded).warnings.empty();
-}
-
 std::string tag_section(const PgnGame& game) {
   PgnGame header;
   for (const std::string_view name : kRoster) {
@@ -132,6 +128,10 @@ std::string wrapped(const Chunks& chunks) {
 }
 
 }  // namespace
+
+bool needs_chess960(const Position& start) {
+  return !parse_fen(to_fen(start), CastlingLetters::Guarded).warnings.empty();
+}
 
 std::string to_pgn(const PgnGame& game) {
   Chunks chunks;

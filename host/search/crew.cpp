@@ -1,7 +1,7 @@
 #include "search/crew.hpp"
 
 #include <algorithm>
-#include <ranges>
+#include <stdexcept>
 
 #include "emulator/emulator_card.hpp"
 #include "timed/host_generator.hpp"
@@ -128,7 +128,9 @@ void Crew::collect(bool wait) {
   answered_.clear();
   dispatcher_.collect(wait, answered_);
   next_exchange_ = control_.elapsed() + plan_.between_exchanges;
-  for (const int index : answered_ | std::views::reverse) {
+  // The last to be made ready runs first.
+  std::ranges::reverse(answered_);
+  for (const int index : answered_) {
     hands_[index].answered = true;
     interrupt(index);
   }
@@ -168,8 +170,8 @@ bool Crew::end_job() {
 Fork* Crew::best_fork() const {
   Fork* best = nullptr;
   int most = 0;
-  for (Fork* fork : forks_ | std::views::reverse) {
-    if (const int sureness = promise(*fork); sureness > most) {
+  for (Fork* fork : forks_) {
+    if (const int sureness = promise(*fork); sureness > 0 && sureness >= most) {
       best = fork;
       most = sureness;
     }
@@ -202,12 +204,14 @@ void Crew::share(Fork& fork) {
   forks_.push_back(&fork);
   work(fork, fork.source);
   while (!fork.helpers.empty()) {
-    if (hands_[running_].strand->interrupted()) {
-      cut(fork);
-    }
     wait(State::AwaitsHelpers);
   }
   leave(fork.outer);
+  const Visit& visit = fork.visit;
+  if (visit.moves_scored < visit.moves_tried && visit.best < visit.window.beta &&
+      !hands_[running_].strand->interrupted() && !control_.stopped()) {
+    throw std::logic_error("a helper dropped a move that was not stale");
+  }
 }
 
 Fork* Crew::next_fork() {
@@ -230,19 +234,24 @@ void Crew::work(Fork& fork, Searcher& searcher) {
   while (!fork.exhausted && fork.step(searcher)) {
   }
   if (!std::exchange(fork.exhausted, true)) {
-    forks_.erase(std::ranges::find(forks_ | std::views::reverse, &fork).base() - 1);
+    forks_.erase(std::ranges::find(forks_, &fork));
   }
   if (fork.visit.best >= fork.visit.window.beta) {
     cut(fork);
   }
 }
 
-/// Forks further down are cut in their turn, as their owners come back up.
+/// Every strand below is interrupted at once. One that heard later could take a node that its
+/// helpers had dropped for a finished one.
 void Crew::cut(Fork& fork) {
-  if (!std::exchange(fork.cut, true)) {
-    interrupt(fork.owner);
-    for (const int helper : fork.helpers) {
-      interrupt(helper);
+  if (std::exchange(fork.cut, true) || fork.helpers.empty()) {
+    return;
+  }
+  for (int index = 0; index < std::ssize(hands_); ++index) {
+    for (const Fork* above = hands_[index].fork; above != nullptr; above = above->outer) {
+      if (above == &fork) {
+        interrupt(index);
+      }
     }
   }
 }

@@ -64,12 +64,12 @@ SearchResult Engine::search_on(Card& card, int thread, const Game& game, SearchC
 SearchResult Engine::search(const CardSet& cards, const Game& game, SearchControl& control,
                             const Listener& listener) {
   std::vector<std::shared_ptr<Card>> by_thread = cards.all();
-  const auto others = std::ranges::stable_partition(by_thread, [&](const auto& card) {
-    return offload_.applies_to(*card) && !is_emulator(*card);
-  });
-  if (others.begin() - by_thread.begin() > 1) {
-    by_thread.front() = std::make_shared<CardPool>(std::vector(by_thread.begin(), others.begin()));
-    by_thread.erase(by_thread.begin() + 1, others.begin());
+  const auto others = std::stable_partition(
+      by_thread.begin(), by_thread.end(),
+      [&](const auto& card) { return offload_.applies_to(*card) && !is_emulator(*card); });
+  if (others - by_thread.begin() > 1) {
+    by_thread.front() = std::make_shared<CardPool>(std::vector(by_thread.begin(), others));
+    by_thread.erase(by_thread.begin() + 1, others);
   }
   const auto threads = static_cast<int>(by_thread.size());
   prepare(threads);

@@ -10,7 +10,7 @@ namespace {
 /// A context takes 9 ms over this many, by when the host has seldom anything else left to do.
 constexpr int kJobNodes = 20'000;
 /// The host ends a shallower search before a link could have answered much.
-constexpr int kShallowestRace = 12;
+constexpr int kShallowestRace = 10;
 
 /// The trial is about as long as a job takes to cross the link, so that the link keeps up.
 OffloadPlan plan_race(const LinkPace& pace) {
@@ -46,8 +46,8 @@ OffloadPlan plan_offload(const Offload& asked, const Card& card, const Limits& l
   // Half as many again as the contexts, so that a job is on its way whenever one ends.
   const int in_flight =
       asked.in_flight.value_or(3 * card.identity().lanes * card.identity().contexts / 2);
-  const bool insists =
-      asked.job_depth || (asked.mode == Offload::Mode::On && limits.depth < kShallowestRace);
+  const bool insists = asked.job_depth || (asked.mode == Offload::Mode::On && !limits.mate &&
+                                           limits.depth < kShallowestRace);
   const int depth = asked.job_depth.value_or(Offload::kPlainJobDepth);
   OffloadPlan plan =
       pace && !insists ? plan_race(*pace) : OffloadPlan{.deepest = depth, .node_limit = kJobNodes};

@@ -19,6 +19,13 @@ unsigned pruning_for(Features features) {
          with(Feature::Exchanges, Pruning::Exchanges);
 }
 
+/// For the reply to a null window.
+bool is_possible(const SearchJob& job) {
+  return job.bound == Bound::None ||
+         (std::abs(job.score) <= kMate &&
+          job.bound == (job.score >= job.beta ? Bound::Lower : Bound::Upper));
+}
+
 }  // namespace
 
 void Searcher::help() {
@@ -46,7 +53,7 @@ void Searcher::search_in_crew(Visit& visit) {
   }
   visit = fresh;
   search_moves(visit);
-  if (visit.best <= -kMateBound && visit.moves_tried > 1 && shared_.crew->forks_at(visit.depth) &&
+  if (visit.best <= -kMateBound && visit.moves_tried > 0 && shared_.crew->forks_at(visit.depth) &&
       visit.depth <= margins::kDeepestPruning && !stopped()) {
     // Moves may have been left out on the presumption that there was no mate.
     visit = fresh;
@@ -67,6 +74,10 @@ bool Searcher::run_errand(Visit& visit) {
   }
   errand_ = nullptr;
   if (!errand.sent || !shared_.crew->end_job() || stopped()) {
+    return true;
+  }
+  if (!is_possible(job_)) {
+    shared_.crew->fail(CardError("the card answered a search with an impossible score"));
     return true;
   }
   nodes_by_others_ += job_.nodes;

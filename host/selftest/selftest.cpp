@@ -156,11 +156,12 @@ void Selftest::run(const std::string& name, const CardOptions& options) {
 
 void Selftest::run(const std::function<std::unique_ptr<Card>()>& open) {
   std::optional<CardSet> cards;
+  const auto lacks = [&](Capability capability) { return !(*cards)[0].identity().can(capability); };
   if (stage("identify",
             [&](SelftestStage& each) { test_identify(each, cards.emplace(open())[0]); }) &&
       stage("generate", [&](SelftestStage& each) { test_generate(each, *cards); }) &&
       stage("perft", [&](SelftestStage& each) { test_perft(each, *cards); }) &&
-      (!(*cards)[0].identity().can(Capability::Search) ||
+      (lacks(Capability::Search) ||
        stage("search", [&](SelftestStage& each) { test_search(each, *cards); }))) {
     stage("abort", [&](SelftestStage& each) { test_abort(each, (*cards)[0]); });
   }

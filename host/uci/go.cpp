@@ -15,6 +15,8 @@ namespace {
 constexpr std::array<std::string_view, 9> kNumbered = {
     "wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime"};
 
+constexpr int kMillisecondsWithoutLimit = 1000;
+
 class Numbers {
  public:
   void set(std::string_view name, std::int64_t value) { values_[name] = value; }
@@ -60,17 +62,19 @@ Go parse_go(Words words, const Position& position, const Warn& warn) {
   Go go;
   Numbers numbers;
   bool listing_moves = false;
+  bool limit_lost = false;
   for (std::size_t at = 0; at < words.size(); ++at) {
     const std::string_view word = words[at];
     if (std::ranges::count(kNumbered, word) != 0) {
       listing_moves = false;
-      const auto value =
-          at + 1 < words.size() ? parse_integer<std::int64_t>(words[at + 1]) : std::nullopt;
-      if (value) {
+      // Some runners send fractions of a millisecond.
+      const std::string_view text = at + 1 < words.size() ? words[at + 1] : "";
+      if (const auto value = parse_integer<std::int64_t>(text.substr(0, text.find('.')))) {
         numbers.set(word, *value);
         ++at;
       } else {
         warn(fmt::format("go {} needs a whole number", word));
+        limit_lost = true;
       }
     } else if (word == "infinite" || word == "ponder" || word == "searchmoves") {
       go.infinite = go.infinite || word == "infinite";
@@ -84,6 +88,10 @@ Go parse_go(Words words, const Position& position, const Warn& warn) {
     } else {
       warn(fmt::format("go does not know {}", quote(word)));
     }
+  }
+  if (limit_lost && !numbers.has("movetime")) {
+    // The runner meant the search to end, and will not send `stop`.
+    numbers.set("movetime", kMillisecondsWithoutLimit);
   }
   if (!go.infinite) {
     apply(numbers, position.mover(), go.limits);

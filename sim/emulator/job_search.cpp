@@ -219,8 +219,10 @@ void JobSearch::search(Node& node) {
   if (node.best < node.beta && !spent_) {
     const auto& killers = node.list.killers;
     // Once the other quiet moves are reached, each hint has failed or will be found again.
-    int hints = std::ranges::count_if(std::array{node.list.hash_move, killers[0], killers[1]},
-                                      &Move::operator bool);
+    int hints = 0;
+    for (const Move hint : {node.list.hash_move, killers[0], killers[1]}) {
+      hints += hint ? 1 : 0;
+    }
     MoveList moves(node.list, node.in_check, !floor);
     while (const FlaggedMove* const move =
                node.best < node.beta && !spent_ ? moves.next() : nullptr) {

@@ -34,7 +34,7 @@ class HostGenerator final : public Card {
     time_->spend(host_costs::kList + job.found * host_costs::kListedMove);
   }
   void submit(PerftJob& /*job*/) override {
-    throw CardError("timed:host models the engine's search, and has no cost for perft");
+    throw InputError("timed:host models the engine's search, and has no cost for perft");
   }
   void submit(IdentifyJob& job) override { job = {{.done = true}, identity_}; }
   void abort(Job& /*job*/) override {}

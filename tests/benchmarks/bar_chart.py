@@ -31,7 +31,7 @@ def bar_chart(
     bottom = TOP + step * len(groups)
     parts = [_box(0, 0, WIDTH, bottom + 28, "white"), _text(12, 22, title)]
     for index, name in enumerate(series):
-        x = LEFT + 130 * index
+        x = LEFT + 130.0 * index
         parts += [_box(x, 34, 12, 12, COLOURS[index]), _text(x + 17, 45, name)]
     for power in range(LOWEST_POWER, HIGHEST_POWER + 1):
         x = _x(10**power)

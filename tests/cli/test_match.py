@@ -1,10 +1,11 @@
+import re
 import sys
 from pathlib import Path
 
 import chess.pgn
 import pytest
 
-from program import ask, run
+from program import ROOT, ask, run
 
 FAKE = f'"{sys.executable}" "{Path(__file__).with_name("fake_engine.py")}"'
 QUICK = ["match", "--nodes", 300]
@@ -120,9 +121,43 @@ def test_a_fault_forfeits_the_game_and_the_match_goes_on(tmp_path, fault, limit,
         (["--clock", "1:00"], "such as 10+0.1"),
         (["--sprt", "10,0"], "such as 0,10"),
         (["--openings", "missing.epd"], "missing.epd"),
+        (["--first", "a", "--second", "b", "--threads", 2], "--threads would reach neither"),
     ],
 )
 def test_a_bad_match_is_refused(arguments, cause):
     result = run("match", *arguments)
     assert (result.returncode, result.stdout) == (2, "")
     assert cause in result.stderr
+
+
+def test_an_opening_counts_once_however_it_is_reached(tmp_path):
+    book = tmp_path / "book.pgn"
+    book.write_text("1. e4 e6 2. d4 *\n\n1. d4 e6 2. e4 *\n\n1. c4 *")
+    result = run(*QUICK, "--openings", book)
+    assert "4 games" in result.stdout
+    assert "1 of the openings" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.epd", "1r4kr/pppppppp/8/8/8/8/PPPPPPPP/1R4KR w HBhb -"),
+        ("a.pgn", '[Variant "Chess960"]\n[FEN "1r4kr/8/8/8/8/8/7P/1R4KR w HBhb - 0 1"]\n1. O-O *'),
+    ],
+)
+def test_chess960_openings_need_the_flag(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    result = run(*QUICK, "--openings", tmp_path / name)
+    assert (result.returncode, "needs --chess960" in result.stderr) == (2, True)
+    assert ask(*QUICK, "--openings", tmp_path / name, "--chess960")["forfeits"] == [0, 0]
+
+
+def test_a_match_does_not_carry_on_with_other_weights(tmp_path):
+    weights = tmp_path / "weights.txt"
+    text = (ROOT / "host/search/shipped_weights.txt").read_text()
+    command = [*QUICK, "--first-option", f"Weights={weights}", "--pgn", tmp_path / "games.pgn"]
+    weights.write_text(text)
+    ask(*command, "--games", 2)
+    assert ask(*command, "--games", 4)["games"] == 4
+    weights.write_text(re.sub(r"(?m)^tempo .*", "tempo 99", text))
+    assert "not from the same match" in run(*command, "--games", 6).stderr

@@ -224,3 +224,10 @@ def test_a_bad_option_is_reported(setting, cause):
     with Uci() as uci:
         uci.send(f"setoption {setting}", "isready")
         assert cause in uci.until("readyok")[0]
+
+
+@pytest.mark.parametrize("limits", ["wtime 1000.5 btime 1000.5", "wtime soon", "depth"])
+def test_an_odd_limit_still_ends_the_search(limits):
+    with Uci() as uci:
+        uci.send(f"go {limits}")
+        assert uci.until("bestmove", timeout=20)[-1] != "bestmove 0000"

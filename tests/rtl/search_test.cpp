@@ -1,6 +1,5 @@
 // Search jobs on the RTL, against the emulator.
 #include <cmath>
-#include <ranges>
 
 #include "Vcore.h"
 #include "emulator/job_search.hpp"
@@ -149,7 +148,7 @@ TEST_CASE("After a reset in mid-search, a job is refused until the weights are w
     }
     core.reset();
     REQUIRE(std::ssize(replies) > parts_sent);
-    for (const wire::Packet& reply : replies | std::views::drop(parts_sent)) {
+    for (const wire::Packet& reply : std::span(replies).subspan(parts_sent)) {
       SearchJob job = jobs.at(wire::ReplyHeader::unpack(reply[0]).tag);
       wire::decode_reply(reply, job);
       REQUIRE((parts_sent == wire::kWeightParts ? emulator::agrees_with(job, Evaluator(weights))

@@ -146,6 +146,12 @@ TEST_CASE("A card that misbehaves ends the search with the cause") {
                    job.best_move = Move(0, 63);
                  }),
                  "illegal move"));
+  CHECK(mentions(complaint([](EmulatorCard& card, SearchJob& job) {
+                   card.submit(job);
+                   card.wait(job);
+                   job.bound = job.bound == Bound::Lower ? Bound::Upper : Bound::Lower;
+                 }),
+                 "impossible score"));
   int jobs = 0;
   CHECK(complaint([&](EmulatorCard& card, SearchJob& job) {
           if (++jobs > 50) {
@@ -182,6 +188,14 @@ TEST_CASE("On every link, a search keeps to its modelled time and leaves the car
   };
   const Seconds after_search = time_to_load();
   CHECK(after_search < time_to_load() + Milliseconds(4));
+}
+
+TEST_CASE("A cutoff far above a strand leaves no node half searched") {
+  // The crew throws if one is. Many shallow jobs make for long chains of helpers.
+  const CardSet cards({"timed:ecpix5-85f"}, 1, {.link = "usb-hs"});
+  for (const std::string_view fen : kBenchPositions) {
+    CHECK_NOTHROW(offloaded(cards, fen, {.depth = 12}, {Offload::Mode::On, 64, 4}));
+  }
 }
 
 TEST_CASE("Several cards share one queue") {
