@@ -114,12 +114,13 @@ def test_uci_options_choose_the_link_and_the_jobs():
 
 def test_a_match_charges_modelled_time(tmp_path):
     # The simulated RTL takes hundreds of times as long as its clock allows.
-    path = tmp_path / "games.pgn"
+    path, opening = tmp_path / "games.pgn", tmp_path / "opening.epd"
+    opening.write_text("4k3/2r5/8/8/8/8/5R2/4K3 w - - 84 60")
     result = ask(
         *["match", "--first-option", f"Card={BOARD}:rtl", "--first-option", "Link=pcie"],
         *["--first-option", "Move Overhead=0", "--second-option", "Card=timed:host"],
         *["--second-option", "Move Overhead=0", "--clock", "0.02+0.001", "--games", 2],
-        *["--adjudicate", "--pgn", path],
+        *["--openings", opening, "--pgn", path],
     )
     assert (result["games"], result["forfeits"]) == (2, [0, 0])
     with path.open() as file:

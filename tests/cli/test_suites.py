@@ -98,7 +98,7 @@ def test_search_jobs_from_real_games_on_the_rtl():
     result = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
     print(result)
     assert result["differing"] == 0
-    assert result["nodes"] >= 5000 * jobs
+    assert result["nodes"] >= (10_000_000 if full else 500_000)
     assert result["over_20k_nodes"] >= jobs / 10
     # In a sample, the large jobs are still running when the first context falls idle.
     assert result["clocks_a_node"] <= 3 or not full
