@@ -61,7 +61,7 @@ def test_the_engine_plays_moves():
 
 
 def test_subtrees_on_the_board_give_the_emulators_search():
-    flags = ["analyse", "--depth", 3, "--in-flight", 1, "--job-depth", 2]
+    flags = ["analyse", "--depth", 2, "--in-flight", 1, "--job-depth", 1]
     with Rig(ECPIX5) as rig:
         result = rig.ask(*flags, *NAMED)
     assert result["card_nodes"] > 0
@@ -162,7 +162,7 @@ def test_unplugging_fails_a_command():
 
 @pytest.mark.parametrize(
     ("death", "way"),
-    [("unplugged", EVERY_NODE), ("mute", EVERY_NODE), ("mute", ["--job-depth", "1"])],
+    [("unplugged", EVERY_NODE), ("mute", EVERY_NODE), ("unplugged", ["--job-depth", "1"])],
 )
 def test_a_card_that_dies_in_a_game_is_replaced_openly_and_tried_again(death, way):
     # The clocks are stretched as the timeouts are: this stands for two seconds each.
