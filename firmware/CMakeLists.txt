@@ -19,7 +19,7 @@ foreach(board IN LISTS QUADRILLE_BOARDS)
     COMMAND ${flow} ${board}
     DEPENDS ${QUADRILLE_RTL_SOURCES} ecp5_card.sv ecp5_pll.v boards/${top}.sv ../constraints/${top}.lpf
       boards.json boards.py flow.py requirements.txt
-    COMMENT "Building the ${board} bitstream, which takes about ten minutes"
+    COMMENT "Building the ${board} bitstream, which takes about a quarter of an hour"
     USES_TERMINAL)
   add_custom_target(bitstream-${board} DEPENDS ${board}/quadrille.bit)
   add_dependencies(bitstreams bitstream-${board})

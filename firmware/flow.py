@@ -34,7 +34,8 @@ def synthesise(
 
 def route(tools: Toolchain, directory: Path, options: str, most_luts: int) -> None:
     # Timing is judged from the report, so that a miss is told with its figures.
-    common = "--timing-allow-fail --json netlist.json --report report.json"
+    # The default placer packs a lane with search so tightly that routing crawls.
+    common = "--placer static --timing-allow-fail --json netlist.json --report report.json"
     tools.run("nextpnr-ecp5", f"{options} {common}".split(), directory, "Placing and routing")
     report = Report.read(directory / "report.json")
     print(report.summary())
