@@ -3,6 +3,7 @@ pkg_check_modules(usb REQUIRED IMPORTED_TARGET libusb-1.0 libftdi1>=1.5)
 find_package(ZLIB REQUIRED)
 
 set(revisions "")
+set(own_devices "")
 foreach(board IN LISTS QUADRILLE_BOARDS)
   foreach(key number fast_baud slow_baud clock_khz lanes contexts search bulk_counter)
     board_value(${key} ${board} ${key})
@@ -21,7 +22,14 @@ foreach(board IN LISTS QUADRILLE_BOARDS)
       "${product_id}, \"${name_prefix}\", '${channel}', \"${loader}\", "
       "${clock_khz}, ${lanes}, ${contexts}, ${search}, ${bulk_counter}},\n")
   endforeach()
+  foreach(key vendor_id product_id product)
+    board_value(${key} ${board} ulpi ${key})
+  endforeach()
+  if(vendor_id)
+    string(APPEND own_devices "OwnDevice{${vendor_id}, ${product_id}, R\"(${product})\"},\n")
+  endif()
 endforeach()
+file(CONFIGURE OUTPUT own_devices.inc CONTENT "${own_devices}")
 file(CONFIGURE OUTPUT board_revisions.inc CONTENT "${revisions}")
 
 add_library(quadrille_driver
@@ -36,8 +44,10 @@ add_library(quadrille_driver
   src/link/link_transport.cpp
   src/position.cpp
   src/text.cpp
+  src/usb/bulk_pipes.cpp
   src/usb/discovery.cpp
   src/usb/ftdi_port.cpp
+  src/usb/high_speed_port.cpp
   src/usb/link.cpp
   src/weights.cpp
   src/wire_card.cpp)

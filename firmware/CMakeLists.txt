@@ -10,14 +10,23 @@ if(QUADRILLE_PINNED_TOOLS)
 endif()
 set(QUADRILLE_FLOW ${flow} PARENT_SCOPE)
 
+set(usb_device usb_device.py usb_device_requirements.txt ../driver/protocol/definition.py boards.json)
+list(TRANSFORM usb_device PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+set(QUADRILLE_USB_DEVICE_INPUTS ${usb_device} PARENT_SCOPE)
+
 add_custom_target(route-core COMMAND ${flow} core USES_TERMINAL)
 
 add_custom_target(bitstreams)
 foreach(board IN LISTS QUADRILLE_BOARDS)
   board_value(top ${board} top)
+  board_value(ulpi ${board} ulpi)
+  set(link ecp5_card.sv)
+  if(ulpi)
+    set(link ${QUADRILLE_USB_SOURCES} ${usb_device})
+  endif()
   add_custom_command(OUTPUT ${board}/quadrille.bit
     COMMAND ${flow} ${board}
-    DEPENDS ${QUADRILLE_RTL_SOURCES} ecp5_card.sv ecp5_pll.v boards/${top}.sv ../constraints/${top}.lpf
+    DEPENDS ${QUADRILLE_RTL_SOURCES} ${link} ecp5_pll.v boards/${top}.sv ../constraints/${top}.lpf
       boards.json boards.py flow.py requirements.txt
     COMMENT "Building the ${board} bitstream, which takes about a quarter of an hour"
     USES_TERMINAL)

@@ -1,11 +1,16 @@
-# Reads boards.json. Sets QUADRILLE_BOARDS, and defines board_value(VARIABLE BOARD KEY...).
+# Reads boards.json. Sets QUADRILLE_BOARDS, and defines board_value(VARIABLE BOARD KEY...), which gives
+# 0 for a key that the board lacks.
 set(QUADRILLE_BOARD_TABLE ${CMAKE_CURRENT_LIST_DIR}/boards.json)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${QUADRILLE_BOARD_TABLE})
 file(READ ${QUADRILLE_BOARD_TABLE} QUADRILLE_BOARD_JSON)
 
-macro(board_value variable)
-  string(JSON ${variable} GET "${QUADRILLE_BOARD_JSON}" ${ARGN})
-endmacro()
+function(board_value variable)
+  string(JSON value ERROR_VARIABLE missing GET "${QUADRILLE_BOARD_JSON}" ${ARGN})
+  if(missing)
+    set(value 0)
+  endif()
+  set(${variable} "${value}" PARENT_SCOPE)
+endfunction()
 
 string(JSON board_count LENGTH "${QUADRILLE_BOARD_JSON}")
 math(EXPR last_board "${board_count} - 1")

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from toolchain import FlowError
@@ -10,16 +10,19 @@ from toolchain import FlowError
 ROOT = Path(__file__).resolve().parents[1]
 TABLE = ROOT / "firmware/boards.json"
 PLL = ROOT / "firmware/ecp5_pll.v"
+USB_DEVICE = ROOT / "firmware/usb_device.py"
+USB_DEVICE_TOOLS = ROOT / "firmware/usb_device_requirements.txt"
 
 # The ECP5 PLL's ranges, in kHz.
 SLOWEST_PHASE_DETECTOR = 10_000
 SLOWEST_VCO, FASTEST_VCO = 400_000, 800_000
 # The UART receiver needs this many clocks in a bit to bear a 2% error in the rate.
 FEWEST_CLOCKS_A_BIT = 5
+ULPI_KHZ = 60_000
 
 
-def rtl_sources() -> list[Path]:
-    return [ROOT / "rtl" / name for name in (ROOT / "rtl/sources.f").read_text().split()]
+def rtl_sources(folder: str = "rtl") -> list[Path]:
+    return [ROOT / folder / name for name in (ROOT / folder / "sources.f").read_text().split()]
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,7 @@ class Board:
     number: int
     top: str
     device: str
+    seed: int
     most_luts: int
     lanes: int
     contexts: int
@@ -35,10 +39,9 @@ class Board:
     bulk_counter: bool
     input_khz: int
     clock_khz: int
-    fast_baud: int
-    slow_baud: int
-    # Left out of the build id, which is part of the netlist, so that seeds can be compared.
-    seed: int = field(repr=False)
+    fast_baud: int = 0
+    slow_baud: int = 0
+    ulpi: dict[str, str] | None = None  # the USB device's identity, on a board with no UART
 
     @staticmethod
     def named(name: str) -> "Board":
@@ -53,13 +56,29 @@ class Board:
 
     @property
     def sources(self) -> list[Path]:
-        firmware = ROOT / "firmware"
-        return [*rtl_sources(), firmware / "ecp5_card.sv", firmware / f"boards/{self.top}.sv"]
+        link = rtl_sources("rtl/usb") if self.ulpi else [ROOT / "firmware/ecp5_card.sv"]
+        return [*rtl_sources(), *link, ROOT / f"firmware/boards/{self.top}.sv"]
+
+    @property
+    def clocks_khz(self) -> list[int]:
+        return [self.clock_khz, ULPI_KHZ] if self.ulpi else [self.clock_khz]
+
+    def parameters(self) -> dict[str, int]:
+        numbers = {
+            "Number": self.number,
+            "Lanes": self.lanes,
+            "Contexts": self.contexts,
+            "ClockKhz": self.clock_khz,
+        }
+        rates = {} if self.ulpi else {"FastBaud": self.fast_baud, "SlowBaud": self.slow_baud}
+        return {**numbers, **rates, "Search": self.search, "BulkCounter": self.bulk_counter}
 
     def build_id(self) -> int:
-        """Depends on the entry, the sources and the pins, and on nothing else."""
-        digest = hashlib.sha256(repr(self).encode())
-        for path in (*self.sources, PLL, self.pin_file):
+        """It is part of the netlist, so the seed is left out, that seeds may be compared."""
+        entry = (self.parameters(), self.device, self.input_khz, self.ulpi)
+        digest = hashlib.sha256(repr(entry).encode())
+        generators = (USB_DEVICE, USB_DEVICE_TOOLS) if self.ulpi else ()
+        for path in (*self.sources, *generators, PLL, self.pin_file):
             digest.update(path.read_bytes())
         return int.from_bytes(digest.digest()[:4], "big")
 
@@ -75,16 +94,9 @@ class Board:
     def package(self) -> str:
         if 1000 * self.clock_khz < FEWEST_CLOCKS_A_BIT * self.fast_baud:
             raise FlowError(f"{self.fast_baud} baud is too fast for a {self.clock_khz} kHz clock")
-        values = {
-            "Number": self.number,
-            "Lanes": self.lanes,
-            "Contexts": self.contexts,
-            "ClockKhz": self.clock_khz,
-            "FastBaud": self.fast_baud,
-            "SlowBaud": self.slow_baud,
-        }
-        lines = [f"  localparam int {name} = {value};" for name, value in values.items()]
-        options = {"Search": self.search, "BulkCounter": self.bulk_counter}
-        lines += [f"  localparam bit {name} = {value:d};" for name, value in options.items()]
+        lines = [
+            f"  localparam {'bit' if isinstance(value, bool) else 'int'} {name} = {value:d};"
+            for name, value in self.parameters().items()
+        ]
         lines.append(f"  localparam logic [31:0] BuildId = 32'h{self.build_id():08x};")
         return "\n".join(["package qd_board_pkg;", *lines, "endpackage\n"])

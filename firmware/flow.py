@@ -1,13 +1,15 @@
 """Builds a board's bitstream, or routes the bare core, and checks its area and clock."""
 
 import argparse
+import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
-from boards import PLL, Board, rtl_sources
+from boards import PLL, USB_DEVICE, USB_DEVICE_TOOLS, Board, rtl_sources
 from report import Report
-from toolchain import FlowError, Toolchain
+from toolchain import FlowError, Toolchain, install
 
 CORE_DEVICE = "--85k --package CABGA381 --speed 6 --freq 60 --seed 1"
 CORE_LUTS = 22_000
@@ -48,6 +50,25 @@ def route_core(tools: Toolchain, directory: Path) -> None:
     route(tools, directory, CORE_DEVICE, CORE_LUTS)
 
 
+def export_usb_device(output: Path, board: Board, verilog: Path) -> None:
+    if not board.ulpi:
+        raise FlowError(f"{board.name} has no USB device in its FPGA")
+    environment = output.resolve() / "luna"
+    install(environment, USB_DEVICE_TOOLS, "LUNA")
+    identity = [f"--{field}={value}" for field, value in board.ulpi.items()]
+    # The environment names Amaranth's own Yosys, so that one on PATH cannot change the result.
+    export = subprocess.run(
+        [environment / "bin/python", "-B", "-W", "ignore", USB_DEVICE, *identity],
+        env={**os.environ, "AMARANTH_USE_YOSYS": "builtin"},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    if export.returncode != 0:
+        raise FlowError(f"LUNA's export failed:\n{export.stderr}")
+    verilog.write_text(export.stdout)
+
+
 def build_bitstream(tools: Toolchain, directory: Path, board: Board) -> None:
     package = board.package()
     build_id = board.build_id()
@@ -56,19 +77,18 @@ def build_bitstream(tools: Toolchain, directory: Path, board: Board) -> None:
     )
     *sources, pll, pins = fresh_folder(directory, [*board.sources, PLL, board.pin_file])
     (directory / "sources/qd_board_pkg.sv").write_text(package)
-    synthesise(
-        tools,
-        directory,
-        ["sources/qd_board_pkg.sv", *sources],
-        board.top,
-        f"read_verilog {dividers} {pll}; ",
-    )
+    plain = f"read_verilog {dividers} {pll}; "
+    if board.ulpi:
+        export_usb_device(directory.parent, board, directory / "sources/qd_usb_device.v")
+        plain += "read_verilog sources/qd_usb_device.v; "
+    synthesise(tools, directory, ["sources/qd_board_pkg.sv", *sources], board.top, plain)
     # nextpnr refuses an unconstrained pin, and works out the PLL's clock from the pin file's.
     options = f"{board.device} --seed {board.seed} --lpf {pins} --textcfg routed.config"
     route(tools, directory, options, board.most_luts)
     timed_khz = [round(1000 * c.wanted_mhz) for c in Report.read(directory / "report.json").clocks]
-    if not any(abs(khz - board.clock_khz) < 100 for khz in timed_khz):
-        raise FlowError(f"timed at {timed_khz} kHz, not {board.clock_khz}: check {board.pin_file}")
+    for wanted in board.clocks_khz:
+        if not any(abs(khz - wanted) < 100 for khz in timed_khz):
+            raise FlowError(f"timed at {timed_khz} kHz, not {wanted}: check {board.pin_file}")
     tools.run("ecppack", ["--compress", "routed.config", "packing.bit"], directory, "Packing")
     (directory / "packing.bit").rename(directory / "quadrille.bit")
     print(f"{directory / 'quadrille.bit'} has build id {build_id:08x}")
@@ -99,12 +119,17 @@ def main() -> int:
         metavar="CELLS",
         help="turn a built board's netlist into Verilog, with these models of vendor cells",
     )
+    parser.add_argument(
+        "--usb-device", type=Path, metavar="FILE", help="only export the board's USB device"
+    )
     arguments = parser.parse_args()
     tools = Toolchain(arguments.output / "tools", arguments.pinned)
     directory = arguments.output / arguments.design
     try:
         if arguments.design == "core":
             route_core(tools, directory)
+        elif arguments.usb_device:
+            export_usb_device(arguments.output, Board.named(arguments.design), arguments.usb_device)
         elif arguments.model_with:
             write_netlist_model(
                 tools, directory, Board.named(arguments.design).top, arguments.model_with

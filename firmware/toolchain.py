@@ -26,6 +26,25 @@ def _recent_on_path(tool: str) -> bool:
     return version is not None and (int(version[1]), int(version[2])) >= OLDEST[tool]
 
 
+def install(environment: Path, requirements: Path, what: str) -> None:
+    """Makes a virtual environment with those packages, unless it is there."""
+    environment.mkdir(parents=True, exist_ok=True)
+    stamp = environment / requirements.name
+    with (environment / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if stamp.exists() and stamp.read_text() == requirements.read_text():
+            return
+        print(f"Installing {what} in {environment}", file=sys.stderr)
+        pip = str(environment / "bin/pip")
+        for command in (
+            [sys.executable, "-m", "venv", str(environment)],
+            [pip, "install", "--quiet", "--disable-pip-version-check", "-r", str(requirements)],
+        ):
+            if subprocess.run(command, stdout=sys.stderr, check=False).returncode != 0:
+                raise FlowError(f"could not install the packages in {requirements}")
+        shutil.copy(requirements, stamp)
+
+
 class Toolchain:
     def __init__(self, environment: Path, pinned: bool) -> None:
         self._environment = environment.resolve()
@@ -35,7 +54,7 @@ class Toolchain:
         package = "nextpnr-ecp5" if tool == "ecppack" else tool
         if not self._pinned and shutil.which(tool) and _recent_on_path(package):
             return tool
-        self._install_wheels()
+        install(self._environment, REQUIREMENTS, "Yosys and nextpnr")
         return str(self._environment / "bin" / f"yowasp-{tool}")
 
     def run(self, tool: str, arguments: list[str], directory: Path, step: str) -> None:
@@ -53,20 +72,3 @@ class Toolchain:
             errors = [line for line in lines if "error" in line.lower()] or lines
             raise FlowError(f"{tool} failed:\n" + "\n".join(errors[-10:]))
         print(f"  took {time.monotonic() - started:.0f} s", file=sys.stderr, flush=True)
-
-    def _install_wheels(self) -> None:
-        self._environment.mkdir(parents=True, exist_ok=True)
-        stamp = self._environment / REQUIREMENTS.name
-        with (self._environment / "lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            if stamp.exists() and stamp.read_text() == REQUIREMENTS.read_text():
-                return
-            print(f"Installing Yosys and nextpnr in {self._environment}", file=sys.stderr)
-            pip = str(self._environment / "bin/pip")
-            for command in (
-                [sys.executable, "-m", "venv", str(self._environment)],
-                [pip, "install", "--quiet", "--disable-pip-version-check", "-r", str(REQUIREMENTS)],
-            ):
-                if subprocess.run(command, stdout=sys.stderr, check=False).returncode != 0:
-                    raise FlowError(f"could not install the tools in {REQUIREMENTS}")
-            shutil.copy(REQUIREMENTS, stamp)

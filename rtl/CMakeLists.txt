@@ -1,5 +1,12 @@
-# sources.f lists the design in compilation order, for every tool.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS sources.f)
-file(STRINGS sources.f sources)
-list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
-set(QUADRILLE_RTL_SOURCES ${sources} PARENT_SCOPE)
+# A sources.f lists a design in compilation order, for every tool. A bus's list follows the core's.
+function(read_sources variable folder)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/sources.f)
+  file(STRINGS ${folder}/sources.f sources)
+  list(TRANSFORM sources PREPEND "${folder}/")
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
+read_sources(core ${CMAKE_CURRENT_SOURCE_DIR})
+read_sources(usb ${CMAKE_CURRENT_SOURCE_DIR}/usb)
+set(QUADRILLE_RTL_SOURCES ${core} PARENT_SCOPE)
+set(QUADRILLE_USB_SOURCES ${usb} PARENT_SCOPE)

@@ -6,6 +6,7 @@ search/qd_search_pkg.sv
 eval/qd_eval_pkg.sv
 link/qd_link_pkg.sv
 common/qd_delay.sv
+common/qd_reset.sv
 common/qd_ram.sv
 common/qd_fifo.sv
 common/qd_skid.sv

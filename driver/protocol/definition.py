@@ -1,6 +1,6 @@
 """The wire protocol. generate.py writes the SystemVerilog, the C++ and the manual from it."""
 
-from schema import Constant, Enumeration, Field, Message, Part, Word
+from schema import Bus, Constant, Enumeration, Field, Message, Part, Word
 
 CONSTANTS = (
     Constant("protocol_version", 1, "Changes only when an existing message changes meaning"),
@@ -35,9 +35,22 @@ CONSTANTS = (
     Constant("frame_escape", 0x7D, "Comes before a flag or escape byte inside a frame"),
     Constant("frame_escape_bit", 0x20, "Inverted in the byte after an escape"),
     Constant("max_frame_words", 128, "Longest payload of a frame"),
-    Constant("window_words", 512, "Most words that either end may have unacknowledged"),
+    Constant("window_words", 512, "Most words that the card may have unacknowledged"),
     Constant("knock", 0x447D517D, "Four bytes, low first, that choose the UART's rate"),
 )
+
+USB = Bus(
+    "usb",
+    "High-speed USB",
+    (
+        Constant("endpoint", 1, "The number of the bulk endpoint, each way"),
+        Constant("packet_bytes", 512, "The longest packet"),
+        Constant("receive_words", 2048, "The card's credit when it holds nothing"),
+        Constant("transfer_gap_us", 40, "Microseconds between the ends of transfers to the host"),
+    ),
+)
+
+BUSES = (USB,)
 
 ENUMERATIONS = (
     Enumeration(

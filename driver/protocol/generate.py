@@ -7,6 +7,7 @@ from pathlib import Path
 import render_cpp
 import render_manual
 import render_verilog
+from definition import BUSES
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -14,6 +15,10 @@ ROOT = Path(__file__).resolve().parents[2]
 def wanted_files(root: Path) -> dict[Path, str]:
     manual = root / "docs/protocol.md"
     return {
+        **{
+            root / f"rtl/{bus.name}/qd_{bus.name}_pkg.sv": render_verilog.render_bus(bus)
+            for bus in BUSES
+        },
         root / "rtl/common/qd_wire_pkg.sv": render_verilog.render(),
         root / "driver/include/quadrille/wire_format.hpp": render_cpp.render(),
         manual: render_manual.render(manual.read_text(encoding="utf-8")),

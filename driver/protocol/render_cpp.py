@@ -1,8 +1,8 @@
 """The protocol as a C++ header."""
 
-from definition import CONSTANTS, ENUMERATIONS, MESSAGES, SQUARE_ORDER, WORDS
+from definition import BUSES, CONSTANTS, ENUMERATIONS, MESSAGES, SQUARE_ORDER, WORDS
 from naming import BANNER, pascal, rows_of_eight
-from schema import Word
+from schema import Constant, Word
 
 
 def _struct(word: Word) -> list[str]:
@@ -34,6 +34,13 @@ def _struct(word: Word) -> list[str]:
     ]
 
 
+def _constants(constants: tuple[Constant, ...]) -> list[str]:
+    return [
+        f"inline constexpr int k{pascal(each.name)} = {each.value};  ///< {each.meaning}"
+        for each in constants
+    ]
+
+
 def render() -> str:
     lines = [
         BANNER,
@@ -48,10 +55,10 @@ def render() -> str:
         "using Word = std::uint32_t;",
         "",
     ]
-    lines += [
-        f"inline constexpr int k{pascal(each.name)} = {each.value};  ///< {each.meaning}"
-        for each in CONSTANTS
-    ]
+    lines += _constants(CONSTANTS)
+    for bus in BUSES:
+        lines += ["", f"namespace {bus.name} {{", *_constants(bus.constants)]
+        lines += [f"}}  // namespace {bus.name}"]
     for group in ENUMERATIONS:
         base = "std::uint8_t" if group.bits <= 8 else "std::uint16_t"
         lines += ["", f"enum class {pascal(group.name)} : {base} {{"]

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from definition import CONSTANTS, ENUMERATIONS, MESSAGES, SQUARE_ORDER, WORDS
-from schema import Field, Part
+from definition import BUSES, CONSTANTS, ENUMERATIONS, MESSAGES, SQUARE_ORDER, WORDS
+from schema import Constant, Field, Part
 
 MARKER = "<!-- driver/protocol/generate.py writes everything below this line. -->"
 
@@ -31,14 +31,17 @@ def _part_row(part: Part, offset: int) -> tuple[str, ...]:
     return _span(offset, offset + part.words - 1), f"`{part.name}`", layout
 
 
+def _constants(title: str, constants: tuple[Constant, ...]) -> list[str]:
+    rows = ((f"`{each.name}`", _number(each.value), each.meaning) for each in constants)
+    return _table(title, ("Name", "Value", "Meaning"), rows)
+
+
 def render(page: str) -> str:
     """Keeps the prose of `page` above the marker, and replaces the rest."""
     lines = [page.split(MARKER)[0] + MARKER]
-    lines += _table(
-        "## Constants",
-        ("Name", "Value", "Meaning"),
-        ((f"`{each.name}`", _number(each.value), each.meaning) for each in CONSTANTS),
-    )
+    lines += _constants("## Constants", CONSTANTS)
+    for bus in BUSES:
+        lines += _constants(f"### {bus.title} constants", bus.constants)
     for group in ENUMERATIONS:
         lines += _table(
             f"### {group.name}",

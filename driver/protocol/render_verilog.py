@@ -2,7 +2,7 @@
 
 from definition import CONSTANTS, ENUMERATIONS, MESSAGES, SQUARE_ORDER, WORDS
 from naming import BANNER, pascal, rows_of_eight
-from schema import WORD_BITS, Word
+from schema import WORD_BITS, Bus, Constant, Word
 
 
 def _member(name: str, bits: int) -> str:
@@ -26,6 +26,22 @@ def _struct(word: Word) -> list[str]:
     ]
 
 
+def _constants(constants: tuple[Constant, ...]) -> list[str]:
+    return [f"  localparam int {pascal(each.name)} = {each.value};" for each in constants]
+
+
+def render_bus(bus: Bus) -> str:
+    lines = [
+        BANNER,
+        f"package qd_{bus.name}_pkg;",
+        "  /* verilator lint_off UNUSEDPARAM */",
+        *_constants(bus.constants),
+        "  /* verilator lint_on UNUSEDPARAM */",
+        "endpackage",
+    ]
+    return "\n".join(lines) + "\n"
+
+
 def render() -> str:
     lines = [
         BANNER,
@@ -36,7 +52,7 @@ def render() -> str:
         f"  typedef logic [{WORD_BITS - 1}:0] word_t;",
         "",
     ]
-    lines += [f"  localparam int {pascal(each.name)} = {each.value};" for each in CONSTANTS]
+    lines += _constants(CONSTANTS)
     for group in ENUMERATIONS:
         lines += ["", f"  typedef logic [{group.bits - 1}:0] {group.name}_t;"]
         lines += [

@@ -81,3 +81,12 @@ class Message:
             placed.append((part, offset))
             offset += part.words
         return placed
+
+
+@dataclass(frozen=True)
+class Bus:
+    """What only one kind of link has. It gets a package and a namespace of its own."""
+
+    name: str
+    title: str
+    constants: tuple[Constant, ...]

@@ -10,9 +10,20 @@ constexpr std::array kRevisions = {
 #include "board_revisions.inc"
 };
 
+constexpr std::array kOwnDevices = {
+#include "own_devices.inc"
+};
+
 }  // namespace
 
 std::span<const BoardRevision> board_revisions() { return kRevisions; }
+
+const OwnDevice* own_device(int vendor_id, int product_id) {
+  const auto* const found = std::ranges::find_if(kOwnDevices, [&](const OwnDevice& each) {
+    return each.vendor_id == vendor_id && each.product_id == product_id;
+  });
+  return found == kOwnDevices.end() ? nullptr : found;
+}
 
 std::string_view board_name(int number) {
   const auto* const found = std::ranges::find(kRevisions, number, &BoardRevision::number);

@@ -31,8 +31,9 @@ timed::Slot slot_named(std::string_view name) {
         fmt::format("unknown card {}: choose timed:BOARD, timed:BOARD:rtl or {}, where BOARD is {}",
                     quote(name), kHostAlone, fmt::join(boards, " or ")));
   }
-  const auto* const link =
-      std::ranges::find(timed::kLinks, revision->fast_baud, &timed::Link::baud);
+  const auto* const link = std::ranges::find_if(timed::kLinks, [&](const timed::Link& each) {
+    return each.kind != timed::Link::Kind::Pcie && each.baud == revision->fast_baud;
+  });
   if (link == timed::kLinks.end()) {
     throw InputError(fmt::format("no link at {} baud is modelled", revision->fast_baud));
   }

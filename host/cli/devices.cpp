@@ -13,9 +13,11 @@ ExitStatus run_devices(const Globals& globals) {
     Json list = Json::array();
     for (const usb::Device& device : devices) {
       list.push_back({{"card", "usb:" + device.location()},
+                      {"vendor_id", device.vendor_id},
                       {"product_id", device.product_id},
                       {"product", device.product},
                       {"serial", device.serial},
+                      {"high_speed", device.high_speed()},
                       {"recognised", device.recognised()},
                       {"accessible", device.accessible}});
     }
@@ -26,7 +28,7 @@ ExitStatus run_devices(const Globals& globals) {
     fmt::print("{}\n", device.describe());
   }
   if (devices.empty()) {
-    fmt::print("no FTDI device is plugged in\n");
+    fmt::print("no device that may be a board is plugged in\n");
   }
   return Success;
 }

@@ -49,8 +49,15 @@ std::optional<usb::Device> choose_device(const std::vector<BoardRevision>& revis
   } catch (const CardError& error) {
     warn(error.what());
   }
+  if (!selector.device.empty() && !devices.empty() && selector.choose(devices).high_speed()) {
+    throw InputError(
+        fmt::format("usb:{} is a running image, which cannot load another: name the "
+                    "board's FTDI chip, on its programming port",
+                    selector.device));
+  }
   std::erase_if(devices, [&](const usb::Device& device) {
-    return std::ranges::count(revisions, device.product_id, &BoardRevision::product_id) == 0;
+    return device.high_speed() ||
+           std::ranges::count(revisions, device.product_id, &BoardRevision::product_id) == 0;
   });
   return devices.empty() && selector.device.empty() ? std::nullopt
                                                     : std::optional(selector.choose(devices));
@@ -115,6 +122,9 @@ ExitStatus run_flash(const FlashArguments& arguments, const Globals& globals) {
     print_json({{"command", command}, {"loaded", !arguments.dry_run}});
   } else if (arguments.dry_run) {
     fmt::print("{}\n", shell_text(command));
+  } else if (revisions.front().fast_baud == 0) {
+    fmt::print(
+        "loaded; plug in the USB-C port, and check it with: quadrille selftest --card usb\n");
   } else {
     fmt::print("loaded; check it with: quadrille selftest --card usb{}\n",
                device ? ":" + device->location() : "");

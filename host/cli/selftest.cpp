@@ -21,8 +21,10 @@ ExitStatus run_selftest(const Globals& globals) {
     passed += stage.passed;
     failed += stage.failed;
     if (stage.link) {
-      extras.update({{"baud", stage.link->baud},
-                     {"round_trip_seconds", stage.link->echo.round_trip.count()},
+      if (stage.link->baud) {
+        extras["baud"] = *stage.link->baud;
+      }
+      extras.update({{"round_trip_seconds", stage.link->echo.round_trip.count()},
                      {"bytes_per_second", stage.link->echo.bytes_a_second},
                      {"link_faults", stage.link->echo.faults}});
     }

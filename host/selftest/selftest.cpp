@@ -141,12 +141,13 @@ void Selftest::run(const std::string& name, const CardOptions& options) {
     ++stage.passed;
   };
   const auto echo = [&](SelftestStage& stage) {
-    const int baud = link->find_rate();
+    const auto baud = link->reach();
     const EchoResult result = link->echo(kEchoWords);
     stage.link = {baud, result};
-    stage.detail = fmt::format(
-        "{} baud, round trip {:.2f} ms, {:.1f} kB/s each way, {} faults (measured)", baud,
-        1000 * result.round_trip.count(), result.bytes_a_second / 1000, result.faults);
+    stage.detail =
+        fmt::format("{}, round trip {:.2f} ms, {:.1f} kB/s each way, {} faults (measured)",
+                    baud ? fmt::format("{} baud", *baud) : "high speed",
+                    1000 * result.round_trip.count(), result.bytes_a_second / 1000, result.faults);
     ++stage.passed;
   };
   if (stage("usb", claim) && stage("link", echo)) {

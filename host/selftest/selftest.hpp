@@ -9,7 +9,7 @@ namespace quadrille {
 
 struct SelftestStage {
   struct LinkFigures {
-    int baud;
+    std::optional<int> baud;
     EchoResult echo;
   };
 

@@ -2,7 +2,9 @@
 module qd_link
   import qd_wire_pkg::*;
   import qd_link_pkg::*;
-(
+#(
+    parameter int ReceiveWords = WindowWords
+) (
     input logic clk_i,
     input logic rst_ni,
 
@@ -44,7 +46,9 @@ module qd_link
       .whole_o(whole)
   );
 
-  qd_receiver u_receiver (
+  qd_receiver #(
+      .ReceiveWords(ReceiveWords)
+  ) u_receiver (
       .clk_i,
       .rst_ni,
       .word_valid_i(arrived),

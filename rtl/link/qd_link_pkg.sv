@@ -6,8 +6,6 @@ package qd_link_pkg;
   typedef logic [15:0] offset_t;
   typedef logic [15:0] connection_t;
 
-  localparam int WindowBits = $clog2(WindowWords);
-
   localparam word_t CrcStart = '1;
   // What the CRC register holds after a frame and its own CRC.
   localparam word_t CrcResidue = 32'hdebb20e3;

@@ -3,7 +3,9 @@
 module qd_receiver
   import qd_wire_pkg::*;
   import qd_link_pkg::*;
-(
+#(
+    parameter int ReceiveWords = WindowWords  // a power of two, which the credit field can hold
+) (
     input logic clk_i,
     input logic rst_ni,
 
@@ -25,6 +27,8 @@ module qd_receiver
     output word_t word_o
 );
 
+  localparam int AddressBits = $clog2(ReceiveWords);
+
   /* verilator lint_off UNUSEDSIGNAL */  // the host's credit is the fixed window
   control_word_t control, control_q;
   /* verilator lint_on UNUSEDSIGNAL */
@@ -34,7 +38,7 @@ module qd_receiver
   logic [1:0] headers_q;
   logic open_q, ours_q, good, opens, closes, streams, takes, has_room;
   offset_t ack_q, offset_q, written_q, lead;
-  logic [WindowBits:0] consumed_q;
+  logic [AddressBits:0] consumed_q;
 
   assign good = end_i && whole_i && headers_q == 2;
   assign opens = control_q.kind == FrameKindOpen || control_q.kind == FrameKindOpenEcho;
@@ -45,7 +49,7 @@ module qd_receiver
 
   qd_fifo #(
       .Width($bits(word_t)),
-      .AddressBits(WindowBits)
+      .AddressBits(AddressBits)
   ) u_words (
       .clk_i,
       .rst_ni(live_o),
@@ -60,9 +64,9 @@ module qd_receiver
   );
 
   // A word that waits at the queue's output is counted as inside it, so the credit errs low.
-  logic [WindowBits+1:0] held;
-  assign held = {1'b0, received_o[WindowBits:0] - consumed_q};
-  assign credit_o = held[WindowBits] ? '0 : 12'(WindowWords) - 12'(held);
+  logic [AddressBits+1:0] held;
+  assign held = {1'b0, received_o[AddressBits:0] - consumed_q};
+  assign credit_o = held[AddressBits] ? '0 : 12'(ReceiveWords) - 12'(held);
 
   always_ff @(posedge clk_i) begin
     if (word_valid_i) begin

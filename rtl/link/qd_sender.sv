@@ -25,6 +25,8 @@ module qd_sender
     output logic  last_o
 );
 
+  localparam int WindowBits = $clog2(WindowWords);
+
   // ---- The words: acked_q <= sent_q <= written_q, except just after an acknowledgement ----
 
   offset_t written_q, sent_q, acked_q, unacked, progress, position;

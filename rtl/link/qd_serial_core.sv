@@ -8,7 +8,8 @@ module qd_serial_core
     parameter bit BulkCounter = 1,
     parameter int Board = 0,
     parameter int ClockKhz = 0,
-    parameter logic [31:0] BuildId = 0
+    parameter logic [31:0] BuildId = 0,
+    parameter int ReceiveWords = WindowWords
 ) (
     input logic clk_i,
     input logic rst_ni,
@@ -24,7 +25,9 @@ module qd_serial_core
   logic core_rst_n, request_valid, request_ready, request_last, reply_valid, reply_ready;
   word_t request_word, reply_word;
 
-  qd_link u_link (
+  qd_link #(
+      .ReceiveWords(ReceiveWords)
+  ) u_link (
       .clk_i,
       .rst_ni,
       .rx_valid_i,

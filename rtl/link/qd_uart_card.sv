@@ -23,18 +23,13 @@ module qd_uart_card
     output logic error_o
 );
 
-  // Reset starts even with no clock, and lasts a few clocks after there is one.
-  logic [3:0] running_q;
   logic rst_n;
 
-  always_ff @(posedge clk_i or negedge run_i) begin
-    if (!run_i) running_q <= '0;
-    else running_q <= {running_q[2:0], 1'b1};
-  end
-
-  // Two more flip-flops, because the start of reset is asynchronous too.
-  logic settling_q;
-  always_ff @(posedge clk_i) {rst_n, settling_q} <= {settling_q, running_q[3]};
+  qd_reset u_reset (
+      .clk_i,
+      .run_i,
+      .rst_no(rst_n)
+  );
 
   logic rx_valid, tx_valid, tx_ready, fault;
   byte_t rx_byte, tx_byte;

@@ -124,11 +124,37 @@ class ChipToHost final : public Stage {
   Time timer_ends_ = 0;
 };
 
+/// qd_transfer_ender, which gathers the frames that end within the gap after a transfer.
+class TransferEnder final : public Stage {
+ public:
+  using Stage::Stage;
+
+ private:
+  static constexpr Time kGap = wire::usb::kTransferGapUs * Time{1'000'000};
+
+  void receive(Bytes bytes) override {
+    gathered_.insert(gathered_.end(), bytes.begin(), bytes.end());
+    wake();
+  }
+
+  void wake() override {
+    if (kernel_time() < gap_ends_) {
+      wake_at(gap_ends_);
+    } else if (!gathered_.empty()) {
+      pass_on(std::exchange(gathered_, {}), kernel_time());
+      gap_ends_ = kernel_time() + kGap;
+    }
+  }
+
+  Bytes gathered_;
+  Time gap_ends_ = 0;
+};
+
 /// The outgoing half of qd_link and the wire from it, which here loses nothing.
 class FrameSender final : public Stage {
  public:
-  FrameSender(const sc_core::sc_module_name& name, const Link& link)
-      : Stage(name), wire_(ftdi::pace_at(link.baud).bytes_a_second) {}
+  FrameSender(const sc_core::sc_module_name& name, double bytes_a_second, wire::Word credit)
+      : Stage(name), wire_(bytes_a_second), credit_(credit) {}
 
   /// The receiver has had this frame, and `received` words in all.
   void heard(const wire::Frame& frame, std::uint16_t received) {
@@ -165,7 +191,7 @@ class FrameSender final : public Stage {
     const auto kind = closed_ ? wire::FrameKind::Closed : wire::FrameKind::Data;
     Bytes bytes;
     wire::append_frame(bytes,
-                       {.control = {static_cast<wire::Word>(kind), wire::kWindowWords, connection_},
+                       {.control = {static_cast<wire::Word>(kind), credit_, connection_},
                         .place = {closed_ ? wire::Word{wire::kProtocolVersion} : sent_, received_},
                         .payload = {unsent_.begin(), unsent_.begin() + words}});
     unsent_.erase(unsent_.begin(), unsent_.begin() + words);
@@ -175,6 +201,7 @@ class FrameSender final : public Stage {
   }
 
   Carrier wire_;
+  wire::Word credit_;
   PacketCutter cutter_;
   std::deque<wire::Word> unsent_;
   wire::Word connection_ = 0;

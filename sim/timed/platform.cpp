@@ -12,6 +12,11 @@ int sc_main(int /*argc*/, char* /*argv*/[]) { return EXIT_FAILURE; }  // NOLINT(
 namespace quadrille::timed {
 namespace {
 
+struct Arrivals {
+  Bytes bytes;
+  int reads = 0;
+};
+
 /// The host's end of one link, where the loop of stages starts and ends.
 class HostStage final : public Stage {
  public:
@@ -19,18 +24,19 @@ class HostStage final : public Stage {
       : Stage(name), waiting_(waiting) {}
 
   void write(std::span<const std::uint8_t> bytes) { pass_on(bytes, kernel_time()); }
-  Bytes& arrived() { return arrived_; }
+  Arrivals& arrived() { return arrived_; }
 
  private:
   void receive(Bytes bytes) override {
-    arrived_.insert(arrived_.end(), bytes.begin(), bytes.end());
+    arrived_.bytes.insert(arrived_.bytes.end(), bytes.begin(), bytes.end());
+    ++arrived_.reads;
     if (waiting_) {
       sc_core::sc_pause();
     }
   }
 
   const bool& waiting_;
-  Bytes arrived_;
+  Arrivals arrived_;
 };
 
 /// The host runs ahead of the simulation, which catches up whenever the host touches a link.
@@ -77,11 +83,11 @@ class Platform final : public ModelledTime {
   }
 
   /// Waits up to `patience` unless some link has bytes for the host.
-  Bytes read(int slot, Seconds patience) {
+  Arrivals read(int slot, Seconds patience) {
     const Kernel::Turn turn(kernel_);
     catch_up();
     if (patience > Seconds() &&
-        std::ranges::all_of(hosts_, [](HostStage* host) { return host->arrived().empty(); })) {
+        std::ranges::all_of(hosts_, [](HostStage* host) { return host->arrived().reads == 0; })) {
       waiting_ = true;
       sc_core::sc_start(sc_core::sc_time::from_value(to_time(patience)));
       waiting_ = false;
@@ -102,11 +108,16 @@ class Platform final : public ModelledTime {
     hosts_.push_back(add<HostStage>("host", waiting_));
     cores_.push_back(add<CoreStage>("core", std::move(core), slot.board));
     std::vector<Stage*> loop = {hosts_.back(), add<BusOut>("bus_out", slot.link)};
-    if (slot.link.baud != 0) {
-      auto* const sender = add<FrameSender>("sender", slot.link);
+    if (slot.link.kind == Link::Kind::Uart) {
+      auto* const sender = add<FrameSender>("sender", ftdi::pace_at(slot.link.baud).bytes_a_second,
+                                            wire::kWindowWords);
       loop.insert(loop.end(), {add<ChipToCard>("chip_to_card", slot.link),
                                add<FrameReceiver>("receiver", *sender), cores_.back(), sender,
                                add<ChipToHost>("chip_to_host", slot.link)});
+    } else if (slot.link.kind == Link::Kind::HighSpeed) {
+      auto* const sender = add<FrameSender>("sender", slot.link.bus_rate, wire::usb::kReceiveWords);
+      loop.insert(loop.end(), {add<FrameReceiver>("receiver", *sender), cores_.back(), sender,
+                               add<TransferEnder>("ender")});
     } else {
       loop.push_back(cores_.back());
     }
@@ -146,14 +157,17 @@ class Port final : public ByteStream {
   void read_arrived(Bytes& bytes) override { read_within({}, bytes); }
   [[nodiscard]] Seconds now() const override { return platform_->now(); }
   [[nodiscard]] std::optional<LinkPace> pace() const override {
-    return link_.baud != 0 ? ftdi::pace_at(link_.baud)
-                           : LinkPace{2 * (link_.bus_frame + link_.bus_latency), link_.bus_rate};
+    switch (link_.kind) {
+      case Link::Kind::Uart: return ftdi::pace_at(link_.baud);
+      case Link::Kind::HighSpeed: return high_speed::kPace;
+      default: return LinkPace{2 * link_.bus_latency, link_.bus_rate};
+    }
   }
 
  private:
   void read_within(Seconds patience, Bytes& bytes) {
-    const Bytes arrived = platform_->read(slot_, patience);
-    platform_->spend(link_.host_call + arrived.size() * link_.host_byte);
+    const auto [arrived, reads] = platform_->read(slot_, patience);
+    platform_->spend(link_.host_call + arrived.size() * link_.host_byte + reads * link_.host_read);
     bytes.insert(bytes.end(), arrived.begin(), arrived.end());
   }
 
@@ -191,13 +205,13 @@ class PlainTransport final : public Transport {
   PacketCutter cutter_;
 };
 
-/// A UART gets the driver's own link code. A simulated card cannot die, so it has no answer time.
+/// USB gets the driver's own link code. A simulated card cannot die, so it has no answer time.
 class TimedTransport final : public Transport {
  public:
   TimedTransport(std::shared_ptr<Platform> platform, int slot, const Link& link)
       : platform_(std::move(platform)), slot_(slot) {
     const auto port = std::make_shared<Port>(platform_, slot, link);
-    if (link.baud != 0) {
+    if (link.kind != Link::Kind::Pcie) {
       inner_ = std::make_unique<LinkTransport>(port, LinkTiming(), slot);
     } else {
       inner_ = std::make_unique<PlainTransport>(port);

@@ -104,14 +104,14 @@ def test_replies_around_the_size_of_a_packet():
                 assert f" nodes {ask('analyse', '--depth', 1, '--fen', fen)['nodes']} " in lines[-2]
 
 
-@pytest.mark.parametrize("fault", [{"spoil_after": 100}, {"stall": True}])
+@pytest.mark.parametrize("fault", [{"spoil_after": 100}, {"stall": "reads"}])
 def test_a_lost_byte_or_a_stall_is_made_good(fault):
     with Rig(ECPIX5) as rig:
         process = rig.start("moves", *LONG_LIST, *NAMED, *PATIENT, "--json")
         rig.wait_for(lambda board: board["bytes_to_host"] > OPENING_BYTES)
         rig.board(**fault)
         assert json.loads(finish(process).stdout) == ask("moves", *LONG_LIST)
-        assert (rig.board()["spoil_after"], rig.board()["stall"]) == (-1, False)
+        assert (rig.board()["spoil_after"], rig.board()["stalled"]) == (-1, False)
 
 
 def test_an_overflow_of_the_chips_buffer_is_made_good():

@@ -1,4 +1,4 @@
-"""The unmodified program on a mock USB bus, with Verilated boards behind models of FTDI chips."""
+"""The unmodified program on a mock USB bus, with Verilated boards behind it."""
 
 import json
 import os
@@ -10,11 +10,13 @@ from program import BUILD, PROGRAM
 ULX3S = {"chip": "ft231x", "product": "ULX3S FPGA 85K v3.0.8", "serial": "K1", "design": "ulx3s"}
 ECPIX5 = {"chip": "ft2232h", "product": "Dual RS232-HS", "design": "ecpix5"}
 ECPIX5_R03 = {"chip": "ft4232h", "product": "Quad RS232-HS", "design": "ecpix5"}
+HIGH_SPEED = {}
 BLANK_ULX3S = {**ULX3S, "design": "none"}
 STRANGER = {"chip": "ft231x", "product": "FT231X USB UART", "serial": "S1", "design": "none"}
 
 # The boards run about 500 times slower than real ones, and slower still on a busy machine.
 PATIENT = ["--timeout-scale", "1000"]
+PRELOAD = {"LD_PRELOAD": "libumockdev-preload.so.0"}
 
 
 class Rig:
@@ -26,13 +28,10 @@ class Rig:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
+            env={**os.environ, **PRELOAD},
         )
         self.folder = self.process.stdout.readline().strip()
-        self.environment = {
-            **os.environ,
-            "LD_PRELOAD": "libumockdev-preload.so.0",
-            "UMOCKDEV_DIR": self.folder,
-        }
+        self.environment = {**os.environ, **PRELOAD, "UMOCKDEV_DIR": self.folder}
 
     def __enter__(self):
         assert self.folder

@@ -15,21 +15,39 @@ foreach(board ulx3s-85f ecpix5-85f)
     ${prefix}_CLOCK_KHZ=${clock_khz} ${prefix}_FAST_BAUD=${fast_baud} ${prefix}_SLOW_BAUD=${slow_baud})
 endforeach()
 
+set(board ecpix5-85f-hs)
+foreach(key number lanes clock_khz)
+  board_value(${key} ${board} ${key})
+endforeach()
+set(usb_device ${CMAKE_CURRENT_BINARY_DIR}/qd_usb_device.v)
+add_custom_command(OUTPUT ${usb_device}
+  COMMAND ${QUADRILLE_FLOW} ${board} --usb-device ${usb_device}
+  DEPENDS ${QUADRILLE_USB_DEVICE_INPUTS} COMMENT "Exporting LUNA's USB device")
+quadrille_verilate(high_speed TOP qd_usb_card OPTIMISE -O1
+  SOURCES ${PROJECT_SOURCE_DIR}/rtl/usb/luna.vlt ${QUADRILLE_RTL_SOURCES} ${QUADRILLE_USB_SOURCES}
+    ${usb_device}
+  ARGUMENTS -GBoard=${number} -GLanes=${lanes} -GClockKhz=${clock_khz})
+add_library(usb_host EXCLUDE_FROM_ALL ulpi_phy.cpp usb_host.cpp)
+target_link_libraries(usb_host PUBLIC test_support PRIVATE model_high_speed)
+target_compile_definitions(usb_host PRIVATE HIGH_SPEED_CLOCK_KHZ=${clock_khz})
+
 add_library(faulty_cable EXCLUDE_FROM_ALL faulty_cable.cpp)
 target_link_libraries(faulty_cable PUBLIC test_support)
 
 quadrille_test_program(link_tests
-  SOURCES fault_test.cpp link_test.cpp
-  LIBRARIES faulty_cable model_serial board_models
-  TAGS link uart byte_faults pin_faults)
+  SOURCES fault_test.cpp high_speed_test.cpp link_test.cpp
+  LIBRARIES faulty_cable model_serial board_models usb_host
+  TAGS link uart byte_faults pin_faults ulpi ulpi_rates)
 set_tests_properties(byte_faults PROPERTIES COST 90)
 
 find_package(PkgConfig REQUIRED)
 find_package(nlohmann_json REQUIRED)
 pkg_check_modules(umockdev IMPORTED_TARGET umockdev-1.0)
 if(umockdev_FOUND)
-  add_executable(usb_rig EXCLUDE_FROM_ALL ftdi_chip.cpp mock_board.cpp usb_rig.cpp)
-  target_link_libraries(usb_rig PRIVATE test_support board_models PkgConfig::umockdev nlohmann_json::nlohmann_json)
+  add_executable(usb_rig EXCLUDE_FROM_ALL
+    ftdi_chip.cpp mock_board.cpp mock_ftdi_board.cpp mock_high_speed_board.cpp usb_rig.cpp)
+  target_link_libraries(usb_rig PRIVATE board_models usb_host PkgConfig::umockdev nlohmann_json::nlohmann_json)
+  target_compile_options(usb_rig PRIVATE -O1)
   add_dependencies(test-programs usb_rig)
 else()
   message(STATUS "Left out: the mock USB bus, which needs umockdev")
@@ -45,6 +63,9 @@ if(QUADRILLE_FLOW)
   foreach(board IN LISTS QUADRILLE_BOARDS)
     board_value(clock_khz ${board} clock_khz)
     board_value(fast_baud ${board} fast_baud)
+    if(NOT fast_baud)
+      continue()
+    endif()
     string(MAKE_C_IDENTIFIER netlist_${board} name)
     set(folder ${PROJECT_BINARY_DIR}/firmware/${board})
     add_custom_command(OUTPUT ${folder}/model/netlist.v

@@ -5,58 +5,10 @@
 #include <linux/usbdevice_fs.h>
 #include <sys/ioctl.h>
 
-#include <cstring>
 #include <utility>
-
-#include "link/board_models.hpp"
 
 namespace quadrille::testing {
 namespace {
-
-struct ChipFacts {
-  unsigned product_id, release;
-  int channels, wired_channel;
-  FtdiChip::Model model;
-};
-
-ChipFacts facts_of(const nlohmann::json& spec) {
-  const std::map<std::string, ChipFacts> chips = {
-      {"ft231x", {0x6015, 0x1000, 1, 0, {false, 512}}},
-      {"ft2232h", {0x6010, 0x0700, 2, 1, {true, 4096}}},
-      {"ft4232h", {0x6011, 0x0800, 4, 2, {true, 2048}}}};
-  return chips.at(spec.at("chip"));
-}
-
-std::string descriptors_in_hex(const ChipFacts& chip, unsigned packet_bytes, bool has_serial) {
-  const unsigned total = 9 + 23 * chip.channels;
-  std::vector<unsigned> bytes = {18,
-                                 1,
-                                 0,
-                                 2,
-                                 0,
-                                 0,
-                                 0,
-                                 64,
-                                 0x03,
-                                 0x04,
-                                 chip.product_id & 0xffU,
-                                 chip.product_id >> 8U,
-                                 0,
-                                 chip.release >> 8U,
-                                 1,
-                                 2,
-                                 has_serial ? 3U : 0U,
-                                 1};
-  bytes.insert(bytes.end(),
-               {9, 2, total, 0, static_cast<unsigned>(chip.channels), 1, 0, 0x80, 250});
-  for (unsigned channel = 0; channel < static_cast<unsigned>(chip.channels); ++channel) {
-    bytes.insert(bytes.end(), {9, 4, channel, 0, 2, 0xff, 0xff, 0xff, 2});
-    for (const unsigned endpoint : {0x81 + 2 * channel, 0x02 + 2 * channel}) {
-      bytes.insert(bytes.end(), {7, 5, endpoint, 2, packet_bytes & 0xffU, packet_bytes >> 8U, 0});
-    }
-  }
-  return fmt::format("{:02X}", fmt::join(bytes, ""));
-}
 
 /// A copy of the client's memory that the pointer at `offset` in `data` points to.
 UMockdevIoctlData* follow(UMockdevIoctlData* data, std::size_t offset, std::size_t size) {
@@ -77,28 +29,37 @@ usbdevfs_urb& MockBoard::Urb::fields() const {
   return *reinterpret_cast<usbdevfs_urb*>(header->data);
 }
 
-MockBoard::MockBoard(UMockdevTestbed* testbed, int address, const nlohmann::json& spec)
-    : chip_(facts_of(spec).model), channel_(facts_of(spec).wired_channel) {
-  if (const std::string design = spec.at("design"); design != "none") {
-    pins_ = board_model(design).pins;
-  }
+void MockBoard::Urb::end(int error) {
+  fields().status = -error;
+  request.done = true;
+}
+
+MockBoard::MockBoard(UMockdevTestbed* testbed, int socket, std::unique_ptr<MockDevice> device)
+    : testbed_(testbed),
+      socket_(socket),
+      device_(std::move(device)),
+      kernel_driver_(device_->description().has_kernel_driver) {
+  plug_in(socket);
+}
+
+std::string MockBoard::path() const { return fmt::format("/devices/usb1/1-{}", socket_); }
+
+void MockBoard::plug_in(int address) {
+  const MockDevice::Description& device = device_->description();
   const std::string node = fmt::format("bus/usb/001/{:03}", address);
   std::string description = fmt::format(
-      "P: /devices/usb1/1-{0}\nN: {1}={2}\nE: SUBSYSTEM=usb\nE: DEVTYPE=usb_device\nE: "
-      "DEVNAME=/dev/{1}\n"
-      "A: busnum=1\\n\nA: devnum={0}\\n\nA: speed={3}\\n\nA: bConfigurationValue=1\\n\n"
-      "A: product={4}\\n\nH: descriptors={2}\n",
-      address, node,
-      descriptors_in_hex(facts_of(spec), chip_.packet_bytes(), spec.contains("serial")),
-      facts_of(spec).model.high_speed ? 480 : 12, spec.at("product").get<std::string>());
-  if (spec.contains("serial")) {
-    description += fmt::format("A: serial={}\\n\n", spec.at("serial").get<std::string>());
+      "P: {0}\nN: {1}={2:02X}\nE: SUBSYSTEM=usb\nE: DEVTYPE=usb_device\nE: DEVNAME=/dev/{1}\n"
+      "A: busnum=1\\n\nA: devnum={3}\\n\nA: speed={4}\\n\nA: bConfigurationValue=1\\n\n"
+      "A: product={5}\\n\nH: descriptors={2:02X}\n",
+      path(), node, fmt::join(device.descriptors, ""), address, device.megabits, device.product);
+  if (device.serial) {
+    description += fmt::format("A: serial={}\\n\n", *device.serial);
   }
   UMockdevIoctlBase* handler = umockdev_ioctl_base_new();
   g_signal_connect(handler, "handle-ioctl", G_CALLBACK(on_ioctl), this);
   GError* error = nullptr;
-  if (umockdev_testbed_add_from_string(testbed, description.c_str(), &error) == 0 ||
-      umockdev_testbed_attach_ioctl(testbed, ("/dev/" + node).c_str(), handler, &error) == 0) {
+  if (umockdev_testbed_add_from_string(testbed_, description.c_str(), &error) == 0 ||
+      umockdev_testbed_attach_ioctl(testbed_, ("/dev/" + node).c_str(), handler, &error) == 0) {
     throw std::runtime_error(error->message);
   }
 }
@@ -118,7 +79,7 @@ int MockBoard::ioctl(UMockdevIoctlClient* client) {
   if (request == USBDEVFS_REAPURBNDELAY) {
     return reap(client);
   }
-  if (conditions_.unplugged) {
+  if (unplugged_) {
     return ENODEV;
   }
   switch (request) {
@@ -136,15 +97,19 @@ int MockBoard::ioctl(UMockdevIoctlClient* client) {
       }
       kernel_driver_ = argument_of<usbdevfs_ioctl>(client).ioctl_code == USBDEVFS_CONNECT;
       return 0;
-    case USBDEVFS_CLEAR_HALT: conditions_.stall = false; return 0;
+    case USBDEVFS_CLEAR_HALT: {
+      const int endpoint = argument_of<int>(client);
+      stalled_ = stalled_ == endpoint ? 0 : stalled_;
+      device_->clear_halt(endpoint);
+      return 0;
+    }
     case USBDEVFS_SUBMITURB: return submit(client);
     case USBDEVFS_DISCARDURB:
       for (Urb& urb : urbs_) {
-        if (!urb.done &&
+        if (!urb.request.done &&
             urb.header->client_addr ==
                 *reinterpret_cast<gulong*>(umockdev_ioctl_client_get_arg(client)->data)) {
-          urb.fields().status = -ENOENT;
-          urb.done = true;
+          urb.end(ENOENT);
           return 0;
         }
       }
@@ -172,20 +137,14 @@ int MockBoard::claim(UMockdevIoctlClient* client, bool detach) {
 }
 
 int MockBoard::submit(UMockdevIoctlClient* client) {
-  Urb urb{client, follow(umockdev_ioctl_client_get_arg(client), 0, sizeof(usbdevfs_urb)), nullptr};
+  Urb urb{client, follow(umockdev_ioctl_client_get_arg(client), 0, sizeof(usbdevfs_urb))};
   usbdevfs_urb& fields = urb.fields();
   urb.buffer = follow(urb.header, offsetof(usbdevfs_urb, buffer), fields.buffer_length);
-  fields.status = fields.actual_length = 0;
+  urb.request = {requests_, {urb.buffer->data, static_cast<std::size_t>(fields.buffer_length)}};
+  fields.status = 0;
   if (fields.type == USBDEVFS_URB_TYPE_CONTROL) {
-    const guint8* setup = urb.buffer->data;
-    const bool vendor = setup[0] == 0x40;
-    // The FT231X's baud request may carry no port number.
-    const bool other_channel = chip_.packet_bytes() == 512 && setup[4] != channel_ + 1;
-    const bool obeyed =
-        vendor && (other_channel ||
-                   chip_.control(setup[1], setup[2] | setup[3] << 8U, setup[4] | setup[5] << 8U));
-    fields.status = obeyed ? 0 : -EPIPE;
-    urb.done = true;
+    const bool vendor = urb.request.buffer[0] == 0x40;
+    urb.end(vendor && device_->control(urb.request.buffer) ? 0 : EPIPE);
     requests_ += vendor ? 1 : 0;
   } else if (owner_ != client) {
     return EBUSY;
@@ -199,10 +158,11 @@ int MockBoard::submit(UMockdevIoctlClient* client) {
 
 int MockBoard::reap(UMockdevIoctlClient* client) {
   const auto urb = std::ranges::find_if(
-      urbs_, [&](const Urb& each) { return each.done && each.client == client; });
+      urbs_, [&](const Urb& each) { return each.request.done && each.client == client; });
   if (urb == urbs_.end()) {
-    return conditions_.unplugged ? ENODEV : EAGAIN;
+    return unplugged_ ? ENODEV : EAGAIN;
   }
+  urb->fields().actual_length = static_cast<int>(urb->request.moved);
   UMockdevIoctlData* pointer = follow(umockdev_ioctl_client_get_arg(client), 0, sizeof(void*));
   umockdev_ioctl_data_set_ptr(pointer, 0, urb->header);
   for (UMockdevIoctlData* data : {pointer, urb->header, urb->buffer}) {
@@ -212,95 +172,72 @@ int MockBoard::reap(UMockdevIoctlClient* client) {
   return 0;
 }
 
-void MockBoard::serve_urbs(Seconds now) {
-  int reads_queued = 0;
-  bool write_waiting = false;
+/// Linux takes a device from its program when it is reset or unplugged.
+void MockBoard::evict_owner() {
   for (Urb& urb : urbs_) {
-    usbdevfs_urb& fields = urb.fields();
-    if (urb.done) {
-      continue;
-    }
-    const auto rest =
-        std::span(urb.buffer->data, fields.buffer_length).subspan(fields.actual_length);
-    const bool reads = fields.endpoint == 0x81 + 2 * channel_;
-    if (conditions_.unplugged || (reads && conditions_.stall)) {
-      fields.status = conditions_.unplugged ? -ESHUTDOWN : -EPIPE;
-      urb.done = true;
-    } else if (fields.endpoint == 0x02 + 2 * channel_ && !write_waiting) {
-      fields.actual_length += static_cast<int>(chip_.accept(rest));
-      urb.done = fields.actual_length == fields.buffer_length;
-      write_waiting = !urb.done;
-    } else if (reads && reads_queued++ == 0 && conditions_.starve_bytes == 0) {
-      if (const auto packet = chip_.next_packet(now)) {
-        std::ranges::copy(*packet, rest.begin());
-        fields.actual_length += static_cast<int>(packet->size());
-        urb.done =
-            packet->size() < chip_.packet_bytes() || fields.actual_length == fields.buffer_length;
-      }
+    if (!urb.request.done) {
+      urb.end(ESHUTDOWN);
     }
   }
-  most_reads_queued_ = std::max(most_reads_queued_, reads_queued);
+  owner_ = nullptr;
+  kernel_driver_ = device_->description().has_kernel_driver;
 }
 
-void MockBoard::cross_wire() {
-  pins_->baud = chip_.baud();
-  for (std::optional<std::uint8_t> byte;
-       pins_->to_card.size() < 2 && (byte = chip_.byte_for_wire());) {
-    pins_->to_card.push_back(*byte);
-  }
-  for (const std::uint8_t byte : std::exchange(pins_->from_card, {})) {
-    conditions_.starve_bytes -= conditions_.starve_bytes > 0 ? 1 : 0;
-    const bool lost = conditions_.spoil_after >= 0 && conditions_.spoil_after-- == 0;
-    const bool garbled = ++bytes_to_host_ % 100 == 0 && chip_.baud() > conditions_.top_baud;
-    if (!lost && !conditions_.mute) {
-      chip_.byte_from_wire(garbled ? byte ^ 0x10U : byte);
+BulkRequest* MockBoard::oldest(int endpoint) {
+  BulkRequest* first = nullptr;
+  int queued = 0;
+  for (Urb& urb : urbs_) {
+    if (urb.request.done || urb.fields().endpoint != endpoint) {
+      continue;
+    }
+    if (endpoint == stalled_) {
+      urb.end(EPIPE);
+    } else if (queued++ == 0) {
+      first = &urb.request;
     }
   }
+  most_queued_[endpoint] = std::max(most_queued_[endpoint], queued);
+  return first;
 }
 
 bool MockBoard::advance() {
-  constexpr int kClocks = 60;
-  {
-    const std::lock_guard lock(mutex_);
-    forget_dead_owner();
-    serve_urbs(pins_ ? pins_->now() : idle_time_ += std::chrono::microseconds(100));
-    if (!pins_ || owner_ == nullptr) {
-      while (!pins_ && chip_.byte_for_wire()) {
-      }
-      return false;
-    }
-    cross_wire();
-  }
-  pins_->run(kClocks);
-  return true;
+  std::unique_lock lock(mutex_);
+  forget_dead_owner();
+  device_->exchange(oldest(device_->description().to_card), oldest(device_->description().to_host));
+  const bool claimed = owner_ != nullptr;
+  lock.unlock();
+  return device_->run(claimed);
 }
 
 nlohmann::json MockBoard::update(const nlohmann::json& changes) {
+  if (changes.contains("address")) {
+    const std::string sys_path = "/sys" + path();
+    umockdev_testbed_uevent(testbed_, sys_path.c_str(), "remove");
+    umockdev_testbed_remove_device(testbed_, sys_path.c_str());
+    plug_in(changes.at("address"));
+  }
   const std::lock_guard lock(mutex_);
-  const auto change = [&](const char* name, auto& field) { field = changes.value(name, field); };
-  change("unplugged", conditions_.unplugged);
-  change("mute", conditions_.mute);
-  change("top_baud", conditions_.top_baud);
-  change("starve_bytes", conditions_.starve_bytes);
-  change("spoil_after", conditions_.spoil_after);
-  change("stall", conditions_.stall);
-  if (conditions_.unplugged) {
-    serve_urbs({});
-    owner_ = nullptr;
-    kernel_driver_ = true;
+  const MockDevice::Description& device = device_->description();
+  if (changes.contains("stall")) {
+    stalled_ = changes.at("stall") == "reads" ? device.to_host : device.to_card;
+  }
+  const bool was_unplugged = std::exchange(unplugged_, changes.value("unplugged", unplugged_));
+  if (unplugged_ || changes.contains("reset")) {
+    evict_owner();
+  }
+  if (changes.contains("reset") || (was_unplugged && !unplugged_)) {
+    device_->reset_bus();
   }
   forget_dead_owner();
-  return {{"claimed", owner_ != nullptr},
-          {"kernel_driver", kernel_driver_},
-          {"requests", requests_},
-          {"writes", writes_},
-          {"bytes_to_host", bytes_to_host_},
-          {"most_reads_queued", most_reads_queued_},
-          {"latency_ms", chip_.latency_ms()},
-          {"overruns", chip_.overruns()},
-          {"baud", chip_.baud()},
-          {"stall", conditions_.stall},
-          {"spoil_after", conditions_.spoil_after}};
+  nlohmann::json state = device_->update(changes);
+  state.update({{"claimed", owner_ != nullptr},
+                {"kernel_driver", kernel_driver_},
+                {"requests", requests_},
+                {"writes", writes_},
+                {"most_reads_queued", most_queued_[device.to_host]},
+                {"most_writes_queued", most_queued_[device.to_card]},
+                {"stalled", stalled_ != 0}});
+  return state;
 }
 
 }  // namespace quadrille::testing

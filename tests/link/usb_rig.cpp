@@ -1,18 +1,19 @@
 // A mock USB bus for an unmodified libusb program. The argument is a JSON list of boards, which get
 // addresses from 2 up. It prints the folder for UMOCKDEV_DIR, then answers each line of input, a
 // JSON object of changes to board number `board`, with that board's state.
-#include <atomic>
+#include <deque>
 #include <iostream>
 #include <thread>
 
 #include "link/mock_board.hpp"
 
 int main(int argc, char** argv) try {
-  using quadrille::testing::MockBoard;
+  using namespace quadrille::testing;
   UMockdevTestbed* testbed = umockdev_testbed_new();
   std::deque<MockBoard> boards;
   for (const auto& spec : nlohmann::json::parse(argc > 1 ? argv[1] : "[]")) {
-    boards.emplace_back(testbed, 2 + static_cast<int>(boards.size()), spec);
+    boards.emplace_back(testbed, 2 + static_cast<int>(boards.size()),
+                        spec.contains("chip") ? ftdi_board(spec) : high_speed_board(spec));
   }
   std::jthread simulation([&](const std::stop_token& stop) {
     while (!stop.stop_requested()) {

@@ -9,8 +9,8 @@ namespace quadrille {
 /// How one revision of a board shows on USB, and what its image holds.
 struct BoardRevision {
   std::string_view board;
-  int number;  ///< as identify reports it
-  int fast_baud;
+  int number;     ///< as identify reports it
+  int fast_baud;  ///< 0 if the image is a USB device itself, and the FTDI chip only loads it
   int slow_baud;
   int product_id;
   std::string_view name_prefix;  ///< of the product string; empty if nothing tells the board apart
@@ -24,6 +24,16 @@ struct BoardRevision {
 };
 
 std::span<const BoardRevision> board_revisions();
+
+/// How an image that is a USB device itself shows on the bus.
+struct OwnDevice {
+  int vendor_id;
+  int product_id;
+  std::string_view product;
+};
+
+/// Null if no image has those ids.
+const OwnDevice* own_device(int vendor_id, int product_id);
 
 /// "unknown board" for a number that is not in the table.
 std::string_view board_name(int number);

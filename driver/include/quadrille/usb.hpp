@@ -16,6 +16,7 @@ namespace quadrille::usb {
 struct Device {
   int bus = 0;
   int address = 0;
+  int vendor_id = 0;
   int product_id = 0;
   int release = 0;  ///< bcdDevice, which tells FTDI chips apart
   std::string product;
@@ -24,13 +25,16 @@ struct Device {
 
   /// "1.5", as a selector writes it.
   [[nodiscard]] std::string location() const;
+  /// Whether it has the ids of an image that is a USB device itself, and so is no FTDI chip.
+  [[nodiscard]] bool high_speed() const;
   /// Whether its descriptors show it to be one of the supported boards.
   [[nodiscard]] bool recognised() const;
   /// One line, beginning with the `--card` value that names it.
   [[nodiscard]] std::string describe() const;
 };
 
-/// Every FTDI device. It reads descriptors, and sends them nothing else. Throws CardError.
+/// Every device that may be a board. It reads descriptors, and sends them nothing else. Throws
+/// CardError.
 std::vector<Device> list_devices();
 
 /// What follows "usb:": a serial number or BUS.ADDRESS, then perhaps ",channel=B" and ",baud=N".
@@ -59,11 +63,11 @@ class FtdiPort;
 /// throws CardError with the cause and its cure.
 class Link {
  public:
-  /// Claims the device and sets up its chip.
+  /// Claims the device, and sets up its chip if it has one.
   Link(const Selector& selector, Options options);
 
-  /// Finds the fastest rate at which the card answers cleanly, and returns it.
-  int find_rate();
+  /// Checks that a card answers. Behind an FTDI chip, returns the fastest rate that is clean.
+  std::optional<int> reach();
   EchoResult echo(int words);
   /// The card keeps the device claimed after this object has gone.
   std::unique_ptr<Card> open_card();
@@ -71,10 +75,13 @@ class Link {
   [[nodiscard]] const Device& device() const { return device_; }
 
  private:
+  int find_rate();
+
   Options options_;
   Device device_;
+  std::shared_ptr<ByteStream> port_;
+  FtdiPort* chip_ = nullptr;  ///< the port, if it is one
   std::vector<int> rates_;
-  std::shared_ptr<FtdiPort> port_;
 };
 
 /// All of Link's steps.

@@ -41,8 +41,15 @@ inline constexpr int kFrameFlag = 126;  ///< Starts and ends a frame
 inline constexpr int kFrameEscape = 125;  ///< Comes before a flag or escape byte inside a frame
 inline constexpr int kFrameEscapeBit = 32;  ///< Inverted in the byte after an escape
 inline constexpr int kMaxFrameWords = 128;  ///< Longest payload of a frame
-inline constexpr int kWindowWords = 512;  ///< Most words that either end may have unacknowledged
+inline constexpr int kWindowWords = 512;  ///< Most words that the card may have unacknowledged
 inline constexpr int kKnock = 1149063549;  ///< Four bytes, low first, that choose the UART's rate
+
+namespace usb {
+inline constexpr int kEndpoint = 1;  ///< The number of the bulk endpoint, each way
+inline constexpr int kPacketBytes = 512;  ///< The longest packet
+inline constexpr int kReceiveWords = 2048;  ///< The card's credit when it holds nothing
+inline constexpr int kTransferGapUs = 40;  ///< Microseconds between the ends of transfers to the host
+}  // namespace usb
 
 enum class Opcode : std::uint8_t {
   Identify = 1,  ///< Describe the card

@@ -14,10 +14,8 @@ namespace {
 
 /// Linux keeps each device's strings, which can be read without the right to open it.
 std::optional<std::string> kept_string(libusb_device* device, std::string_view name) {
-  std::array<std::uint8_t, 8> ports{};
-  const int depth = std::max(0, libusb_get_port_numbers(device, ports.data(), ports.size()));
   std::ifstream file(fmt::format("/sys/bus/usb/devices/{}-{}/{}", libusb_get_bus_number(device),
-                                 fmt::join(ports.begin(), ports.begin() + depth, "."), name));
+                                 fmt::join(ports_of(device), "."), name));
   std::string text;
   return std::getline(file, text) ? std::optional(text) : std::nullopt;
 }
@@ -74,7 +72,12 @@ void parse_setting(std::string_view setting, Selector& selector) {
 
 std::string Device::location() const { return fmt::format("{}.{}", bus, address); }
 
+bool Device::high_speed() const { return own_device(vendor_id, product_id) != nullptr; }
+
 bool Device::recognised() const {
+  if (const OwnDevice* const own = own_device(vendor_id, product_id)) {
+    return product == own->product;
+  }
   return std::ranges::any_of(board_revisions(), [this](const BoardRevision& revision) {
     return revision.product_id == product_id && !revision.name_prefix.empty() &&
            product.starts_with(revision.name_prefix);
@@ -83,29 +86,26 @@ bool Device::recognised() const {
 
 std::string Device::describe() const {
   return fmt::format(
-      "usb:{}  {:04x}:{:04x}  {}, {}{}{}", location(), kFtdiVendor, product_id, quote(product),
+      "usb:{}  {:04x}:{:04x}  {}, {}{}{}", location(), vendor_id, product_id, quote(product),
       serial.empty() ? "no serial number" : "serial " + quote(serial),
       recognised() ? "" : "; used only if named", accessible ? "" : "; no permission");
 }
 
 std::vector<Device> list_devices() {
-  libusb_context* raw_context = nullptr;
-  if (const int status = libusb_init(&raw_context); status != 0) {
-    throw CardError(fmt::format("cannot use USB on this system: {}",
-                                libusb_strerror(static_cast<libusb_error>(status))));
-  }
-  const Context context(raw_context);
+  const Context context = make_context();
   std::vector<Device> devices;
   for (libusb_device* device : DeviceList(context.get())) {
     libusb_device_descriptor descriptor{};
     if (libusb_get_device_descriptor(device, &descriptor) != 0 ||
-        descriptor.idVendor != kFtdiVendor) {
+        (descriptor.idVendor != kFtdiVendor &&
+         own_device(descriptor.idVendor, descriptor.idProduct) == nullptr)) {
       continue;
     }
     int status = 0;
     const Handle handle = try_open(device, status);
     devices.push_back({.bus = libusb_get_bus_number(device),
                        .address = libusb_get_device_address(device),
+                       .vendor_id = descriptor.idVendor,
                        .product_id = descriptor.idProduct,
                        .release = descriptor.bcdDevice,
                        .product = read_string(device, handle, "product", descriptor.iProduct),

@@ -7,6 +7,7 @@
 #include "quadrille/boards.hpp"
 #include "quadrille/wire_card.hpp"
 #include "usb/ftdi_port.hpp"
+#include "usb/high_speed_port.hpp"
 
 namespace quadrille::usb {
 namespace {
@@ -16,6 +17,8 @@ constexpr int kTrialWords = wire::kMaxFrameWords;
 constexpr int kTrialTries = 5;
 /// Below this, a full frame each way takes longer than LinkTiming allows.
 constexpr double kSlowestTimedBaud = 1e6;
+constexpr std::string_view kCure =
+    "The board may hold another bitstream, or none: load Quadrille's with 'quadrille flash BOARD'";
 
 struct Chip {
   int channels;
@@ -56,7 +59,7 @@ std::vector<int> rates_of(const Device& device, const Selector& selector) {
       std::ranges::count(board_revisions(), device.product_id, &BoardRevision::product_id) > 0;
   std::set<int, std::greater<>> rates;
   for (const BoardRevision& revision : board_revisions()) {
-    if (!known || revision.product_id == device.product_id) {
+    if (revision.fast_baud != 0 && (!known || revision.product_id == device.product_id)) {
       rates.insert({revision.fast_baud, revision.slow_baud});
     }
   }
@@ -66,17 +69,41 @@ std::vector<int> rates_of(const Device& device, const Selector& selector) {
 }  // namespace
 
 Link::Link(const Selector& selector, Options options)
-    : options_(std::move(options)),
-      device_(selector.choose(list_devices())),
-      rates_(rates_of(device_, selector)),
-      port_(std::make_shared<FtdiPort>(device_, channel_of(device_, selector),
-                                       options_.interrupted)) {}
+    : options_(std::move(options)), device_(selector.choose(list_devices())) {
+  if (!device_.high_speed()) {
+    rates_ = rates_of(device_, selector);
+    auto chip =
+        std::make_shared<FtdiPort>(device_, channel_of(device_, selector), options_.interrupted);
+    chip_ = chip.get();
+    port_ = std::move(chip);
+    return;
+  }
+  if (selector.baud || selector.channel) {
+    throw CardError(
+        fmt::format("usb:{} has no UART, so it has no channel or baud rate", device_.location()));
+  }
+  // The port gives up before the link does, since it can name the cause.
+  const Seconds patience = options_.timing.retry * options_.timing.tries / 2;
+  port_ = std::make_shared<HighSpeedPort>(device_, patience, options_.interrupted);
+}
+
+std::optional<int> Link::reach() {
+  if (chip_ != nullptr) {
+    return find_rate();
+  }
+  try {
+    test_echo(*port_, {options_.timing.retry, kTrialTries}, kTrialWords);
+  } catch (const LinkError& error) {
+    throw CardError(fmt::format("usb:{}: {}. {}", device_.location(), error.what(), kCure));
+  }
+  return std::nullopt;
+}
 
 int Link::find_rate() {
   std::vector<std::string> failures;
   const Seconds retry = options_.timing.retry;
   for (const int rate : rates_) {
-    port_->set_baud(rate);
+    chip_->set_baud(rate);
     options_.timing.retry = retry * std::max(1.0, kSlowestTimedBaud / rate);
     try {
       const EchoResult trial = test_echo(*port_, {options_.timing.retry, kTrialTries}, kTrialWords);
@@ -91,10 +118,8 @@ int Link::find_rate() {
       failures.push_back(fmt::format("at {} baud, {}", rate, error.what()));
     }
   }
-  throw CardError(fmt::format(
-      "usb:{}: {}. The board may hold another bitstream, or none: load Quadrille's with "
-      "'quadrille flash BOARD'",
-      device_.location(), fmt::join(failures, "; ")));
+  throw CardError(
+      fmt::format("usb:{}: {}. {}", device_.location(), fmt::join(failures, "; "), kCure));
 }
 
 EchoResult Link::echo(int words) { return test_echo(*port_, options_.timing, words); }
@@ -105,7 +130,7 @@ std::unique_ptr<Card> Link::open_card() {
 
 std::unique_ptr<Card> open_card(const Selector& selector, const Options& options) {
   Link link(selector, options);
-  link.find_rate();
+  link.reach();
   return link.open_card();
 }
 

@@ -1,0 +1,20 @@
+// A synchronous reset from an asynchronous request. It catches a request that comes while there is
+// no clock, and lasts a few clocks after there is one.
+module qd_reset (
+    input  logic clk_i,
+    input  logic run_i,
+    output logic rst_no
+);
+
+  logic [3:0] running_q;
+
+  always_ff @(posedge clk_i or negedge run_i) begin
+    if (!run_i) running_q <= '0;
+    else running_q <= {running_q[2:0], 1'b1};
+  end
+
+  // Two more flip-flops, because the start of reset is asynchronous too.
+  logic settling_q;
+  always_ff @(posedge clk_i) {rst_no, settling_q} <= {settling_q, running_q[3]};
+
+endmodule

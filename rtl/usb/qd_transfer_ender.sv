@@ -1,0 +1,41 @@
+// Marks where a USB transfer ends, which is what makes a short packet leave. That is at the end of
+// a frame, unless the last transfer ended within the gap: then frames gather until the gap is over.
+module qd_transfer_ender
+  import qd_wire_pkg::*;
+  import qd_link_pkg::*;
+#(
+    parameter int GapClocks = 1
+) (
+    input logic clk_i,
+    input logic rst_ni,
+
+    input  logic  valid_i,
+    output logic  ready_o,
+    input  byte_t byte_i,
+
+    output logic  valid_o,
+    input  logic  ready_i,
+    output byte_t byte_o,
+    output logic  last_o
+);
+
+  // The mark needs a byte to go with, so a closing flag is held until it is known to be the last.
+  logic in_frame_q, holding_q, is_flag, closes;
+  logic [$clog2(GapClocks+1)-1:0] gap_q;
+
+  assign is_flag = byte_i == byte_t'(FrameFlag);
+  assign closes = in_frame_q && is_flag;
+  assign last_o = holding_q && gap_q == 0;
+  assign valid_o = last_o || (valid_i && !closes);
+  assign byte_o = holding_q ? byte_t'(FrameFlag) : byte_i;
+  assign ready_o = !holding_q && ready_i;
+
+  always_ff @(posedge clk_i) begin
+    if (gap_q != 0) gap_q <= gap_q - 1'b1;
+    if (last_o && ready_i) gap_q <= $bits(gap_q)'(GapClocks);
+    if (valid_o && ready_i) holding_q <= 1'b0;
+    if (valid_i && ready_o) {in_frame_q, holding_q} <= {!is_flag, closes};
+    if (!rst_ni) {in_frame_q, holding_q, gap_q} <= '0;
+  end
+
+endmodule
