@@ -36,7 +36,8 @@ void run_batch(const CardSet& cards, std::span<SomeJob> jobs, const Progress& pr
   on_threads(cards.size(), [&](int index) {
     Card& card = cards[index];
     // Twice the contexts, so that a job is waiting whenever one ends.
-    const int window = 2 * card.identity().lanes * card.identity().contexts;
+    const int least_window = 2 * card.identity().lanes * card.identity().contexts;
+    int window = least_window;
     std::vector<const SomeJob*> in_flight;
     do {
       for (std::size_t job = 0; std::ssize(in_flight) < window && (job = next++) < jobs.size();) {
@@ -44,7 +45,12 @@ void run_batch(const CardSet& cards, std::span<SomeJob> jobs, const Progress& pr
         in_flight.push_back(&jobs[job]);
       }
       card.poll();
-      finished += std::erase_if(in_flight, [](const SomeJob* job) { return job->done; });
+      const auto ended = std::erase_if(in_flight, [](const SomeJob* job) { return job->done; });
+      finished += ended;
+      if (ended > 0 && card.pace()) {
+        // Jobs that end in crowds are short, so more of them must be on the link at once.
+        window = least_window + static_cast<int>(ended);
+      }
       if (progress && index == 0 && !jobs.empty()) {
         progress(static_cast<double>(finished) / static_cast<double>(jobs.size()));
       }

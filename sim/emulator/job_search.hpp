@@ -12,7 +12,7 @@ namespace quadrille::emulator {
 /// The card's alpha-beta search, as docs/jobs.md defines it.
 class JobSearch {
  public:
-  /// `pause` is called every few thousand passes. `job` and `evaluator` must outlive this.
+  /// `pause` is called every few hundred passes. `job` and `evaluator` must outlive this.
   JobSearch(SearchJob& job, const Evaluator& evaluator, std::function<void()> pause)
       : job_(job), evaluator_(evaluator), pause_(std::move(pause)) {}
 
@@ -23,7 +23,8 @@ class JobSearch {
   [[nodiscard]] int deepest_ply() const { return deepest_ply_; }
 
  private:
-  static constexpr std::uint64_t kPassesBetweenPauses = 4096;
+  /// Few, because a timed card runs this far ahead of its clock, in vain if the job is aborted.
+  static constexpr std::uint64_t kPassesBetweenPauses = 256;
 
   struct Node;
   class MoveList;

@@ -15,9 +15,10 @@ import chess
 from bar_chart import bar_chart
 
 BOARD = "timed:ulx3s-85f"
+HIGH_SPEED_BOARD = "timed:ecpix5-85f-hs"
 HOST = ("--card", "timed:host")
 LINKS = ("uart-3m", "uart-12m", "usb-hs", "pcie")
-WITHOUT_BITSTREAM = ("usb-hs", "pcie")
+WITHOUT_BITSTREAM = ("pcie",)
 DEPTH = 15
 
 Answer = dict[str, Any]
@@ -98,7 +99,7 @@ def speeds(engine: Engine, plot: Path) -> None:
         row(link_text(link), *map(rate_text, rates))
     alone = rate(engine.analyse(fens, *limit, *HOST))
     print(f"the host alone: {rate_text(alone)}")
-    title = "Search nodes a second on a ULX3S 85F (modelled)"
+    title = "Search nodes a second, with one lane at 62.5 MHz (modelled)"
     plot.write_text(bar_chart(title, series, groups, (alone, "the host alone")))
 
 
@@ -123,6 +124,8 @@ def times_to_depth(engine: Engine) -> None:
 
     for link in LINKS:
         row(link_text(link), *(cell(*cards(link), "--in-flight", n) for n in (1, 16, 24, 64)))
+    for link in ("uart-12m", "usb-hs"):
+        row(HIGH_SPEED_BOARD, link, cell("--card", HIGH_SPEED_BOARD, "--link", link))
 
 
 def main() -> None:

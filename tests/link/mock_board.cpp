@@ -5,6 +5,7 @@
 #include <linux/usbdevice_fs.h>
 #include <sys/ioctl.h>
 
+#include <thread>
 #include <utility>
 
 namespace quadrille::testing {
@@ -67,8 +68,14 @@ void MockBoard::plug_in(int address) {
 gboolean MockBoard::on_ioctl(UMockdevIoctlBase* /*handler*/, UMockdevIoctlClient* client,
                              gpointer self) {
   auto* board = static_cast<MockBoard*>(self);
-  const std::lock_guard lock(board->mutex_);
+  std::unique_lock lock(board->mutex_);
   const int error = board->ioctl(client);
+  const bool spins = std::exchange(board->last_error_, error) == EAGAIN && error == EAGAIN;
+  lock.unlock();
+  if (spins) {
+    // A mock device always polls as ready, so a program that waits would keep a core busy.
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
   umockdev_ioctl_client_complete(client, error == 0 ? 0 : -1, error);
   return TRUE;
 }

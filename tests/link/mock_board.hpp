@@ -59,6 +59,7 @@ class MockBoard {
   std::list<Urb> urbs_;
   UMockdevIoctlClient* owner_ = nullptr;
   bool kernel_driver_;
+  int last_error_ = 0;
   int requests_ = 0;  ///< claims and URBs
   int writes_ = 0;
   std::map<int, int> most_queued_;  ///< by endpoint
