@@ -18,7 +18,6 @@ SLOWEST_PHASE_DETECTOR = 10_000
 SLOWEST_VCO, FASTEST_VCO = 400_000, 800_000
 # The UART receiver needs this many clocks in a bit to bear a 2% error in the rate.
 FEWEST_CLOCKS_A_BIT = 5
-ULPI_KHZ = 60_000
 
 
 def rtl_sources(folder: str = "rtl") -> list[Path]:
@@ -58,10 +57,6 @@ class Board:
     def sources(self) -> list[Path]:
         link = rtl_sources("rtl/usb") if self.ulpi else [ROOT / "firmware/ecp5_card.sv"]
         return [*rtl_sources(), *link, ROOT / f"firmware/boards/{self.top}.sv"]
-
-    @property
-    def clocks_khz(self) -> list[int]:
-        return [self.clock_khz, ULPI_KHZ] if self.ulpi else [self.clock_khz]
 
     def parameters(self) -> dict[str, int]:
         numbers = {

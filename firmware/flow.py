@@ -8,11 +8,15 @@ import sys
 from pathlib import Path
 
 from boards import PLL, USB_DEVICE, USB_DEVICE_TOOLS, Board, rtl_sources
-from report import Report
+from report import Clock, Report
 from toolchain import FlowError, Toolchain, install
 
 CORE_DEVICE = "--85k --package CABGA381 --speed 6 --freq 60 --seed 1"
 CORE_LUTS = 22_000
+ULPI_KHZ = 60_000
+# A USB3300 takes 5 ns of the 16.7 each way. These leave the rest to the I/O buffers and the clock's
+# way in, which nextpnr does not time.
+ULPI_IN_NS, ULPI_OUT_NS = 10, 6
 
 
 def fresh_folder(directory: Path, sources: list[Path]) -> list[str]:
@@ -69,6 +73,20 @@ def export_usb_device(output: Path, board: Board, verilog: Path) -> None:
     verilog.write_text(export.stdout)
 
 
+def timed_clock(report: Report, khz: int, board: Board) -> Clock:
+    for clock in report.clocks:
+        if abs(1000 * clock.wanted_mhz - khz) < 100:
+            return clock
+    raise FlowError(f"no clock was timed at {khz} kHz: check {board.pin_file}")
+
+
+def check_ulpi_pins(clock: Clock) -> None:
+    found = f"{clock.from_pins_ns:.1f} ns in and {clock.to_pins_ns:.1f} ns out"
+    print(f"the ULPI pins take {found}")
+    if not (0 < clock.from_pins_ns <= ULPI_IN_NS and 0 < clock.to_pins_ns <= ULPI_OUT_NS):
+        raise FlowError(f"{found} is not within {ULPI_IN_NS} and {ULPI_OUT_NS}: try another seed")
+
+
 def build_bitstream(tools: Toolchain, directory: Path, board: Board) -> None:
     package = board.package()
     build_id = board.build_id()
@@ -85,10 +103,10 @@ def build_bitstream(tools: Toolchain, directory: Path, board: Board) -> None:
     # nextpnr refuses an unconstrained pin, and works out the PLL's clock from the pin file's.
     options = f"{board.device} --seed {board.seed} --lpf {pins} --textcfg routed.config"
     route(tools, directory, options, board.most_luts)
-    timed_khz = [round(1000 * c.wanted_mhz) for c in Report.read(directory / "report.json").clocks]
-    for wanted in board.clocks_khz:
-        if not any(abs(khz - wanted) < 100 for khz in timed_khz):
-            raise FlowError(f"timed at {timed_khz} kHz, not {wanted}: check {board.pin_file}")
+    report = Report.read(directory / "report.json")
+    timed_clock(report, board.clock_khz, board)
+    if board.ulpi:
+        check_ulpi_pins(timed_clock(report, ULPI_KHZ, board))
     tools.run("ecppack", ["--compress", "routed.config", "packing.bit"], directory, "Packing")
     (directory / "packing.bit").rename(directory / "quadrille.bit")
     print(f"{directory / 'quadrille.bit'} has build id {build_id:08x}")

@@ -4,12 +4,17 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
+PINS = "<async>"
+
 
 @dataclass(frozen=True)
 class Clock:
     name: str
     achieved_mhz: float
     wanted_mhz: float
+    # The longest paths between its flip-flops and the I/O buffers, which nextpnr holds to nothing.
+    from_pins_ns: float
+    to_pins_ns: float
 
 
 @dataclass(frozen=True)
@@ -23,13 +28,28 @@ class Report:
     def read(path: Path) -> "Report":
         report = json.loads(path.read_text())
         used = {name: entry["used"] for name, entry in report["utilization"].items()}
+
+        def longest(start: str, end: str) -> float:
+            paths = [
+                sum(step["delay"] for step in each["path"])
+                for each in report["critical_paths"]
+                if each["from"].endswith(start) and each["to"].endswith(end)
+            ]
+            return float(max(paths, default=0))
+
         return Report(
             # A distributed RAM's write port takes two sites that nextpnr lists apart.
             luts=used["TRELLIS_COMB"] + 2 * used["TRELLIS_RAMW"],
             flip_flops=used["TRELLIS_FF"],
             block_rams=used["DP16KD"],
             clocks=tuple(
-                Clock(name, clock["achieved"], clock["constraint"])
+                Clock(
+                    name,
+                    clock["achieved"],
+                    clock["constraint"],
+                    longest(PINS, name),
+                    longest(name, PINS),
+                )
                 for name, clock in report["fmax"].items()
             ),
         )

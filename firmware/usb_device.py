@@ -3,6 +3,7 @@
 flow.py runs this where the packages in usb_device_requirements.txt are installed."""
 
 import argparse
+import copy
 import sys
 from pathlib import Path
 from types import SimpleNamespace
@@ -67,10 +68,22 @@ def with_reset(part: Elaboratable, reset: Signal) -> Elaboratable:
     return part
 
 
+def register_transmission(module: Module, device: USBDevice) -> None:
+    """Puts a flip-flop before LUNA's ULPI translator, which would else pass a byte from block RAM
+    to the pins in one clock."""
+    pins = device.translator
+    device.utmi = inner = copy.copy(pins)
+    inner.tx_data, inner.tx_valid, inner.tx_ready = Signal(8), Signal(), Signal()
+    module.d.comb += inner.tx_ready.eq(~pins.tx_valid | pins.tx_ready)
+    with module.If(inner.tx_ready):
+        module.d.usb += [pins.tx_data.eq(inner.tx_data), pins.tx_valid.eq(inner.tx_valid)]
+
+
 def assemble(port: dict[str, Signal], descriptors: DeviceDescriptorCollection) -> Module:
     module = Module()
     module.domains.usb = domain = ClockDomain("usb")
     module.submodules.device = device = USBDevice(bus=ulpi_bus(port), handle_clocking=False)
+    register_transmission(module, device)
     control = device.add_standard_control_endpoint(descriptors)
 
     # USB restarts the data toggles at a bus reset and a new configuration, and LUNA does not.

@@ -13,8 +13,8 @@ module qd_usb_card
     input logic clk_i,
     input logic run_i,  // asynchronous: low while the PLL is unlocked
 
-    // Straight from and to the pins. LUNA answers DIR and NXT in the same clock, so a register
-    // here would break the protocol.
+    // Straight from and to the pins. ULPI wants DIR and NXT answered in the same clock, so the
+    // registers are inside qd_usb_device.
     input  logic  ulpi_clk_i,
     input  logic  ulpi_dir_i,
     input  logic  ulpi_nxt_i,

@@ -115,7 +115,7 @@ template <typename Now>
 double search_jobs_a_second(const CardSet& cards, Now now) {
   cards[0].load(shipped_weights());
   Sampler sampler(1);
-  std::vector<SearchJob> jobs(1000);
+  std::vector<SearchJob> jobs(2500);
   for (SearchJob& job : jobs) {
     job.position = sampler.position();
     job.node_limit = 1;
@@ -260,7 +260,11 @@ TEST_CASE("The link's model has the costs that the pins show", "[ulpi_rates]") {
 
   constexpr int kBytes = 64 * kPacketBytes;
   const Seconds start = echo.host.now();
-  echo.write(Bytes(kBytes, wire::kFrameFlag));
+  // A read is always queued, and takes its turn on the bus.
+  for (UsbHost::Transfer write = {Bytes(kBytes, wire::kFrameFlag)}, read = {Bytes(kPacketBytes)};
+       !write.done; echo.host.read(read)) {
+    echo.host.write(write);
+  }
   const double bytes_a_second = kBytes / (echo.host.now() - start).count();
 
   UsbHost host;

@@ -45,6 +45,7 @@ class UlpiPort final : public ByteStream {
   }
 
   [[nodiscard]] Seconds now() const override { return host_.now(); }
+  [[nodiscard]] std::optional<LinkPace> pace() const override { return high_speed::kPace; }
 
   std::function<void()> each_turn = [] {};
 

@@ -15,7 +15,7 @@ inline constexpr int kReadBytes = 2 * wire::kWindowWords * sizeof(wire::Word);
 
 inline constexpr Seconds kMicroframe{125e-6};
 // A test holds these two to the simulation of the ULPI pins.
-inline constexpr double kBytesASecond = 45e6;
+inline constexpr double kBytesASecond = 43e6;
 inline constexpr Seconds kLatency{1.5e-6};  ///< of a short frame, each way
 inline constexpr LinkPace kPace = {2 * kMicroframe, kBytesASecond};
 
