@@ -42,7 +42,12 @@ add_library(quadrille_driver
   src/link/connection.cpp
   src/link/frame.cpp
   src/link/link_transport.cpp
+  src/pcie/discovery.cpp
+  src/pcie/sysfs.cpp
+  src/pcie/transport.cpp
+  src/pcie/vfio.cpp
   src/position.cpp
+  src/request_log.cpp
   src/text.cpp
   src/usb/bulk_pipes.cpp
   src/usb/discovery.cpp

@@ -8,9 +8,10 @@ import sys
 from pathlib import Path
 
 from boards import PLL, USB_DEVICE, USB_DEVICE_TOOLS, Board, rtl_sources
-from report import Clock, Report
+from report import Clock, Report, xilinx_area
 from toolchain import FlowError, Toolchain, install
 
+READ_DESIGN = "read_slang --unroll-limit 100000 --threads 1"
 CORE_DEVICE = "--85k --package CABGA381 --speed 6 --freq 60 --seed 1"
 CORE_LUTS = 22_000
 ULPI_KHZ = 60_000
@@ -32,7 +33,7 @@ def synthesise(
     tools: Toolchain, directory: Path, sources: list[str], top: str, first: str = ""
 ) -> None:
     script = (
-        f"{first}read_slang --unroll-limit 100000 --threads 1 --top {top} {' '.join(sources)}; "
+        f"{first}{READ_DESIGN} --top {top} {' '.join(sources)}; "
         f"synth_ecp5 -nowidelut -top {top} -json netlist.json"
     )
     tools.run("yosys", ["-p", script], directory, "Synthesising")
@@ -52,6 +53,19 @@ def route(tools: Toolchain, directory: Path, options: str, most_luts: int) -> No
 def route_core(tools: Toolchain, directory: Path) -> None:
     synthesise(tools, directory, fresh_folder(directory, rtl_sources()), "qd_core")
     route(tools, directory, CORE_DEVICE, CORE_LUTS)
+
+
+def size_pcie_card(tools: Toolchain, directory: Path) -> None:
+    """Synthesises for a 7-series part. No open tool at hand can place or route the result."""
+    sources = fresh_folder(directory, [*rtl_sources(), *rtl_sources("rtl/pcie")])
+    for top in ("qd_pcie_endpoint", "qd_pcie_card"):
+        script = (
+            f"{READ_DESIGN} --top {top} {' '.join(sources)}; "
+            f"synth_xilinx -flatten -noiopad -top {top}; "
+            "check -assert; tee -q -o cells.json stat -json"
+        )
+        tools.run("yosys", ["-p", script], directory, f"Synthesising {top}")
+        print(f"{top}, not placed or routed: {xilinx_area(directory / 'cells.json')}")
 
 
 def export_usb_device(output: Path, board: Board, verilog: Path) -> None:
@@ -127,7 +141,7 @@ def write_netlist_model(tools: Toolchain, directory: Path, top: str, cells: list
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("design", help="a board in boards.json, or 'core'")
+    parser.add_argument("design", help="a board in boards.json, 'core' or 'pcie'")
     parser.add_argument("--output", type=Path, required=True, help="the folder for all designs")
     parser.add_argument("--pinned", action="store_true", help="ignore the tools on PATH")
     parser.add_argument(
@@ -146,6 +160,8 @@ def main() -> int:
     try:
         if arguments.design == "core":
             route_core(tools, directory)
+        elif arguments.design == "pcie":
+            size_pcie_card(tools, directory)
         elif arguments.usb_device:
             export_usb_device(arguments.output, Board.named(arguments.design), arguments.usb_device)
         elif arguments.model_with:

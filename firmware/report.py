@@ -1,6 +1,7 @@
-"""Reads nextpnr's report, and holds a design to its budget."""
+"""Reads the tools' reports, and holds a design to its budget."""
 
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -74,3 +75,19 @@ class Report:
         if self.block_rams == 0:
             found.append("no memory was mapped to block RAM")
         return found
+
+
+def xilinx_area(statistics: Path) -> str:
+    cells = json.loads(statistics.read_text())["design"]["num_cells_by_type"]
+    kinds = {
+        "LUTs": r"LUT\d|INV|SRL.*",
+        "distributed RAM cells": r"RAM\d+.*",
+        "flip-flops": r"FD.*",
+        "18-kbit block RAMs": r"RAMB18.*",
+        "36-kbit block RAMs": r"RAMB36.*",
+        "multipliers": r"DSP.*",
+    }
+    return ", ".join(
+        f"{sum(count for cell, count in cells.items() if re.fullmatch(pattern, cell))} {kind}"
+        for kind, pattern in kinds.items()
+    )

@@ -36,7 +36,8 @@ void settle_offload(Offload& offload) {
 
 void add_global_options(CLI::App& app, Globals& globals) {
   app.add_option("--card", globals.cards,
-                 "emulator (the default), rtl, timed:BOARD or usb[:SELECTOR]; may be repeated")
+                 "emulator (the default), rtl, timed:BOARD, usb[:SELECTOR] or pcie[:ADDRESS]; may "
+                 "be repeated")
       ->allow_extra_args(false);
   app.add_option("--link", globals.link, "For a timed board: uart-3m, uart-12m, usb-hs or pcie");
   add_offload_options(app, globals.offload);

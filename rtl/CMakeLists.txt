@@ -8,5 +8,7 @@ endfunction()
 
 read_sources(core ${CMAKE_CURRENT_SOURCE_DIR})
 read_sources(usb ${CMAKE_CURRENT_SOURCE_DIR}/usb)
+read_sources(pcie ${CMAKE_CURRENT_SOURCE_DIR}/pcie)
 set(QUADRILLE_RTL_SOURCES ${core} PARENT_SCOPE)
 set(QUADRILLE_USB_SOURCES ${usb} PARENT_SCOPE)
+set(QUADRILLE_PCIE_SOURCES ${pcie} PARENT_SCOPE)

@@ -6,7 +6,7 @@ endif()
 
 # ./check makes this environment.
 set(python ${CMAKE_COMMAND} -E env QUADRILLE_BUILD=${PROJECT_BINARY_DIR} PYTHONDONTWRITEBYTECODE=1
-  ${PROJECT_SOURCE_DIR}/build/venv/bin/python)
+  PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support ${PROJECT_SOURCE_DIR}/build/venv/bin/python)
 set(cli ${CMAKE_CURRENT_SOURCE_DIR}/cli)
 
 # Builds all that the tests run. The default target is the product alone.
@@ -57,6 +57,7 @@ quadrille_test_program(unit_tests
 if(TARGET quadrille_verilated)
   add_subdirectory(rtl)
   add_subdirectory(link)
+  add_subdirectory(pcie)
 endif()
 
 add_executable(print_moves EXCLUDE_FROM_ALL support/print_moves.cpp)

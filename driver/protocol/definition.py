@@ -50,7 +50,45 @@ USB = Bus(
     ),
 )
 
-BUSES = (USB,)
+
+def _hex(name: str, value: int, meaning: str) -> Constant:
+    return Constant(name, value, meaning, hexadecimal=True)
+
+
+PCIE = Bus(
+    "pcie",
+    "PCIe",
+    (
+        _hex("vendor_id", 0x10EE, "In the configuration space"),
+        _hex("device_id", 0x7011, "The same"),
+        _hex("subsystem_id", 0x5144, "The same. It tells a card from other designs on that block"),
+        _hex("bar_bytes", 0x4000, "The size of BAR0"),
+        _hex("magic_register", 0x00, "Reads `magic`"),
+        _hex("version_register", 0x04, "Reads a [`version_word`](#version_word)"),
+        _hex("build_register", 0x08, "Reads the build id"),
+        _hex("status_register", 0x0C, "Reads the sum of the four flags that are set"),
+        _hex("credit_register", 0x10, "Reads how many more words the job window can take"),
+        _hex("replied_register", 0x14, "Reads the count of words in whole replies"),
+        _hex("copied_register", 0x18, "Reads the count of those that have gone to the ring"),
+        _hex("control_register", 0x20, "Takes 0, or `run_flag`, perhaps with `ring_flag`"),
+        _hex("consumed_register", 0x24, "Takes the count of reply words that the host has read"),
+        _hex("ring_low_register", 0x28, "Takes the low half of the ring's bus address"),
+        _hex("ring_high_register", 0x2C, "Takes its high half"),
+        _hex("ring_bits_register", 0x30, "Takes n, for a ring of 2^n words"),
+        _hex("job_window", 0x1000, "Takes request word i, at 4 * (i mod `buffer_words`)"),
+        _hex("reply_window", 0x2000, "Reads reply word i, placed in the same way"),
+        Constant("run_flag", 1, "The core runs. Without it, every job and count is forgotten"),
+        Constant("ring_flag", 2, "Replies go to the ring"),
+        Constant("master_flag", 4, "Bus mastering is on"),
+        Constant("lost_flag", 8, "A write was dropped, so the job window takes no more"),
+        Constant("buffer_words", 1024, "What the card holds of each stream"),
+        Constant("count_bits", 20, "A count starts at 0, and wraps at this many bits"),
+        Constant("least_ring_bits", 5, "For the smallest ring"),
+        Constant("most_ring_bits", 16, "For the largest"),
+    ),
+)
+
+BUSES = (USB, PCIE)
 
 ENUMERATIONS = (
     Enumeration(

@@ -13,8 +13,9 @@ def _table(title: str, headings: tuple[str, ...], rows: Iterable[tuple[object, .
     return ["", title, "", *("| " + " | ".join(map(str, row)) + " |" for row in body)]
 
 
-def _number(value: int) -> str:
-    return f"{value:#x}" if value > 0xFFFF else str(value)
+def _number(constant: Constant) -> str:
+    value = constant.value
+    return f"{value:#x}" if constant.hexadecimal or value > 0xFFFF else str(value)
 
 
 def _span(first: int, last: int) -> str:
@@ -32,7 +33,7 @@ def _part_row(part: Part, offset: int) -> tuple[str, ...]:
 
 
 def _constants(title: str, constants: tuple[Constant, ...]) -> list[str]:
-    rows = ((f"`{each.name}`", _number(each.value), each.meaning) for each in constants)
+    rows = ((f"`{each.name}`", _number(each), each.meaning) for each in constants)
     return _table(title, ("Name", "Value", "Meaning"), rows)
 
 

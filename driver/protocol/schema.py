@@ -10,6 +10,7 @@ class Constant:
     name: str
     value: int
     meaning: str
+    hexadecimal: bool = False
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,24 @@
 #include "cards/timed_cards.hpp"
 #include "emulator/emulator_card.hpp"
 #include "quadrille/error.hpp"
+#include "quadrille/pcie.hpp"
 #include "quadrille/text.hpp"
 #include "rtl/rtl_card.hpp"
 
 namespace quadrille {
+namespace {
+
+/// Empty for a card that is not on PCIe. Throws InputError for a bad address.
+std::optional<std::string> pcie_address(std::string_view name) {
+  if (name != "pcie" && !name.starts_with("pcie:")) {
+    return std::nullopt;
+  }
+  return name == "pcie" ? "" : pcie::parse_address(name.substr(5));
+}
+
+}  // namespace
+
+bool is_hardware(std::string_view name) { return usb_selector(name) || pcie_address(name); }
 
 std::optional<usb::Selector> usb_selector(std::string_view name) {
   if (name != "usb" && !name.starts_with("usb:")) {
@@ -29,9 +43,10 @@ usb::Options usb_options(const CardOptions& options) {
 void check_card_name(std::string_view name) {
   if (is_timed(name)) {
     check_timed_name(name);
-  } else if (name != "emulator" && name != "rtl" && !usb_selector(name)) {
+  } else if (name != "emulator" && name != "rtl" && !is_hardware(name)) {
     throw InputError(fmt::format(
-        "unknown card {}: choose emulator, rtl, timed:BOARD or usb[:SELECTOR]", quote(name)));
+        "unknown card {}: choose emulator, rtl, timed:BOARD, usb[:SELECTOR] or pcie[:ADDRESS]",
+        quote(name)));
   }
 }
 
@@ -39,6 +54,9 @@ std::unique_ptr<Card> open_card(std::string_view name, const CardOptions& option
   check_card_name(name);
   if (const auto selector = usb_selector(name)) {
     return usb::open_card(*selector, usb_options(options));
+  }
+  if (const auto address = pcie_address(name)) {
+    return pcie::open_card(*address, {options.timeout_scale, options.warn});
   }
   if (is_timed(name)) {
     return open_timed_cards(std::array{std::string(name)}, options.link);

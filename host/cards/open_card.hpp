@@ -24,6 +24,9 @@ struct CardOptions {
 std::optional<usb::Selector> usb_selector(std::string_view name);
 usb::Options usb_options(const CardOptions& options);
 
+/// Throws InputError for a bad selector or address.
+bool is_hardware(std::string_view name);
+
 /// Throws InputError unless `name` is a kind of card, with a valid selector if it takes one.
 void check_card_name(std::string_view name);
 

@@ -1,34 +1,48 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
+#include "quadrille/error.hpp"
+#include "quadrille/pcie.hpp"
 #include "quadrille/usb.hpp"
 
 namespace quadrille::cli {
 namespace {
 
+/// A machine with a card on PCIe may have no USB at all.
+std::vector<usb::Device> usb_devices() {
+  try {
+    return usb::list_devices();
+  } catch (const CardError& error) {
+    warn(error.what());
+    return {};
+  }
+}
+
 ExitStatus run_devices(const Globals& globals) {
   globals.refuse_fen("devices");
-  const std::vector<usb::Device> devices = usb::list_devices();
+  Json list = Json::array();
+  std::string text;
+  for (const usb::Device& device : usb_devices()) {
+    text += device.describe() + '\n';
+    list.push_back({{"card", "usb:" + device.location()},
+                    {"vendor_id", device.vendor_id},
+                    {"product_id", device.product_id},
+                    {"product", device.product},
+                    {"serial", device.serial},
+                    {"high_speed", device.high_speed()},
+                    {"recognised", device.recognised()},
+                    {"accessible", device.accessible}});
+  }
+  for (const pcie::Device& device : pcie::list_devices()) {
+    text += device.describe() + '\n';
+    list.push_back({{"card", "pcie:" + device.address},
+                    {"driver", device.driver},
+                    {"iommu_group", device.iommu_group}});
+  }
   if (globals.json) {
-    Json list = Json::array();
-    for (const usb::Device& device : devices) {
-      list.push_back({{"card", "usb:" + device.location()},
-                      {"vendor_id", device.vendor_id},
-                      {"product_id", device.product_id},
-                      {"product", device.product},
-                      {"serial", device.serial},
-                      {"high_speed", device.high_speed()},
-                      {"recognised", device.recognised()},
-                      {"accessible", device.accessible}});
-    }
     print_json({{"devices", list}});
-    return Success;
-  }
-  for (const usb::Device& device : devices) {
-    fmt::print("{}\n", device.describe());
-  }
-  if (devices.empty()) {
-    fmt::print("no device that may be a board is plugged in\n");
+  } else {
+    fmt::print("{}", text.empty() ? "no device that may be a board is plugged in\n" : text);
   }
   return Success;
 }
@@ -36,7 +50,8 @@ ExitStatus run_devices(const Globals& globals) {
 }  // namespace
 
 Command add_devices(CLI::App& app) {
-  return {app.add_subcommand("devices", "List the USB devices that may be boards"), run_devices};
+  return {app.add_subcommand("devices", "List the USB and PCIe devices that may be boards"),
+          run_devices};
 }
 
 }  // namespace quadrille::cli

@@ -135,8 +135,7 @@ const CardSet& Player::open_cards() {
 
 void Player::stand_in(const std::exception& failure) {
   report(failure);
-  const bool hardware = std::ranges::any_of(
-      settings_.cards, [](const std::string& name) { return usb_selector(name).has_value(); });
+  const bool hardware = std::ranges::any_of(settings_.cards, is_hardware);
   close_cards();
   if (hardware) {
     warn("the emulator plays the rest of this game; the card will be tried again in the next");

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "quadrille/high_speed.hpp"
+#include "quadrille/pcie_transport.hpp"
 
 namespace quadrille::timed {
 
@@ -45,7 +46,15 @@ inline constexpr std::array kLinks = {
     Link{"usb-hs", Link::Kind::HighSpeed, 0, wire::usb::kPacketBytes, high_speed::kBytesASecond,
          high_speed::kMicroframe, high_speed::kLatency, Seconds(5e-6), Seconds(5e-9),
          Seconds(2e-6)},
-    Link{"pcie", Link::Kind::Pcie, 0, 8, 60e6, {}, Seconds(1.5e-6), Seconds(0.1e-6), Seconds(5e-9)},
+    Link{"pcie",
+         Link::Kind::Pcie,
+         0,
+         8,
+         pcie::kPace.bytes_a_second,
+         {},
+         pcie::kPace.round_trip / 2,
+         Seconds(0.1e-6),
+         Seconds(5e-9)},
 };
 
 }  // namespace quadrille::timed

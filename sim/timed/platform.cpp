@@ -160,7 +160,7 @@ class Port final : public ByteStream {
     switch (link_.kind) {
       case Link::Kind::Uart: return ftdi::pace_at(link_.baud);
       case Link::Kind::HighSpeed: return high_speed::kPace;
-      default: return LinkPace{2 * link_.bus_latency, link_.bus_rate};
+      default: return pcie::kPace;
     }
   }
 

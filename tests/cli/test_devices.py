@@ -1,7 +1,6 @@
 """Finding, choosing and flashing boards."""
 
 import json
-import os
 import shlex
 import time
 from pathlib import Path
@@ -9,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from program import Uci, run
-from usb_rig import BLANK_ULX3S, ECPIX5, ECPIX5_R03, STRANGER, Rig
+from usb_rig import BLANK_ULX3S, ECPIX5, ECPIX5_R03, STRANGER, WITHOUT_ROOTS_RIGHTS, Rig
 
 NO_SERIAL = {key: value for key, value in BLANK_ULX3S.items() if key != "serial"}
 
@@ -82,10 +81,7 @@ def test_a_silent_board_does_not_lose_a_game_on_time():
 
 
 def test_no_permission_is_told_its_cure():
-    # Root ignores a file's mode, unless it gives that right up.
-    prefix = (
-        ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
-    )
+    prefix = WITHOUT_ROOTS_RIGHTS
     with Rig(BLANK_ULX3S) as rig:
         Path(rig.folder, "dev/bus/usb/001/002").chmod(0)
         assert "70-quadrille.rules" in refusal(rig, "perft", 1, "--card", "usb", prefix=prefix)

@@ -16,6 +16,10 @@ STRANGER = {"chip": "ft231x", "product": "FT231X USB UART", "serial": "S1", "des
 
 # The boards run about 500 times slower than real ones, and slower still on a busy machine.
 PATIENT = ["--timeout-scale", "1000"]
+# Root ignores a file's mode, unless it gives that right up.
+WITHOUT_ROOTS_RIGHTS = (
+    ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+)
 PRELOAD = {"LD_PRELOAD": "libumockdev-preload.so.0"}
 
 

@@ -26,12 +26,6 @@ constexpr int kHostPatience = 92;
 /// ULPI leaves the link this much of the 192 bits in which USB wants an answer.
 constexpr int kLongestDecision = 14;
 
-void require(bool rule_holds, const char* breach) {
-  if (!rule_holds) {
-    throw Violation(breach);
-  }
-}
-
 }  // namespace
 
 UlpiPhy::UlpiPhy(int seed)

@@ -4,19 +4,14 @@
 #include <memory>
 #include <optional>
 #include <random>
-#include <stdexcept>
 
 #include "quadrille/byte_stream.hpp"
+#include "support/violation.hpp"
 
 class Vhigh_speed;
 class VerilatedContext;
 
 namespace quadrille::testing {
-
-/// The design broke a rule of ULPI or USB. Not a CardError, so that no driver code can swallow it.
-struct Violation : std::logic_error {
-  using std::logic_error::logic_error;
-};
 
 class UlpiPhy {
  public:

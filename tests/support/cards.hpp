@@ -3,6 +3,12 @@
 #include <string>
 #include <vector>
 
+#include "cards/open_card.hpp"
+#ifdef QUADRILLE_HAS_RTL
+#include "pcie/root_complex.hpp"
+#include "quadrille/wire_card.hpp"
+#endif
+
 namespace quadrille::testing {
 
 /// The cards that this build can open with no hardware. The RTL is last, if it is there.
@@ -16,6 +22,27 @@ inline std::vector<std::string> card_names() {
       "rtl",
 #endif
   };
+}
+
+/// Those, and the driver's PCIe code on the Verilated endpoint, in both of its modes.
+inline std::vector<std::string> conforming_cards() {
+  std::vector<std::string> names = card_names();
+#ifdef QUADRILLE_HAS_RTL
+  names.insert(names.end(), {"pcie by ring", "pcie by mmio"});
+#endif
+  return names;
+}
+
+inline std::unique_ptr<Card> open_conforming(const std::string& name) {
+#ifdef QUADRILLE_HAS_RTL
+  if (name.starts_with("pcie by")) {
+    // The ring is smaller than the longest reply, so it wraps and fills.
+    const auto root = std::make_shared<RootComplex>(name.ends_with("ring") ? 6 : 0, 3);
+    root->block.core_clocks_a_tick = 0.437;
+    return std::make_unique<WireCard>(std::make_unique<pcie::BarTransport>(root));
+  }
+#endif
+  return open_card(name);
 }
 
 }  // namespace quadrille::testing

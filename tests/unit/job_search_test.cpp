@@ -64,7 +64,7 @@ class Minimax {
 };
 
 CardSet loaded(const std::string& name) {
-  CardSet cards({name}, 1);
+  CardSet cards(open_conforming(name));
   cards[0].load(shipped_weights());
   return cards;
 }
@@ -146,7 +146,7 @@ TEST_CASE("Pruning never makes a job claim a mate that is not there") {
 }
 
 TEST_CASE("A job knows mate, stalemate and the fifty-move rule") {
-  const CardSet cards = loaded(GENERATE(from_range(card_names())));
+  const CardSet cards = loaded(GENERATE(from_range(conforming_cards())));
   const auto score = [&](std::string_view fen, int depth) {
     SearchJob job = job_for(fen, depth);
     cards[0].run(job);
@@ -163,7 +163,7 @@ TEST_CASE("A job knows mate, stalemate and the fifty-move rule") {
 }
 
 TEST_CASE("The losing side repeats a position that came with the job") {
-  const CardSet cards = loaded(GENERATE(from_range(card_names())));
+  const CardSet cards = loaded(GENERATE(from_range(conforming_cards())));
   std::vector<Position> line = {parse_fen("1n5k/8/8/8/8/8/Q7/6K1 w - - 0 1").position};
   for (const std::string_view move : {"g1h1", "h8g7", "h1g1"}) {
     line.push_back(line.back().after(parse_legal_uci(line.back(), move)));
@@ -182,7 +182,7 @@ TEST_CASE("The losing side repeats a position that came with the job") {
 }
 
 TEST_CASE("A job stops at its node limit with no score, and not a node sooner") {
-  const CardSet cards = loaded(GENERATE(from_range(card_names())));
+  const CardSet cards = loaded(GENERATE(from_range(conforming_cards())));
   SearchJob job = job_for(kStartFen, 3);
   cards[0].run(job);
   const SearchJob whole = job;
@@ -196,7 +196,7 @@ TEST_CASE("A job stops at its node limit with no score, and not a node sooner") 
 }
 
 TEST_CASE("An aborted search has no score, and the weights behind it then load") {
-  const CardSet cards = loaded(GENERATE(from_range(card_names())));
+  const CardSet cards = loaded(GENERATE(from_range(conforming_cards())));
   Card& card = cards[0];
   SearchJob endless = job_for(kKnownCounts[1].fen, wire::kMaxSearchDepth);
   endless.pruning = 0;
@@ -222,7 +222,7 @@ TEST_CASE("An aborted search has no score, and the weights behind it then load")
 }
 
 TEST_CASE("A card holds no weights until it has had every part of a set, in order") {
-  const CardSet cards = loaded(GENERATE(from_range(card_names())));
+  const CardSet cards = loaded(GENERATE(from_range(conforming_cards())));
   const auto status_of = [&](auto job) {
     cards[0].submit(job);
     cards[0].wait(job);

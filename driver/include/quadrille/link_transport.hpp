@@ -1,9 +1,9 @@
 #pragma once
 
-#include <list>
 #include <memory>
 
 #include "quadrille/connection.hpp"
+#include "quadrille/request_log.hpp"
 #include "quadrille/transport.hpp"
 
 namespace quadrille {
@@ -26,14 +26,11 @@ class LinkTransport final : public Transport {
 
  private:
   void collect(std::vector<wire::Packet>& replies, bool may_wait);
-  void reconnect();
 
   std::shared_ptr<ByteStream> stream_;
   Seconds retry_;
   Connection connection_;
-  std::list<wire::Packet> unanswered_;  ///< jobs and their aborts, oldest first
-  wire::Packet arriving_;
-  int resets_in_a_row_ = 0;
+  RequestLog log_;
 };
 
 struct EchoResult {

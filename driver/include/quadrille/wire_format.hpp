@@ -51,6 +51,35 @@ inline constexpr int kReceiveWords = 2048;  ///< The card's credit when it holds
 inline constexpr int kTransferGapUs = 40;  ///< Microseconds between the ends of transfers to the host
 }  // namespace usb
 
+namespace pcie {
+inline constexpr int kVendorId = 4334;  ///< In the configuration space
+inline constexpr int kDeviceId = 28689;  ///< The same
+inline constexpr int kSubsystemId = 20804;  ///< The same. It tells a card from other designs on that block
+inline constexpr int kBarBytes = 16384;  ///< The size of BAR0
+inline constexpr int kMagicRegister = 0;  ///< Reads `magic`
+inline constexpr int kVersionRegister = 4;  ///< Reads a [`version_word`](#version_word)
+inline constexpr int kBuildRegister = 8;  ///< Reads the build id
+inline constexpr int kStatusRegister = 12;  ///< Reads the sum of the four flags that are set
+inline constexpr int kCreditRegister = 16;  ///< Reads how many more words the job window can take
+inline constexpr int kRepliedRegister = 20;  ///< Reads the count of words in whole replies
+inline constexpr int kCopiedRegister = 24;  ///< Reads the count of those that have gone to the ring
+inline constexpr int kControlRegister = 32;  ///< Takes 0, or `run_flag`, perhaps with `ring_flag`
+inline constexpr int kConsumedRegister = 36;  ///< Takes the count of reply words that the host has read
+inline constexpr int kRingLowRegister = 40;  ///< Takes the low half of the ring's bus address
+inline constexpr int kRingHighRegister = 44;  ///< Takes its high half
+inline constexpr int kRingBitsRegister = 48;  ///< Takes n, for a ring of 2^n words
+inline constexpr int kJobWindow = 4096;  ///< Takes request word i, at 4 * (i mod `buffer_words`)
+inline constexpr int kReplyWindow = 8192;  ///< Reads reply word i, placed in the same way
+inline constexpr int kRunFlag = 1;  ///< The core runs. Without it, every job and count is forgotten
+inline constexpr int kRingFlag = 2;  ///< Replies go to the ring
+inline constexpr int kMasterFlag = 4;  ///< Bus mastering is on
+inline constexpr int kLostFlag = 8;  ///< A write was dropped, so the job window takes no more
+inline constexpr int kBufferWords = 1024;  ///< What the card holds of each stream
+inline constexpr int kCountBits = 20;  ///< A count starts at 0, and wraps at this many bits
+inline constexpr int kLeastRingBits = 5;  ///< For the smallest ring
+inline constexpr int kMostRingBits = 16;  ///< For the largest
+}  // namespace pcie
+
 enum class Opcode : std::uint8_t {
   Identify = 1,  ///< Describe the card
   Generate = 2,  ///< List legal moves in order, with flags

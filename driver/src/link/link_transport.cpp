@@ -7,10 +7,6 @@
 namespace quadrille {
 namespace {
 
-constexpr int kMostResetsInARow = 10;
-
-wire::Word tag_of(wire::PacketView packet) { return wire::RequestHeader::unpack(packet[0]).tag; }
-
 Seconds time_echo(Connection& connection, const wire::Packet& words) {
   const Seconds start = connection.now();
   wire::Packet echo;
@@ -44,35 +40,17 @@ LinkTransport::~LinkTransport() {
 }
 
 void LinkTransport::send(wire::PacketView request) {
-  unanswered_.emplace_back(request.begin(), request.end());
+  log_.add(request);
   connection_.write(request);
 }
 
 void LinkTransport::collect(std::vector<wire::Packet>& replies, bool may_wait) {
-  connection_.poll(arriving_, may_wait);
-  wire::PacketView rest = arriving_;
-  while (!rest.empty() && rest.size() > wire::ReplyHeader::unpack(rest[0]).length) {
-    const wire::PacketView reply = rest.first(1 + wire::ReplyHeader::unpack(rest[0]).length);
-    unanswered_.remove_if(
-        [&](const wire::Packet& request) { return tag_of(request) == tag_of(reply); });
-    replies.emplace_back(reply.begin(), reply.end());
-    rest = rest.subspan(reply.size());
-    resets_in_a_row_ = 0;
-  }
-  arriving_.erase(arriving_.begin(), arriving_.end() - std::ssize(rest));
+  connection_.poll(log_.arriving(), may_wait);
+  log_.take_replies(replies);
   if (connection_.is_lost()) {
-    reconnect();
-  }
-}
-
-void LinkTransport::reconnect() {
-  if (++resets_in_a_row_ > kMostResetsInARow) {
-    throw CardError("the card keeps resetting; check its power supply");
-  }
-  arriving_.clear();
-  connection_.open(Connection::Purpose::Jobs);
-  for (const wire::Packet& request : unanswered_) {
-    connection_.write(request);
+    const wire::Packet requests = log_.restart("check its power supply");
+    connection_.open(Connection::Purpose::Jobs);
+    connection_.write(requests);
   }
 }
 

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <list>
+#include <string_view>
+
+#include "quadrille/codec.hpp"
+
+namespace quadrille {
+
+/// The requests that have no reply yet. A transport repeats them after a card reset, so that each
+/// still gets exactly one.
+class RequestLog {
+ public:
+  void add(wire::PacketView request) { unanswered_.emplace_back(request.begin(), request.end()); }
+
+  /// Where the transport appends the card's words.
+  wire::Packet& arriving() { return arriving_; }
+  /// Appends the replies that are whole.
+  void take_replies(std::vector<wire::Packet>& replies);
+
+  /// Drops any part of a reply, and returns the words to send again. Throws CardError, with `cure`,
+  /// if that has been tried often with no reply.
+  wire::Packet restart(std::string_view cure);
+
+ private:
+  std::list<wire::Packet> unanswered_;  ///< jobs and their aborts, oldest first
+  wire::Packet arriving_;
+  int restarts_in_a_row_ = 0;
+};
+
+}  // namespace quadrille

@@ -1,0 +1,107 @@
+// Builds one packet at a time, and then offers it whole, since the hard block allows no pause inside
+// one. Completions go first.
+module qd_tlp_sender
+  import qd_wire_pkg::*;
+  import qd_tlp_pkg::*;
+(
+    input logic clk_i,
+    input logic rst_ni,
+
+    // A plan is copied when it is started, and its source hears when it has been sent. A write is
+    // given up if it stops being allowed before then.
+    input  logic      completion_valid_i,
+    input  tlp_plan_t completion_i,
+    output logic      completion_sent_o,
+    input  logic      write_valid_i,
+    input  logic      write_allowed_i,
+    input  tlp_plan_t write_i,
+    output logic      write_sent_o,
+    output payload_t  sent_words_o,
+
+    // The word comes a clock later.
+    output place_t place_o,
+    input  word_t  word_i,
+
+    output logic        valid_o,
+    input  logic        ready_i,
+    output logic [63:0] data_o,
+    output logic        both_o,
+    output logic        last_o
+);
+
+  typedef enum logic [1:0] {
+    Idle,
+    Fetching,
+    Sending
+  } state_e;
+
+  state_e state_q;
+  tlp_plan_t plan_q;
+  payload_t index_q, header_words;
+  logic is_write_q, given_up_q, fetches_last;
+  /* verilator lint_off UNUSEDSIGNAL */
+  tlp_head_t head;
+  /* verilator lint_on UNUSEDSIGNAL */
+
+  assign head = plan_q.header[0];
+  assign header_words = head.long_address ? 4 : 3;
+  assign fetches_last = index_q + 1'b1 == header_words + plan_q.words;
+  assign place_o = plan_q.source + place_t'(index_q) - place_t'(header_words);
+  assign sent_words_o = plan_q.words;
+
+  // ---- A clock later, each word joins a beat ----
+
+  logic fetched_q, in_header_q, upper_q, last_q, ends, gives_up;
+  word_t header_q, lower_q, word;
+
+  assign word = in_header_q ? header_q : swap_bytes(word_i);
+  assign ends = fetched_q && last_q;
+  assign gives_up = is_write_q && (given_up_q || !write_allowed_i);
+  assign completion_sent_o = ends && !is_write_q;
+  assign write_sent_o = ends && is_write_q && !gives_up;
+
+  qd_fifo #(
+      .Width(64 + 2),
+      .AddressBits(BlockBits)
+  ) u_beats (
+      .clk_i,
+      .rst_ni,
+      .valid_i(fetched_q && (upper_q || last_q)),
+      /* verilator lint_off PINCONNECTEMPTY */  // a packet always fits
+      .ready_o(),
+      /* verilator lint_on PINCONNECTEMPTY */
+      .data_i({word, upper_q ? lower_q : word, upper_q, last_q}),
+      .commit_i(ends),
+      .discard_i(ends && gives_up),
+      .valid_o,
+      .ready_i,
+      .data_o({data_o, both_o, last_o})
+  );
+
+  always_ff @(posedge clk_i) begin
+    fetched_q <= state_q == Fetching;
+    in_header_q <= index_q < header_words;
+    header_q <= plan_q.header[index_q[1:0]];
+    {upper_q, last_q} <= {index_q[0], fetches_last};
+    lower_q <= word;
+    given_up_q <= gives_up;
+    index_q <= index_q + 1'b1;
+
+    unique case (state_q)
+      Idle: begin
+        plan_q <= completion_valid_i ? completion_i : write_i;
+        is_write_q <= !completion_valid_i;
+        {index_q, given_up_q} <= '0;
+        if (completion_valid_i || (write_valid_i && write_allowed_i)) state_q <= Fetching;
+      end
+      Fetching: if (fetches_last) state_q <= Sending;
+      default:  if ((ends && gives_up) || (valid_o && ready_i && last_o)) state_q <= Idle;
+    endcase
+
+    if (!rst_ni) begin
+      state_q   <= Idle;
+      fetched_q <= 1'b0;
+    end
+  end
+
+endmodule

@@ -1,0 +1,12 @@
+qd_pcie_pkg.sv
+qd_tlp_pkg.sv
+../common/qd_crossing.sv
+qd_tlp_inbox.sv
+qd_tlp_decoder.sv
+qd_tlp_sender.sv
+qd_completer.sv
+qd_ring_writer.sv
+qd_pcie_streams.sv
+qd_pcie_registers.sv
+qd_pcie_endpoint.sv
+qd_pcie_card.sv
