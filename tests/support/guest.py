@@ -6,8 +6,10 @@ import socket
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
+PATIENCE = 1800
 INIT = """#!/bin/busybox sh
 /bin/busybox --install -s /bin
 mount -t sysfs none /sys
@@ -65,21 +67,22 @@ def run_guest(build, bridge, options, modules, script, expected, kernel_options=
             *("-serial", "stdio", "-kernel", kernel, "-initrd", initramfs),
             *("-append", f"console=ttyS0 quiet panic=-1 {kernel_options}"),
         ]
-        with subprocess.Popen([build / bridge], stdin=near, stdout=near) as device:
+        console = Path(scratch, "console")
+        with (
+            console.open("wb") as sink,
+            subprocess.Popen([build / bridge], stdin=near, stdout=near) as device,
+            subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, stdout=sink, pass_fds=[far.fileno()]
+            ) as qemu,
+        ):
             near.close()
-            try:
-                output = subprocess.run(
-                    command,
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.PIPE,
-                    pass_fds=[far.fileno()],
-                    text=True,
-                    errors="replace",
-                    timeout=1800,
-                    check=False,
-                ).stdout
-            finally:
-                device.kill()
+            # QEMU would run on for ever without its device.
+            deadline = time.monotonic() + PATIENCE
+            while qemu.poll() is None and device.poll() is None and time.monotonic() < deadline:
+                time.sleep(0.05)
+            qemu.kill()
+            device.kill()
+        output = console.read_text(errors="replace")
     print(output)
     for text in expected:
         _, found, output = output.partition(text)
