@@ -61,6 +61,7 @@ module qd_pcie_registers
 
     if (write_i && write_place_i == place_of(ControlRegister)) begin
       wants_run_q <= (write_word_i & RunFlag) != 0;
+      if (!wants_run_q || (write_word_i & RunFlag) == 0) wants_ring_q <= (write_word_i & RingFlag) != 0;
     end
     if (write_i && write_place_i == place_of(ConsumedRegister)) begin
       consumed_o <= count_t'(write_word_i);
@@ -68,7 +69,6 @@ module qd_pcie_registers
     // The ring cannot change under a running card.
     if (write_i && !wants_run_q) begin
       unique case (write_place_i)
-        place_of(ControlRegister): wants_ring_q <= (write_word_i & RingFlag) != 0;
         place_of(RingLowRegister): ring_address_o[31:0] <= write_word_i;
         place_of(RingHighRegister): ring_address_o[63:32] <= write_word_i;
         place_of(RingBitsRegister): ring_bits_q <= write_word_i;

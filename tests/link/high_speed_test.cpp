@@ -232,6 +232,7 @@ TEST_CASE("The data toggles restart when the host's do", "[ulpi]") {
 
 TEST_CASE("Every kind of job runs through the pins, with faults on the cable", "[ulpi]") {
   UsbHost host(2);
+  host.phy.interrupts_commands = true;
   host.start();
   const auto port = std::make_shared<UlpiPort>(host);
   std::mt19937 random(1);
@@ -249,6 +250,7 @@ TEST_CASE("Every kind of job runs through the pins, with faults on the cable", "
   CHECK(stages == std::vector<std::string>{"identify", "generate", "perft", "search", "abort"});
   CHECK(host.counts.repeats_to_card > 10);
   CHECK(host.counts.repeats_to_host > 10);
+  CHECK(host.phy.commands_interrupted > 10);
 }
 
 TEST_CASE("The link's model has the costs that the pins show", "[ulpi_rates]") {

@@ -30,20 +30,19 @@ constexpr int kLongestDecision = 14;
 
 UlpiPhy::UlpiPhy(int seed)
     : card_hz(HIGH_SPEED_CLOCK_KHZ * 1e3),
-      context_(random_start(seed)),
-      design_(std::make_unique<Vhigh_speed>(context_.get())),
+      design_(std::make_unique<Simulated<Vhigh_speed>>(seed)),
       random_(seed),
       function_control_(kAfterReset) {
   // The PHY gives no clock until its reset has ended, and then holds the bus while it starts.
   design_->run_i = 0;
   design_->ulpi_clk_i = 0;
   for (int clock = 0; clock < 10; ++clock) {
-    clock_edge(*design_);
+    design_->clock();
   }
   require(design_->ulpi_reset_o != 0, "the PHY was not reset");
   design_->run_i = 1;
   for (int clock = 0; clock < 40; ++clock) {
-    clock_edge(*design_);
+    design_->clock();
   }
   require(design_->ulpi_reset_o == 0, "the PHY's reset waits for its clock");
   for (int clock = 0; clock < 40; ++clock) {
@@ -92,6 +91,16 @@ bool UlpiPhy::stuffs(std::uint8_t byte) {
 }
 
 void UlpiPhy::listen() {
+  // A PHY may take the bus for a report while a command waits, and the command must then come
+  // again.
+  if (state_ == State::Command && interrupts_commands && random_() % 8 == 0) {
+    ++commands_interrupted;
+    tick(true, false, random_());
+    report(false, line_);
+    tick(false, false, random_());
+    state_ = State::Idle;
+    return;
+  }
   const bool next = state_ != State::Idle && state_ != State::RegisterStop && pause_ == 0;
   pause_ = std::max(0, pause_ - 1);
   const auto [data, stop] = tick(false, next, design_->ulpi_data_o);
@@ -144,6 +153,7 @@ void UlpiPhy::take_bus(bool next) {
 
 void UlpiPhy::report(bool receiving, Line line) {
   constexpr unsigned kPowered = 0x0c;
+  line_ = line;
   tick(true, false, kPowered | (receiving ? 0x10U : 0U) | static_cast<unsigned>(line));
 }
 
@@ -176,6 +186,10 @@ std::optional<Bytes> UlpiPhy::receive() {
   }
   const bool answers = state_ != State::Idle;
   require(!answers || waited <= kLongestDecision, "the device answered late");
+  for (; answers && state_ != State::Transmit; ++waited) {
+    require(waited < kHostPatience, "an interrupted command did not come again");
+    listen();
+  }
   while (state_ != State::Idle) {
     listen();
   }

@@ -9,7 +9,11 @@
 #include "support/violation.hpp"
 
 class Vhigh_speed;
-class VerilatedContext;
+
+namespace quadrille {
+template <typename Model>
+class Simulated;
+}
 
 namespace quadrille::testing {
 
@@ -36,6 +40,8 @@ class UlpiPhy {
 
   /// The card's own clock, which is unrelated to the PHY's. It may be changed, or stopped with 0.
   double card_hz;
+  bool interrupts_commands = false;
+  int commands_interrupted = 0;
 
  private:
   enum class State { Idle, Command, RegisterValue, RegisterStop, Transmit };
@@ -53,12 +59,12 @@ class UlpiPhy {
   /// Counts a byte's stuffed bits, and says whether they have come to a byte of their own.
   bool stuffs(std::uint8_t byte);
 
-  std::unique_ptr<VerilatedContext> context_;
-  std::unique_ptr<Vhigh_speed> design_;
+  std::unique_ptr<Simulated<Vhigh_speed>> design_;
   std::mt19937 random_;
   std::uint64_t clocks_ = 0;
   double card_phase_ = 0;
 
+  Line line_ = Line::J;
   State state_ = State::Idle;
   std::uint8_t command_ = 0;
   std::uint8_t value_ = 0;

@@ -7,8 +7,7 @@
 
 namespace quadrille::testing {
 
-HardBlock::HardBlock(int seed)
-    : context_(random_start(seed)), card_(std::make_unique<Vpcie>(context_.get())), random_(seed) {
+HardBlock::HardBlock(int seed) : card_(std::make_unique<Simulated<Vpcie>>(seed)), random_(seed) {
   reset();
 }
 

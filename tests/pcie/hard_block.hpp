@@ -11,7 +11,11 @@
 #include "support/violation.hpp"
 
 class Vpcie;
-class VerilatedContext;
+
+namespace quadrille {
+template <typename Model>
+class Simulated;
+}
 
 namespace quadrille::testing {
 
@@ -57,8 +61,7 @@ class HardBlock {
   void take_beat();
   void clock();
 
-  std::unique_ptr<VerilatedContext> context_;
-  std::unique_ptr<Vpcie> card_;
+  std::unique_ptr<Simulated<Vpcie>> card_;
   std::minstd_rand random_;
   std::deque<Beat> beats_;
   bool offering_ = false;

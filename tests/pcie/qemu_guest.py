@@ -17,6 +17,8 @@ OPTIONS = (
     "-device intel-iommu,intremap=on -device x-pci-proxy-dev,id=card,addr=4,fd={socket} "
     "-device edu,addr=5"
 )
+# The second lets the script read the IOMMU's registers.
+KERNEL_OPTIONS = "intel_iommu=on iomem=relaxed"
 SCRIPT = r"""
 address=0000:00:04.0
 device=/sys/bus/pci/devices/$address
@@ -36,7 +38,7 @@ count="/quadrille perft 2 --card pcie --timeout-scale 1000"
 exercise() {
   /quadrille devices
   su user -c "$count"
-  /quadrille perft 12 --card pcie --timeout-scale 1000 &
+  /quadrille perft 12 --card pcie --timeout-scale 1000 2>/dev/null &
   until grep -Eq 'vfio-device|resource0' /proc/$!/maps; do sleep 0.2; done
   sleep 2
   $count
@@ -73,4 +75,4 @@ EXPECTED = [
 ]
 
 build = Path(sys.argv[1])
-run_guest(build, "tests/pcie/qemu_device", OPTIONS, MODULES, SCRIPT, EXPECTED, "intel_iommu=on")
+run_guest(build, "tests/pcie/qemu_device", OPTIONS, MODULES, SCRIPT, EXPECTED, KERNEL_OPTIONS)

@@ -103,7 +103,7 @@ bool RootComplex::take_write(const Tlp& packet) {
   require(!is_long || packet[2] != 0, "a short address has the long form");
   const std::uint64_t address = is_long ? std::uint64_t{packet[2]} << 32U | packet[3] : packet[2];
   require(address % 4 == 0 && address % 128 / 4 + words <= 32, "a write crosses 128 bytes");
-  for (std::size_t index = 0; index < words && !gone; ++index) {
+  for (std::size_t index = 0; index < words && !gone && !refuses_writes; ++index) {
     store(address + 4 * index, __builtin_bswap32(packet[header + index]));
   }
   return true;

@@ -33,7 +33,8 @@ class RootComplex : public pcie::Bar {
   [[nodiscard]] Seconds now() const final { return block.now(); }
 
   HardBlock block;
-  bool gone = false;  ///< then reads give all ones
+  bool gone = false;            ///< then reads give all ones
+  bool refuses_writes = false;  ///< of the card's, as an IOMMU does after a fault
   /// Says which marks each write gets, or with 0, that it never arrives.
   std::function<unsigned()> fate_of_write = [] { return HardBlock::kBar0; };
   int writes = 0;

@@ -3,6 +3,7 @@
 #include "emulator/generator.hpp"
 #include "pcie/root_complex.hpp"
 #include "quadrille/error.hpp"
+#include "quadrille/fen.hpp"
 #include "quadrille/wire_card.hpp"
 #include "selftest/sampler.hpp"
 #include "support/catch.hpp"
@@ -87,6 +88,53 @@ TEST_CASE("A card that is gone, or cannot reply, fails with its cause", "[bar]")
   }
   root->block.core_clocks_a_tick = 0;
   CHECK(failure_of([&] { card_on(root, 0.001); }).starts_with("the card's core does not start"));
+}
+
+TEST_CASE("A silent card fails with its cause, unless it is only busy", "[bar]") {
+  const auto root = std::make_shared<RootComplex>(6, 1);
+  root->block.core_clocks_a_tick = 0.02;
+  const CardSet cards = card_on(root, 0.001);
+  PerftJob job;
+  job.depth = wire::kMaxPerftDepth;
+  cards[0].submit(job);
+  const auto wait = [&] {
+    for (const Seconds end = root->now() + Seconds(5e-3); root->now() < end;) {
+      cards[0].poll();
+    }
+  };
+  SECTION("busy") {
+    wait();
+    CHECK(!job.done);
+    CHECK(generates_rightly(cards, 3));
+  }
+  SECTION("with no clock") {
+    root->block.core_clocks_a_tick = 0;
+    CHECK(failure_of(wait).starts_with("the card's core does not answer"));
+  }
+  SECTION("with no way to memory") {
+    root->refuses_writes = true;
+    CHECK(failure_of(wait).starts_with("the card's writes do not reach memory"));
+  }
+}
+
+TEST_CASE("One write stops a card that has a ring, and clears its flags", "[bar]") {
+  const auto root = std::make_shared<RootComplex>(6, 1);
+  const CardSet cards = card_on(root);
+  root->write(wire::pcie::kControlRegister, 0);
+  CHECK(root->read(wire::pcie::kControlRegister) == 0);
+}
+
+TEST_CASE("The counts wrap", "[.long]") {
+  const auto root = std::make_shared<RootComplex>(GENERATE(0, 12), 1);
+  root->block.stall_percent = 0;
+  const CardSet cards = card_on(root);
+  const Position crowded = parse_fen(kKnownCounts.back().fen).position;
+  std::vector<GenerateJob> jobs((1 << wire::pcie::kCountBits) / wire::kMaxReplyMoves + 100);
+  for (GenerateJob& job : jobs) {
+    job.position = crowded;
+  }
+  run_batch(cards, std::span(jobs), {});
+  CHECK(std::ranges::all_of(jobs, [](const auto& job) { return emulator::agrees_with(job); }));
 }
 
 }  // namespace quadrille::testing

@@ -60,6 +60,7 @@ class BarTransport final : public Transport {
   void read_replies();
   void read_window(wire::Word words);
   void check_health();
+  void endure_silence();
 
   std::shared_ptr<Bar> bar_;
   Seconds patience_;
@@ -74,6 +75,7 @@ class BarTransport final : public Transport {
     wire::Word credit = 0;
     wire::Word consumed = 0;
     wire::Word unreported = 0;  ///< of the words consumed
+    int silences = 0;           ///< in a row
   };
   Progress progress_;
 };

@@ -13,6 +13,12 @@ class RequestLog {
  public:
   void add(wire::PacketView request) { unanswered_.emplace_back(request.begin(), request.end()); }
 
+  [[nodiscard]] bool awaits_reply() const { return !unanswered_.empty(); }
+
+  /// A request that any live card answers at once. Its reply goes no further than this.
+  wire::Packet probe();
+  [[nodiscard]] bool probing() const { return probing_; }
+
   /// Where the transport appends the card's words.
   wire::Packet& arriving() { return arriving_; }
   /// Appends the replies that are whole.
@@ -25,6 +31,7 @@ class RequestLog {
  private:
   std::list<wire::Packet> unanswered_;  ///< jobs and their aborts, oldest first
   wire::Packet arriving_;
+  bool probing_ = false;
   int restarts_in_a_row_ = 0;
 };
 

@@ -77,7 +77,9 @@ class MappedBar : public Bar {
  protected:
   static void require_size(const Device& device, std::uint64_t bytes) {
     if (bytes < wire::pcie::kBarBytes) {
-      throw CardError("pcie:" + device.address + " has no BAR0 as large as a card's");
+      throw CardError(
+          "pcie:" + device.address +
+          " has no BAR0 as large as a card's: set its size in the hard block, and reboot");
     }
   }
 

@@ -23,9 +23,10 @@ constexpr int place_in(int window, Word index) {
 }  // namespace
 
 BarTransport::BarTransport(std::shared_ptr<Bar> bar, double timeout_scale)
-    : bar_(std::move(bar)), patience_(kPatience * timeout_scale) {
+    : bar_(std::move(bar)), patience_(std::max(kSilence, kPatience * timeout_scale)) {
   if (read_register(kMagicRegister) != wire::kMagic) {
-    throw CardError("the device has a card's ids, but it runs another design");
+    throw CardError(
+        "the device has a card's ids, but it runs another design: load the card's bitstream");
   }
   wire::require_version(
       static_cast<int>(wire::VersionWord::unpack(read_register(kVersionRegister)).protocol));
@@ -165,6 +166,7 @@ void BarTransport::read_replies() {
     throw CardError("the card counts more replies than it has room for");
   }
   progress_.consumed = count;
+  progress_.silences = 0;
   progress_.unreported += words;
   if (progress_.unreported >= size / 4) {
     std::atomic_thread_fence(std::memory_order_seq_cst);
@@ -191,12 +193,32 @@ void BarTransport::check_health() {
   const Word status = read_register(kStatusRegister);
   last_heard_ = bar_->now();
   if (ring_ && (status & kMasterFlag) == 0) {
-    throw CardError("the card's bus mastering was turned off, so it cannot reply");
+    throw CardError(
+        "the card's bus mastering was turned off, so it cannot reply: open the card again");
   }
   if ((status & (kRunFlag | kLostFlag)) != kRunFlag) {
     const wire::Packet requests = log_.restart("check its slot and its power supply");
     unsent_.assign(requests.begin(), requests.end());
     start();
+  } else if (log_.awaits_reply()) {
+    endure_silence();
+  }
+}
+
+/// A long job is silent too, so ask the core for a sign of life. Silences are counted, not timed,
+/// so that a host that was held up does not blame the card.
+void BarTransport::endure_silence() {
+  const double patiences = ++progress_.silences * kSilence / patience_;
+  if (patiences >= 3) {
+    throw CardError(
+        ring_ && read_register(kCopiedRegister) != progress_.consumed
+            ? "the card's writes do not reach memory: check its id_i, and the kernel's log for "
+              "IOMMU faults"
+            : "the card's core does not answer: check that it has a clock");
+  }
+  if (patiences >= 1 && !log_.probing()) {
+    const wire::Packet probe = log_.probe();
+    unsent_.insert(unsent_.end(), probe.begin(), probe.end());
   }
 }
 

@@ -89,11 +89,11 @@ void HighSpeedPort::write(std::span<const std::uint8_t> bytes) {
 
 void HighSpeedPort::read_within(std::chrono::microseconds wait, Bytes& bytes) {
   if (!pipes_) {
-    if (now() - lost_at_.value_or(now()) > patience_) {
-      throw CardError(loss_);
-    }
     std::this_thread::sleep_for(wait);
     claim_again();
+    if (!pipes_ && now() - lost_at_.value_or(now()) > patience_) {
+      throw CardError(loss_);
+    }
     return;
   }
   try {
