@@ -28,6 +28,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_options(quadrille_settings INTERFACE -mpopcnt)
 endif()
 
+cmake_host_system_information(RESULT QUADRILLE_CORES QUERY NUMBER_OF_LOGICAL_CORES)
+
+include(tests/flavours.cmake)
 include(firmware/boards.cmake)
 add_subdirectory(driver)
 add_subdirectory(rtl)

@@ -9,7 +9,7 @@ venv=$build/venv
 product_packages=(g++ cmake ninja-build make pkg-config verilator python3 python3-venv
   libfmt-dev libcli11-dev nlohmann-json3-dev libboost-context-dev zlib1g-dev
   libusb-1.0-0-dev libftdi1-dev libsystemc-dev openfpgaloader)
-test_packages=(catch2 umockdev libumockdev-dev)
+test_packages=(catch2 gtkwave umockdev libumockdev-dev)
 lint_packages=(git clang-format clang-tidy)
 
 say() { echo "quadrille: $*" >&2; }
@@ -48,15 +48,19 @@ install_python_tools() {
   cp "$root/tests/requirements.txt" "$venv/requirements.txt"
 }
 
+configure() {
+  if [[ ! -f $build/build.ninja && ! -f $build/Makefile ]]; then
+    say "building, which takes a few minutes the first time"
+    cmake -S "$root" -B "$build" -G Ninja </dev/null >&2
+  fi
+}
+
 # The lock is for two engines that a runner starts at once.
 build_targets() {
   mkdir -p "$build"
   (
     flock 9
-    if [[ ! -f $build/build.ninja && ! -f $build/Makefile ]]; then
-      say "building, which takes a few minutes the first time"
-      cmake -S "$root" -B "$build" -G Ninja
-    fi
+    configure
     cmake --build "$build" --parallel "$(nproc)" --target "$@" |
       { grep --line-buffered -Ev '^(ninja: no work to do|\[.*\] Built target)' || true; }
   ) 9>"$build/lock" </dev/null >&2

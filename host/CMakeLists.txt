@@ -15,6 +15,8 @@ add_library(quadrille_host
   cards/interrupt.cpp
   cards/open_card.cpp
   cards/timed_cards.cpp
+  explain/diagram.cpp
+  explain/picture.cpp
   learn/journal.cpp
   learn/piece_values.cpp
   learn/plots.cpp
@@ -75,6 +77,7 @@ add_executable(quadrille
   cli/bench.cpp
   cli/common.cpp
   cli/devices.cpp
+  cli/explain.cpp
   cli/flash.cpp
   cli/learn.cpp
   cli/match.cpp
@@ -82,8 +85,10 @@ add_executable(quadrille
   cli/perft.cpp
   cli/play.cpp
   cli/selftest.cpp
-  cli/solve.cpp)
-target_link_libraries(quadrille PRIVATE quadrille_host CLI11::CLI11 nlohmann_json::nlohmann_json)
+  cli/solve.cpp
+  cli/trace_files.cpp)
+target_link_libraries(quadrille
+  PRIVATE quadrille_host quadrille_watched CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_source_files_properties(cli/flash.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
   COMPILE_DEFINITIONS QUADRILLE_BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 set_target_properties(quadrille PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

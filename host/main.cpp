@@ -40,6 +40,10 @@ void add_global_options(CLI::App& app, Globals& globals) {
                  "be repeated")
       ->allow_extra_args(false);
   app.add_option("--link", globals.link, "For a timed board: uart-3m, uart-12m, usb-hs or pcie");
+  app.add_option_function<std::string>(
+      "--trace",
+      [&](const std::string& path) { globals.traces = std::make_shared<TraceFiles>(path); },
+      "For --card rtl: write every signal to this FST file");
   add_offload_options(app, globals.offload);
   app.add_option("--fen", globals.fen, "The position; by default, the start position");
   app.add_option("--weights", globals.weights, "The evaluation: shipped, plain or a file");
@@ -62,7 +66,8 @@ ExitStatus speak_uci(const Globals& globals) {
   }
   uci::serve(std::cin, std::cout,
              {globals.cards, globals.threads, globals.chess960, globals.timeout_scale,
-              globals.weights.value_or("shipped"), globals.link, globals.offload});
+              globals.weights.value_or("shipped"), globals.link, globals.offload,
+              globals.card_options().open_rtl});
   return Success;
 }
 
@@ -72,10 +77,10 @@ ExitStatus run(int argc, char** argv) {
   app.fallthrough();
   app.require_subcommand(0, 1);
   add_global_options(app, globals);
-  const std::vector<Command> commands = {add_moves(app),    add_perft(app),   add_analyse(app),
-                                         add_bench(app),    add_solve(app),   add_annotate(app),
-                                         add_play(app),     add_learn(app),   add_match(app),
-                                         add_selftest(app), add_devices(app), add_flash(app)};
+  const std::vector<Command> commands = {
+      add_moves(app),    add_explain(app),  add_perft(app), add_analyse(app), add_bench(app),
+      add_solve(app),    add_annotate(app), add_play(app),  add_learn(app),   add_match(app),
+      add_selftest(app), add_devices(app),  add_flash(app)};
   for (const Command& command : commands) {
     command.parser->footer("'quadrille --help' lists the options that every command takes.");
   }
@@ -87,6 +92,10 @@ ExitStatus run(int argc, char** argv) {
 
   std::ranges::for_each(globals.cards, check_card_name);
   check_link(globals.cards, globals.link);
+  if (globals.traces && std::ranges::count(globals.cards, "rtl") == 0 &&
+      !app.got_subcommand("explain")) {
+    throw InputError("--trace needs --card rtl");
+  }
   settle_offload(globals.offload);
   for (const Command& command : commands) {
     if (command.parser->parsed()) {

@@ -32,9 +32,21 @@ else()
   target_sources(quadrille_sim PRIVATE timed/no_platform.cpp)
 endif()
 
+add_library(quadrille_watched)
+target_link_libraries(quadrille_watched PUBLIC quadrille_sim PRIVATE quadrille_settings)
+
 include(verilate.cmake)
 if(TARGET quadrille_verilated)
   quadrille_verilate(core TOP qd_core OPTIMISE -O2 SOURCES ${QUADRILLE_RTL_SOURCES})
   target_link_libraries(quadrille_sim PUBLIC model_core)
   target_compile_definitions(quadrille_sim PUBLIC QUADRILLE_HAS_RTL)
+
+  quadrille_verilate(watched TOP qd_watched_core OPTIMISE -O0
+    SOURCES ${QUADRILLE_RTL_SOURCES} ${CMAKE_CURRENT_SOURCE_DIR}/rtl/qd_watched_core.sv
+    ARGUMENTS --trace-fst --trace-structs --trace-max-array 64 --no-trace-params --timescale 1ns/1ns
+      --output-split-ctrace 400)
+  target_sources(quadrille_watched PRIVATE rtl/watched_rtl.cpp)
+  target_link_libraries(quadrille_watched PUBLIC model_watched)
+else()
+  target_sources(quadrille_watched PRIVATE rtl/no_watched_rtl.cpp)
 endif()

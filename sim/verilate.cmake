@@ -12,16 +12,37 @@ if(NOT version MATCHES "^Verilator [5-9]")
   return()
 endif()
 
-add_library(quadrille_verilated ${root}/include/verilated.cpp ${root}/include/verilated_threads.cpp)
+find_package(ZLIB REQUIRED)
+add_library(quadrille_verilated)
+foreach(part "" _cov _dpi _fst_c _threads)
+  target_sources(quadrille_verilated PRIVATE ${root}/include/verilated${part}.cpp)
+endforeach()
 target_include_directories(quadrille_verilated SYSTEM PUBLIC ${root}/include ${root}/include/vltstd)
-target_link_libraries(quadrille_verilated PUBLIC Threads::Threads)
+target_compile_options(quadrille_verilated PRIVATE -w -O1)
+target_link_libraries(quadrille_verilated PUBLIC Threads::Threads PRIVATE ZLIB::ZLIB)
 
-# Defines the library `model_NAME`, with the class VNAME in VNAME.h.
+# Defines the library `model_NAME`, with the class VNAME in VNAME.h. With AS_MODULE, it also
+# writes VNAME/MODULE.sv, by which other models can use this one without compiling it again.
 function(quadrille_verilate name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TOP;OPTIMISE" "SOURCES;ARGUMENTS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TOP;OPTIMISE;AS_MODULE" "SOURCES;ARGUMENTS")
   set(directory ${CMAKE_CURRENT_BINARY_DIR}/V${name})
+  if(QUADRILLE_FLAVOUR)
+    quadrille_flavour_model(${name} arg_SOURCES arg_ARGUMENTS)
+  endif()
+  if(NOT arg_SOURCES)
+    string(REPLACE ${PROJECT_BINARY_DIR} ${QUADRILLE_MAIN_BUILD} main ${CMAKE_CURRENT_BINARY_DIR})
+    add_library(model_${name} INTERFACE)
+    target_include_directories(model_${name} SYSTEM INTERFACE ${main}/V${name})
+    target_link_libraries(model_${name} INTERFACE ${main}/libmodel_${name}.a quadrille_verilated)
+    return()
+  endif()
+  set(outputs ${directory}/model.cpp ${directory}/V${name}.h)
+  if(arg_AS_MODULE)
+    list(APPEND arg_ARGUMENTS --lib-create ${arg_AS_MODULE})
+    list(APPEND outputs ${directory}/${arg_AS_MODULE}.sv)
+  endif()
   add_custom_command(
-    OUTPUT ${directory}/model.cpp ${directory}/V${name}.h
+    OUTPUT ${outputs}
     COMMAND ${CMAKE_COMMAND} -E rm -rf ${directory}
     COMMAND ${VERILATOR} --cc -O3 --x-initial unique --x-assign unique --output-split 0
       --output-split-cfuncs 400 --prefix V${name} --top-module ${arg_TOP} --Mdir ${directory}

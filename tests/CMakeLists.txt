@@ -7,6 +7,8 @@ endif()
 # ./check makes this environment.
 set(python ${CMAKE_COMMAND} -E env QUADRILLE_BUILD=${PROJECT_BINARY_DIR} PYTHONDONTWRITEBYTECODE=1
   PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support ${PROJECT_SOURCE_DIR}/build/venv/bin/python)
+set(ctest ${CMAKE_CTEST_COMMAND} --test-dir ${PROJECT_BINARY_DIR} --parallel ${QUADRILLE_CORES}
+  --output-on-failure --no-tests=error --timeout 3600)
 set(cli ${CMAKE_CURRENT_SOURCE_DIR}/cli)
 
 # Builds all that the tests run. The default target is the product alone.
@@ -36,7 +38,13 @@ function(quadrille_test_program name)
   endif()
 endfunction()
 
+add_library(parsers EXCLUDE_FROM_ALL fuzz/frames.cpp fuzz/parsers.cpp fuzz/uci.cpp)
+target_include_directories(parsers PUBLIC .)
+target_link_libraries(parsers PUBLIC quadrille_host)
+target_compile_options(parsers PRIVATE -O1)
+
 quadrille_test_program(unit_tests
+  LIBRARIES parsers
   SOURCES
     unit/book_test.cpp
     unit/card_test.cpp
@@ -47,6 +55,7 @@ quadrille_test_program(unit_tests
     unit/offload_test.cpp
     unit/pgn_test.cpp
     unit/position_test.cpp
+    unit/property_test.cpp
     unit/pruning_test.cpp
     unit/san_test.cpp
     unit/search_test.cpp
@@ -55,6 +64,7 @@ quadrille_test_program(unit_tests
     unit/wire_card_test.cpp)
 
 if(TARGET quadrille_verilated)
+  add_subdirectory(regress)
   add_subdirectory(rtl)
   add_subdirectory(link)
   add_subdirectory(pcie)
@@ -91,3 +101,9 @@ foreach(tool host_costs job_pruning)
   string(REPLACE _ - target ${tool})
   add_custom_target(${target} COMMAND ${tool} USES_TERMINAL)
 endforeach()
+add_custom_target(proofs
+  COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_SOURCE_DIR}/firmware
+    ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/proofs/prove.py ${PROJECT_BINARY_DIR}
+  USES_TERMINAL)
+
+include(flavoured_runs.cmake)

@@ -62,7 +62,7 @@ std::unique_ptr<Card> open_card(std::string_view name, const CardOptions& option
     return open_timed_cards(std::array{std::string(name)}, options.link);
   }
   if (name == "rtl") {
-    return open_rtl_card();
+    return options.open_rtl ? options.open_rtl() : open_rtl_card();
   }
   return std::make_unique<EmulatorCard>();
 }

@@ -18,6 +18,8 @@ struct CardOptions {
   bool in_game = false;
   std::function<void(const std::string&)> warn{};
   std::optional<std::string> link{};  ///< for a timed board, in place of its own
+  /// Opens `rtl` in another way, such as with a trace.
+  std::function<std::unique_ptr<Card>()> open_rtl{};
 };
 
 /// Empty for a card that is not on USB. Throws InputError for a bad selector.

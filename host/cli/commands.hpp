@@ -6,6 +6,7 @@
 namespace quadrille::cli {
 
 Command add_moves(CLI::App& app);
+Command add_explain(CLI::App& app);
 Command add_perft(CLI::App& app);
 Command add_analyse(CLI::App& app);
 Command add_bench(CLI::App& app);

@@ -5,13 +5,21 @@
 
 #include <utility>
 
+#include "cards/interrupt.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
+#include "rtl/watched_rtl.hpp"
 
 namespace quadrille::cli {
 
 CardOptions Globals::card_options() const {
-  return {.timeout_scale = timeout_scale, .warn = warn, .link = link};
+  CardOptions options = {.timeout_scale = timeout_scale, .warn = warn, .link = link};
+  if (traces) {
+    options.open_rtl = [files = traces] {
+      return open_traced_card(files->next(), defer_interrupt());
+    };
+  }
+  return options;
 }
 
 CardSet Globals::open_cards() const {
@@ -44,6 +52,9 @@ CommandLine Globals::engine_flags() const {
   }
   if (link) {
     flags.insert(flags.end(), {"--link", *link});
+  }
+  if (traces) {
+    flags.insert(flags.end(), {"--trace", traces->first()});
   }
   if (offload.mode != defaults.offload.mode) {
     flags.insert(flags.end(), {"--offload", std::string(offload.mode_name())});
@@ -90,6 +101,18 @@ void warn(const std::string& message) { fmt::print(stderr, "quadrille: warning: 
 
 void print_json(const Json& object) {
   fmt::print("{}\n", object.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+Json to_json(const Position& position, std::span<const FlaggedMove> moves, CastlingStyle style) {
+  Json list = Json::array();
+  for (const FlaggedMove move : moves) {
+    list.push_back({{"uci", to_uci(position, move.move(), style)},
+                    {"capture", move.capture()},
+                    {"direct_check", move.direct_check()},
+                    {"discovered_check", move.discovered_check()},
+                    {"double_check", move.double_check()}});
+  }
+  return list;
 }
 
 void add_cycles(const CardSet& cards, Json& object) {

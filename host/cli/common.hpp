@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "cards/batch.hpp"
+#include "cli/trace_files.hpp"
 #include "notation/uci_move.hpp"
 #include "os/process.hpp"
 #include "quadrille/fen.hpp"
@@ -27,6 +28,7 @@ struct Globals {
   std::optional<std::string> fen;
   std::optional<std::string> weights;
   std::optional<std::string> link;
+  std::shared_ptr<TraceFiles> traces;
   Offload offload;
   bool chess960 = false;
   int threads = 1;
@@ -63,6 +65,7 @@ CLI::Validator whole_number(std::uint64_t least, std::uint64_t most = INT64_MAX)
 
 void warn(const std::string& message);
 void print_json(const Json& object);
+Json to_json(const Position& position, std::span<const FlaggedMove> moves, CastlingStyle style);
 
 /// Adds `cycles` and `lanes` for cards that count clocks, and `modelled_seconds` and `busy` for
 /// timed ones.

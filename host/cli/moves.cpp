@@ -47,15 +47,8 @@ ExitStatus run_moves(const MovesArguments& arguments, const Globals& globals) {
   const MoveList list = list_moves(globals.open_cards(), {job}).front();
 
   if (globals.json) {
-    Json moves = Json::array();
-    for (const FlaggedMove move : list.moves) {
-      moves.push_back({{"uci", to_uci(position, move.move(), globals.style())},
-                       {"capture", move.capture()},
-                       {"direct_check", move.direct_check()},
-                       {"discovered_check", move.discovered_check()},
-                       {"double_check", move.double_check()}});
-    }
-    print_json({{"in_check", list.in_check}, {"moves", moves}});
+    print_json(
+        {{"in_check", list.in_check}, {"moves", to_json(position, list.moves, globals.style())}});
     return Success;
   }
   for (const FlaggedMove move : list.moves) {

@@ -121,7 +121,8 @@ class GameReader {
         append_comment(game_.comment, lexer_.take().text);
         continue;
       }
-      const std::string name = squeezed(lexer_.peek().text);
+      std::string name = lexer_.peek().text;
+      std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
       if (!names.insert(name).second && (name == "event" || lexer_.peek().after_blank_line)) {
         break;  // this game has no moves, and the tag is the next one's
       }

@@ -69,8 +69,12 @@ void AppendedFile::fail(int error) const {
   throw std::system_error(error, std::generic_category(), "cannot write " + path_);
 }
 
+bool AppendedFile::try_claim() const {
+  return flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
 void AppendedFile::claim() const {
-  if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+  if (!try_claim()) {
     throw InputError(fmt::format("another run is writing {}", path_));
   }
 }

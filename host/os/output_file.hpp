@@ -19,6 +19,7 @@ class AppendedFile {
 
   /// Keeps the file for this run. Throws InputError if another has it.
   void claim() const;
+  [[nodiscard]] bool try_claim() const;
   [[nodiscard]] std::uint64_t size() const;
 
   /// Adds all of `text` or none of it. These three throw std::system_error.

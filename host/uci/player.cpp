@@ -127,7 +127,8 @@ const CardSet& Player::open_cards() {
     const CardOptions options = {.timeout_scale = settings_.timeout_scale,
                                  .in_game = true,
                                  .warn = [this](const std::string& text) { warn(text); },
-                                 .link = settings_.link};
+                                 .link = settings_.link,
+                                 .open_rtl = settings_.open_rtl};
     cards_ = std::make_unique<CardSet>(settings_.cards, settings_.threads, options);
   }
   return *cards_;

@@ -22,6 +22,7 @@ struct Defaults {
   std::string weights = "shipped";
   std::optional<std::string> link{};
   Offload offload{};
+  decltype(CardOptions::open_rtl) open_rtl{};
 };
 
 /// Carries out UCI commands, one at a time. They throw InputError for bad input.

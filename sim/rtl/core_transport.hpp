@@ -1,7 +1,6 @@
 #pragma once
 
 #include <deque>
-#include <memory>
 #include <utility>
 
 #include "quadrille/transport.hpp"
@@ -13,7 +12,8 @@ namespace quadrille {
 template <typename Core>
 class CoreTransport : public Transport {
  public:
-  explicit CoreTransport(int seed = 1) : context_(random_start(seed)), core_(context_.get()) {
+  explicit CoreTransport(int seed = 1) : core_(seed) {
+    core_.clock();  // a lane that is a library of its own may miss the first edge
     reset();
   }
 
@@ -33,13 +33,15 @@ class CoreTransport : public Transport {
 
   [[nodiscard]] std::optional<std::uint64_t> cycles() const override { return cycles_; }
 
+  Simulated<Core>& core() { return core_; }
+
   /// One clock of reset. Whatever was on its way is lost.
   void reset() {
     outgoing_.clear();
     incoming_.clear();
     core_.request_valid_i = 0;
     core_.rst_ni = 0;
-    clock_edge(core_);
+    core_.clock();
     core_.rst_ni = 1;
   }
 
@@ -62,7 +64,7 @@ class CoreTransport : public Transport {
         replies.push_back(std::exchange(incoming_, {}));
       }
     }
-    clock_edge(core_);
+    core_.clock();
     ++cycles_;
   }
 
@@ -74,8 +76,7 @@ class CoreTransport : public Transport {
     bool last;
   };
 
-  std::unique_ptr<VerilatedContext> context_;
-  Core core_;
+  Simulated<Core> core_;
   std::deque<Beat> outgoing_;
   wire::Packet incoming_;
   std::uint64_t cycles_ = 0;

@@ -4,8 +4,6 @@
 #include "Vcore.h"
 #include "quadrille/wire_card.hpp"
 #include "rtl/core_transport.hpp"
-#else
-#include "quadrille/error.hpp"
 #endif
 
 namespace quadrille {
@@ -14,7 +12,7 @@ std::unique_ptr<Card> open_rtl_card() {
 #ifdef QUADRILLE_HAS_RTL
   return std::make_unique<WireCard>(std::make_unique<CoreTransport<Vcore>>());
 #else
-  throw CardError("this build has no RTL simulation: install Verilator 5 and build again");
+  throw no_rtl_simulation();
 #endif
 }
 

@@ -1,4 +1,4 @@
-#include "quadrille/error.hpp"
+#include "rtl/rtl_card.hpp"
 #include "timed/core.hpp"
 
 #ifdef QUADRILLE_HAS_RTL
@@ -47,9 +47,7 @@ std::unique_ptr<Core> rtl_core(const BoardRevision& board) {
   return std::make_unique<RtlCore>();
 }
 #else
-std::unique_ptr<Core> rtl_core(const BoardRevision& /*board*/) {
-  throw CardError("this build has no RTL simulation: install Verilator 5 and build again");
-}
+std::unique_ptr<Core> rtl_core(const BoardRevision& /*board*/) { throw no_rtl_simulation(); }
 #endif
 
 }  // namespace quadrille::timed

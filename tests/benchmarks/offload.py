@@ -103,7 +103,7 @@ def speeds(engine: Engine, plot: Path) -> None:
     plot.write_text(bar_chart(title, series, groups, (alone, "the host alone")))
 
 
-def times_to_depth(engine: Engine) -> None:
+def times_to_depth(engine: Engine, links: tuple[str, ...]) -> None:
     fens = engine.played_on(engine.bench_positions(), 5)
     alone = engine.analyse(fens, "--depth", DEPTH, *HOST)
     seconds = statistics.geometric_mean(answer["modelled_seconds"] for answer in alone)
@@ -122,7 +122,7 @@ def times_to_depth(engine: Engine) -> None:
         busy = statistics.mean(answer["busy"] for answer in answers)
         return f"{ratio:.2f} ± {error:.2f}; {nodes:.1f}; {busy:.0%}"
 
-    for link in LINKS:
+    for link in links:
         row(link_text(link), *(cell(*cards(link), "--in-flight", n) for n in (1, 16, 24, 64)))
     for link in ("uart-12m", "usb-hs"):
         row(HIGH_SPEED_BOARD, link, cell("--card", HIGH_SPEED_BOARD, "--link", link))
@@ -131,7 +131,7 @@ def times_to_depth(engine: Engine) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
-    parser.add_argument("--only", choices=("headline", "speeds", "depth"))
+    parser.add_argument("--only", choices=("headline", "speeds", "depth", "high-speed"))
     parser.add_argument("--workers", type=int, default=2)
     arguments = parser.parse_args()
     engine = Engine(arguments.build / "quadrille", arguments.workers)
@@ -139,8 +139,8 @@ def main() -> None:
         headline(engine)
     if arguments.only in (None, "speeds"):
         speeds(engine, Path(__file__).resolve().parents[2] / "docs/images/speeds.svg")
-    if arguments.only in (None, "depth"):
-        times_to_depth(engine)
+    if arguments.only in (None, "depth", "high-speed"):
+        times_to_depth(engine, () if arguments.only == "high-speed" else LINKS)
 
 
 if __name__ == "__main__":

@@ -84,7 +84,7 @@ def test_one_program_at_a_time_and_a_killed_one_misleads_no_other():
         assert "usb:1.2 is busy" in rig.run("perft", 1, *UNNAMED).stderr
         killed.kill()
         finish(killed)
-        rig.wait_for(lambda board: not board["claimed"])
+        rig.board(killed=True)
         with Uci(*UNNAMED, *PATIENT, "--offload", "off", environment=rig.environment) as uci:
             uci.send("go depth 1")
             lines = uci.until("bestmove")

@@ -132,7 +132,7 @@ def test_a_killed_program_leaves_nothing_that_misleads_the_next():
         assert (refused.returncode, "usb:1.2 is busy" in refused.stderr) == (1, True)
         killed.kill()
         finish(killed)
-        rig.wait_for(lambda board: not board["claimed"])
+        rig.board(killed=True)
         assert rig.ask("perft", 2, *NAMED)["nodes"] == 400
 
 

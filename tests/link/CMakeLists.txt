@@ -1,4 +1,4 @@
-quadrille_verilate(serial TOP qd_serial_core OPTIMISE -O2 SOURCES ${QUADRILLE_RTL_SOURCES})
+quadrille_verilate_around_lane(serial TOP qd_serial_core)
 
 # One model for each top level, with the first of its boards' parameters.
 add_library(board_models INTERFACE)
@@ -6,7 +6,7 @@ foreach(board ulx3s-85f ecpix5-85f)
   foreach(key top number lanes clock_khz fast_baud slow_baud)
     board_value(${key} ${board} ${key})
   endforeach()
-  quadrille_verilate(${top} TOP qd_uart_card OPTIMISE -O2 SOURCES ${QUADRILLE_RTL_SOURCES}
+  quadrille_verilate_around_lane(${top} TOP qd_uart_card
     ARGUMENTS -GBoard=${number} -GLanes=${lanes} -GClockKhz=${clock_khz}
       -GFastBaud=${fast_baud} -GSlowBaud=${slow_baud})
   string(TOUPPER ${top} prefix)
@@ -23,9 +23,8 @@ set(usb_device ${CMAKE_CURRENT_BINARY_DIR}/qd_usb_device.v)
 add_custom_command(OUTPUT ${usb_device}
   COMMAND ${QUADRILLE_FLOW} ${board} --usb-device ${usb_device}
   DEPENDS ${QUADRILLE_USB_DEVICE_INPUTS} COMMENT "Exporting LUNA's USB device")
-quadrille_verilate(high_speed TOP qd_usb_card OPTIMISE -O1
-  SOURCES ${PROJECT_SOURCE_DIR}/rtl/usb/luna.vlt ${QUADRILLE_RTL_SOURCES} ${QUADRILLE_USB_SOURCES}
-    ${usb_device}
+quadrille_verilate_around_lane(high_speed TOP qd_usb_card
+  SOURCES ${PROJECT_SOURCE_DIR}/rtl/usb/luna.vlt ${QUADRILLE_USB_SOURCES} ${usb_device}
   ARGUMENTS -GBoard=${number} -GLanes=${lanes} -GClockKhz=${clock_khz})
 add_library(usb_host EXCLUDE_FROM_ALL ulpi_phy.cpp usb_host.cpp)
 target_link_libraries(usb_host PUBLIC test_support PRIVATE model_high_speed)

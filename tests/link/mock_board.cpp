@@ -126,8 +126,9 @@ int MockBoard::ioctl(UMockdevIoctlClient* client) {
 }
 
 /// When a program dies, Linux releases its interface, but does not bind a driver to it again.
-void MockBoard::forget_dead_owner() {
-  if (owner_ != nullptr && umockdev_ioctl_client_get_connected(owner_) == 0) {
+/// umockdev misses a death in the middle of an ioctl, so a test that kills one must say so.
+void MockBoard::forget_dead_owner(bool killed) {
+  if (owner_ != nullptr && (killed || umockdev_ioctl_client_get_connected(owner_) == 0)) {
     urbs_.remove_if([this](const Urb& urb) { return urb.client == owner_; });
     owner_ = nullptr;
   }
@@ -235,7 +236,7 @@ nlohmann::json MockBoard::update(const nlohmann::json& changes) {
   if (changes.contains("reset") || (was_unplugged && !unplugged_)) {
     device_->reset_bus();
   }
-  forget_dead_owner();
+  forget_dead_owner(changes.contains("killed"));
   nlohmann::json state = device_->update(changes);
   state.update({{"claimed", owner_ != nullptr},
                 {"kernel_driver", kernel_driver_},

@@ -45,7 +45,7 @@ class MockBoard {
   int claim(UMockdevIoctlClient* client, bool detach);
   int submit(UMockdevIoctlClient* client);
   int reap(UMockdevIoctlClient* client);
-  void forget_dead_owner();
+  void forget_dead_owner(bool killed = false);
   void evict_owner();
   /// The first that is unfinished. It also keeps count of how many there are.
   BulkRequest* oldest(int endpoint);

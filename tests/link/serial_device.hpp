@@ -41,16 +41,13 @@ class SerialDevice {
 template <typename Core>
 class ByteLevel final : public SerialDevice {
  public:
-  explicit ByteLevel(int seed)
-      : SerialDevice(300e3), context_(random_start(seed)), core_(context_.get()) {
-    reset();
-  }
+  explicit ByteLevel(int seed) : SerialDevice(300e3), core_(seed) { reset(); }
 
   void reset() override {
     core_.rst_ni = 0;
     core_.rx_valid_i = 0;
-    clock_edge(core_);
-    clock_edge(core_);
+    core_.clock();
+    core_.clock();
     core_.rst_ni = 1;
   }
 
@@ -66,11 +63,10 @@ class ByteLevel final : public SerialDevice {
     if (core_.tx_valid_o != 0 && core_.tx_ready_i != 0) {
       from_card.push_back(core_.tx_byte_o);
     }
-    clock_edge(core_);
+    core_.clock();
   }
 
-  std::unique_ptr<VerilatedContext> context_;
-  Core core_;
+  Simulated<Core> core_;
   unsigned phase_ = 0;
 };
 
@@ -78,10 +74,7 @@ class ByteLevel final : public SerialDevice {
 template <typename Board>
 class Pins final : public SerialDevice {
  public:
-  Pins(double clock_hz, int seed)
-      : SerialDevice(clock_hz), context_(random_start(seed)), board_(context_.get()) {
-    reset();
-  }
+  Pins(double clock_hz, int seed) : SerialDevice(clock_hz), board_(seed) { reset(); }
 
   void reset() override {
     board_.rx_i = 1;
@@ -91,7 +84,7 @@ class Pins final : public SerialDevice {
       } else if constexpr (requires { board_.button_ni; }) {
         board_.button_ni = 1;
       }
-      clock_edge(board_);
+      board_.clock();
     }
   }
 
@@ -103,7 +96,7 @@ class Pins final : public SerialDevice {
   void step() override {
     const double bits_a_clock = baud / clock_hz();
     send(bits_a_clock);
-    clock_edge(board_);
+    board_.clock();
     receive(bits_a_clock);
   }
 
@@ -134,8 +127,7 @@ class Pins final : public SerialDevice {
     }
   }
 
-  std::unique_ptr<VerilatedContext> context_;
-  Board board_;
+  Simulated<Board> board_;
   unsigned sending_ = 0;
   double sent_bits_ = kFrameBits;
   unsigned receiving_ = 0;

@@ -6,16 +6,29 @@ set(late_lane ${CMAKE_CURRENT_BINARY_DIR}/qd_lane.sv)
 add_custom_command(OUTPUT ${late_lane}
   COMMAND ${CMAKE_COMMAND} -DINPUT=${lane} -DOUTPUT=${late_lane} -P ${here}/add_register.cmake
   DEPENDS ${lane} add_register.cmake)
-set(late_design ${design})
-list(REMOVE_ITEM late_design ${lane})
+set(laneless_design ${design})
+list(FILTER laneless_design EXCLUDE REGEX /qd_lane.sv$)
 
 quadrille_verilate(square TOP tb_square OPTIMISE -O1 SOURCES ${design} ${here}/tb_square.sv)
 quadrille_verilate(arbiter TOP qd_arbiter OPTIMISE -O1 SOURCES ${design})
 quadrille_verilate(array TOP tb_array OPTIMISE -O1 SOURCES ${design} ${here}/tb_array.sv)
-quadrille_verilate(lane TOP qd_lane OPTIMISE -O1 SOURCES ${design})
-quadrille_verilate(late_lane TOP qd_lane OPTIMISE -O0 SOURCES ${late_design} ${late_lane}
+quadrille_verilate(lane TOP tb_lane OPTIMISE -O2 SOURCES ${design} ${here}/tb_lane.sv
+  AS_MODULE verilated_lane)
+
+# As quadrille_verilate, for a design with lanes. SOURCES are those beyond rtl/sources.f.
+get_target_property(lane_folder model_lane INTERFACE_INCLUDE_DIRECTORIES)
+set(lane_sharing_design ${laneless_design} ${here}/shared_lane.sv ${lane_folder}/verilated_lane.sv
+  CACHE INTERNAL "")
+function(quadrille_verilate_around_lane name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TOP" "SOURCES;ARGUMENTS")
+  quadrille_verilate(${name} TOP ${arg_TOP} OPTIMISE -O2
+    SOURCES ${lane_sharing_design} ${arg_SOURCES} ARGUMENTS -Wno-UNOPTFLAT ${arg_ARGUMENTS})
+  target_link_libraries(model_${name} INTERFACE model_lane)
+endfunction()
+
+quadrille_verilate(late_lane TOP qd_lane OPTIMISE -O0 SOURCES ${laneless_design} ${late_lane}
   ARGUMENTS "-GSearch=1'b0")
-quadrille_verilate(two_lanes TOP qd_core OPTIMISE -O1 SOURCES ${design}
+quadrille_verilate_around_lane(two_lanes TOP qd_core
   ARGUMENTS -GLanes=2 -GBoard=7 -GClockKhz=75000 -GBuildId=305441741)
 quadrille_verilate(lean_core TOP qd_core OPTIMISE -O0 SOURCES ${design}
   ARGUMENTS "-GSearch=1'b0" "-GBulkCounter=1'b0")
@@ -32,7 +45,7 @@ quadrille_test_program(rtl_tests
     search_test.cpp
     square_test.cpp
   LIBRARIES model_square model_arbiter model_array model_lane model_late_lane model_two_lanes
-    model_lean_core
+    model_lean_core regress_rig
   TAGS square arbiter array lane core search_jobs)
 
 add_executable(lane_rate EXCLUDE_FROM_ALL ../benchmarks/lane_rate.cpp)

@@ -47,7 +47,7 @@ class Bench {
     for (int word = 0; word < 8; ++word) {
       arbiter_.bids_i[word] = static_cast<EData>(parts[word / 2] >> (32 * (word % 2)));
     }
-    clock_edge(arbiter_);
+    arbiter_.clock();
     if (expected_) {
       wrong_ += (*expected_ == 0 ? arbiter_.winner_o >> 6U != 0 : arbiter_.winner_o != *expected_)
                     ? 1
@@ -62,8 +62,7 @@ class Bench {
   }
 
  private:
-  std::unique_ptr<VerilatedContext> context_ = random_start(1);
-  Varbiter arbiter_{context_.get()};
+  Simulated<Varbiter> arbiter_{1};
   std::optional<unsigned> expected_;
   int wrong_ = 0;
 };

@@ -136,8 +136,7 @@ struct Score {
 };
 
 Score run_scoreboard(int seed, int clocks, unsigned late_outputs) {
-  const auto context = random_start(seed);
-  Varray array(context.get());
+  Simulated<Varray> array(seed);
   array.late_i = late_outputs;
   Walks walks(seed);
   std::deque<Pass> passes;
@@ -145,7 +144,7 @@ Score run_scoreboard(int seed, int clocks, unsigned late_outputs) {
   for (; score.clock < clocks && score.wrong_output.empty(); ++score.clock) {
     auto [stimulus, pass] = walks.next();
     drive(array, stimulus);
-    clock_edge(array);
+    array.clock();
     if (pass.move) {
       ++score.moves_by_flags[pass.move->flags()];
     }

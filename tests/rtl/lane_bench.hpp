@@ -1,7 +1,5 @@
 #pragma once
 
-#include <memory>
-
 #include "rtl/lane_model.hpp"
 #include "rtl/simulation.hpp"
 
@@ -11,7 +9,7 @@ namespace quadrille::testing {
 template <typename Lane>
 class LaneBench {
  public:
-  explicit LaneBench(int seed) : context_(random_start(seed)), lane_(context_.get()) {
+  explicit LaneBench(int seed) : lane_(seed) {
     lane_.rst_ni = 0;
     clock({});
     lane_.rst_ni = 1;
@@ -34,12 +32,11 @@ class LaneBench {
         inputs.mark ? kMarkValid + (inputs.mark->aborted ? wire::kTagCount : 0) + inputs.mark->tag
                     : noise % kMarkValid;
     lane_.reply_ready_i = inputs.reply_ready;
-    clock_edge(lane_);
+    lane_.clock();
   }
 
  private:
-  std::unique_ptr<VerilatedContext> context_;
-  Lane lane_;
+  Simulated<Lane> lane_;
 };
 
 inline void append_beats(std::deque<Beat>& beats, wire::PacketView packet) {

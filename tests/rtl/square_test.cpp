@@ -28,7 +28,7 @@ class Bench {
   }
 
   Vsquare* operator->() { return &square_; }
-  void clock() { clock_edge(square_); }
+  void clock() { square_.clock(); }
   /// Fills every stage with the present inputs.
   const Vsquare& settle() {
     for (int stage = 0; stage < 8; ++stage) {
@@ -38,8 +38,7 @@ class Bench {
   }
 
  private:
-  std::unique_ptr<VerilatedContext> context_ = random_start(1);
-  Vsquare square_{context_.get()};
+  Simulated<Vsquare> square_{1};
 };
 
 }  // namespace

@@ -1,21 +1,21 @@
 #include "support/reference_card.hpp"
 
 #include "emulator/card_codec.hpp"
+#include "emulator/emulator_card.hpp"
 
 namespace quadrille::testing {
 
-std::optional<wire::Packet> ReferenceCard::reply(wire::PacketView request) {
-  const unsigned lacking = searches_ ? 0 : static_cast<unsigned>(Capability::Search);
-  emulator::Request decoded =
-      emulator::decode_request(request, card_.identity().capabilities & ~lacking);
+std::optional<wire::Packet> reference_reply(wire::PacketView request) {
+  EmulatorCard card;
+  emulator::Request decoded = emulator::decode_request(request, card.identity().capabilities);
   if (std::holds_alternative<emulator::Abort>(decoded.job)) {
     return std::nullopt;
   }
   std::visit(
       [&](auto& job) {
         if constexpr (requires { job.done; }) {
-          card_.submit(job);
-          card_.wait(job);
+          card.submit(job);
+          card.wait(job);
         }
       },
       decoded.job);

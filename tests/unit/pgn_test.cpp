@@ -75,6 +75,7 @@ TEST_CASE("Games are told apart, and nothing in them is lost") {
       {"[Result \"1-0\"]\n1. e4\n[Result \"0-1\"]\n1. d4", "1. e4 1-0 1. d4 0-1"},
       {"1. e4 e5\n1. d4 d5\n", "1. e4 e5 * 1. d4 d5 *"},
       {"[White \"a\"]\n\n[White \"b\"]\n1. d4 *", "* 1. d4 *"},
+      {"[Event \"a\"]\n[Event_ \"b\"]\n1. d4 *", "1. d4 *"},
       {"e4 e5 Nf3*", "1. e4 e5 2. Nf3 *"},
       {"1. e4 1-0 {resigns}\n\n{next}\n[A \"1\"] 1. d4 *\n\n{last}",
        "1. e4 {resigns} 1-0 {next} 1. d4 {last} *"},

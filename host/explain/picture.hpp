@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "notation/uci_move.hpp"
+#include "rtl/array_view.hpp"
+
+namespace quadrille::explain {
+
+/// An SVG document: three boards, and the moves in order. It holds no text of the user's.
+std::string draw(const Position& position, const ArrayView& view, CastlingStyle style);
+
+}  // namespace quadrille::explain

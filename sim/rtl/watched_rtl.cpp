@@ -1,0 +1,106 @@
+#include "rtl/watched_rtl.hpp"
+
+#include "quadrille/error.hpp"
+#include "quadrille/wire_card.hpp"
+#include "rtl/core_transport.hpp"
+#include "rtl/waveform.hpp"
+
+namespace quadrille {
+namespace {
+
+class WatchedTransport final : public CoreTransport<Vwatched> {
+ public:
+  explicit WatchedTransport(const std::optional<std::string>& trace_path,
+                            const std::atomic<bool>* interrupted = nullptr)
+      : interrupted_(interrupted) {
+    if (trace_path) {
+      waveform_.emplace(core(), *trace_path);
+    }
+  }
+
+  void poll(std::vector<wire::Packet>& replies) override {
+    if (interrupted_ != nullptr && *interrupted_) {
+      throw CardError("interrupted");
+    }
+    CoreTransport::poll(replies);
+  }
+
+ private:
+  const std::atomic<bool>* interrupted_;
+  std::optional<Waveform> waveform_;
+};
+
+/// The array has the side whose scan it is playing up the board.
+Bitboard as_white_sees(Color side, Bitboard squares) {
+  return side == White ? squares : __builtin_bswap64(squares);
+}
+
+/// From a bit for each direction on each square, to a set of squares for each direction.
+template <std::size_t kDirections, typename BySquare>
+void gather(Color side, const BySquare& bits, std::array<Bitboard, kDirections>& sets) {
+  for (std::size_t direction = 0; direction < kDirections; ++direction) {
+    Bitboard squares = 0;
+    for (Square square = 0; square < 64; ++square) {
+      squares |= Bitboard{bits[square] >> direction & 1U} << square;
+    }
+    sets[(side == White ? direction : 12 - direction) % kDirections] = as_white_sees(side, squares);
+  }
+}
+
+void read_scan(const Vwatched& core, unsigned stages, Color side, ArrayView::Scan& scan) {
+  if (contains(stages, 7)) {
+    gather(side, core.threats_7_o, scan.threats);
+    gather(side, core.sights_7_o, scan.sights);
+  }
+  if (contains(stages, 8)) {
+    gather(side, core.reaches_8_o, scan.reaches);
+    gather(side, core.lines_8_o, scan.lines);
+    scan.attacked = as_white_sees(side, core.attacked_8_o);
+    scan.checkers = as_white_sees(side, core.checkers_8_o);
+  }
+}
+
+void read_signals(const Vwatched& core, const Position& position, ArrayView& view) {
+  const Color us = position.mover();
+  const Bitboard own = position.pieces(us);
+  read_scan(core, core.surveying_o, !us, view.enemy);
+  read_scan(core, core.entering_o, us, view.mover);
+  if (contains(core.surveying_o, 9)) {
+    view.checking_squares = as_white_sees(us, core.surveyed_9_o) & ~own;
+    view.discoverers = as_white_sees(us, core.surveyed_9_o) & own;
+  }
+  if (contains(core.entering_o, 11)) {
+    view.pinned = as_white_sees(us, core.by_piece_11_o) & own;
+    view.targets = as_white_sees(us, core.by_piece_11_o | core.by_king_11_o) & ~own;
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<Card> open_traced_card(const std::string& path,
+                                       const std::atomic<bool>& interrupted) {
+  return std::make_unique<WireCard>(std::make_unique<WatchedTransport>(path, &interrupted));
+}
+
+ArrayView watch_array(const Position& position, const std::optional<std::string>& trace_path) {
+  ArrayView view;
+  auto transport = std::make_unique<WatchedTransport>(trace_path);
+  Simulated<Vwatched>& core = transport->core();
+  core.after_edge = [&, record = core.after_edge] {
+    read_signals(core, position, view);
+    if (record) {
+      record();
+    }
+  };
+  WireCard card(std::move(transport));
+  GenerateJob job;
+  job.position = position;
+  do {
+    job.skip = static_cast<int>(view.moves.size());
+    card.run(job);
+    view.moves.insert(view.moves.end(), job.moves().begin(), job.moves().end());
+  } while (job.found == job.count);
+  return view;
+}
+
+}  // namespace quadrille

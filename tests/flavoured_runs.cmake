@@ -1,0 +1,37 @@
+# The runs that need a flavour: each target is defined in the main build and in its flavour.
+
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+
+if(NOT QUADRILLE_FLAVOUR)
+  quadrille_flavour_target(fuzzing fuzz OPTIONS -DCMAKE_CXX_COMPILER=clang++ -DQUADRILLE_RTL=OFF)
+  if(TARGET quadrille_verilated)
+    quadrille_flavour_target(rtl-coverage coverage DEPENDS regress-programs)
+    quadrille_flavour_target(mutation mutants DEPENDS regress-programs)
+    quadrille_flavour_target(asan address DEPENDS test-programs)
+    quadrille_flavour_target(tsan thread DEPENDS test-programs)
+  endif()
+elseif(QUADRILLE_FLAVOUR STREQUAL fuzz)
+  add_executable(fuzzer fuzz/fuzzer.cpp)
+  target_link_libraries(fuzzer PRIVATE parsers -fsanitize=fuzzer)
+  add_custom_target(fuzzing COMMAND ${python} ${here}/fuzz/fuzz.py $<TARGET_FILE:fuzzer>
+    DEPENDS fuzzer USES_TERMINAL)
+elseif(QUADRILLE_FLAVOUR STREQUAL coverage)
+  set(counts ${PROJECT_BINARY_DIR}/counts)
+  add_custom_target(rtl-coverage
+    COMMAND ${CMAKE_COMMAND} -E rm -rf ${counts}
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${counts}
+    COMMAND ${ctest} -R "^(rounds|core|search_jobs|link|uart|ulpi|tlp|bar)$"
+    COMMAND ${python} ${here}/coverage/report.py ${counts}
+    DEPENDS regress-programs USES_TERMINAL VERBATIM)
+elseif(QUADRILLE_FLAVOUR STREQUAL mutants)
+  add_custom_target(mutation
+    COMMAND ${python} -m pip install --quiet -r ${here}/mutation/requirements.txt
+    COMMAND ${python} ${here}/mutation/mutate.py ${PROJECT_BINARY_DIR} USES_TERMINAL)
+elseif(QUADRILLE_FLAVOUR STREQUAL address)
+  add_custom_target(asan
+    COMMAND ${ctest} -R "^(unit_tests|link|bar|commands|uci|annotate|solve|play|offload|explain)$"
+    DEPENDS quadrille unit_tests link_tests pcie_tests print_moves USES_TERMINAL VERBATIM)
+elseif(QUADRILLE_FLAVOUR STREQUAL thread)
+  add_custom_target(tsan COMMAND ${ctest} -R "^(commands|uci|match)$"
+    DEPENDS quadrille USES_TERMINAL VERBATIM)
+endif()

@@ -1,0 +1,124 @@
+"""Plants seeded faults in a copy of the RTL, and counts those that the quick regression catches."""
+
+import argparse
+import json
+import os
+import random
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from faults import PACKAGE, faults_in, planted
+
+ROOT = Path(__file__).resolve().parents[2]
+RTL = ROOT / "rtl"
+LEAST_SHARE_CAUGHT = 0.95
+
+# The tests whose models hold a folder's faults, the likeliest to fail first.
+CORE = ("rounds", "core", "search_jobs")
+LINK = ("link", "uart", "ulpi")
+PCIE = ("tlp", "bar")
+TESTS = {"link": LINK, "usb": ("ulpi",), "pcie": PCIE, "common": (*CORE, *LINK, *PCIE)}
+
+# Faults that no test can catch, by file and description, with the reason.
+HARMLESS = json.loads(Path(__file__).with_name("harmless.json").read_text())
+
+
+def sources():
+    return sorted(RTL.rglob("*.sv"))
+
+
+def choose(seed, count):
+    """Each fault draws its own lot, so an edit to the RTL changes few of those chosen."""
+    faults = {(f.file.name, str(f)): f for file in sources() for f in faults_in(file)}
+    lots = sorted(faults, key=lambda name: random.Random(f"{seed} {name}").random())
+    print(f"Seed {seed}: {count} of {len(faults)} possible faults", flush=True)
+    return [faults[name] for name in lots[:count]]
+
+
+def plant(folder, faults):
+    texts = {file.relative_to(RTL): planted(file, faults) for file in sources()}
+    for name, text in {**texts, "planted_pkg.sv": PACKAGE}.items():
+        path = folder / name
+        if not path.exists() or path.read_text() != text:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text)
+
+
+class Regression:
+    def __init__(self, build):
+        listing = subprocess.check_output(["ctest", "--show-only=json-v1"], cwd=build)
+        self.commands = {test["name"]: test.get("command") for test in json.loads(listing)["tests"]}
+        self.seconds = {}
+
+    def passes(self, test, number, patience=None):
+        stop_early = "--no-shrink" if test == "rounds" else "--abort"
+        environment = {**os.environ, "QUADRILLE_FAULT": str(number)}
+        command = [*self.commands[test], stop_early]
+        return not subprocess.run(
+            command, env=environment, capture_output=True, timeout=patience, check=False
+        ).returncode
+
+    def time_without_faults(self, test):
+        started = time.monotonic()
+        if not self.passes(test, 0):
+            sys.exit(f"{test} fails with no fault selected")
+        self.seconds[test] = time.monotonic() - started
+
+    def catcher(self, number, fault):
+        for test in tests_for(fault):
+            try:
+                if not self.passes(test, number, patience=30 + 4 * self.seconds[test]):
+                    return test
+            except subprocess.TimeoutExpired:
+                return f"{test}, which hung"
+        return None
+
+
+def tests_for(fault):
+    return TESTS.get(fault.file.parent.name, CORE)
+
+
+def all_accounted_for(build, faults, numbers, workers):
+    regression = Regression(build)
+
+    def judge(number):
+        fault = faults[number - 1]
+        catcher = regression.catcher(number, fault)
+        excuse = HARMLESS.get(fault.file.name, {}).get(str(fault))
+        verdict = "caught" if catcher else "harmless" if excuse else "SURVIVED"
+        place = f"{fault.file.relative_to(ROOT)}:{fault.line}"
+        print(f"{number:3} {verdict} ({catcher or excuse or '?'}) {place} {fault}", flush=True)
+        return verdict
+
+    with ThreadPoolExecutor(workers) as pool:
+        tests = {test for number in numbers for test in tests_for(faults[number - 1])}
+        list(pool.map(regression.time_without_faults, sorted(tests)))
+        verdicts = list(pool.map(judge, numbers))
+    caught, harmless = verdicts.count("caught"), verdicts.count("harmless")
+    print(f"Caught {caught} of {len(numbers)}; {harmless} of the rest are known to be harmless")
+    return "SURVIVED" not in verdicts and caught >= LEAST_SHARE_CAUGHT * len(numbers)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path, help="configured with QUADRILLE_FLAVOUR=mutants")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--faults", type=int, default=100)
+    parser.add_argument("--only", type=int, nargs="+", help="run these numbers alone")
+    parser.add_argument("--workers", type=int, default=os.cpu_count())
+    arguments = parser.parse_args()
+    faults = choose(arguments.seed, arguments.faults)
+    numbers = arguments.only or range(1, len(faults) + 1)
+    if not all(1 <= number <= len(faults) for number in numbers):
+        parser.error(f"faults are numbered from 1 to {len(faults)}")
+    plant(arguments.build / "planted", faults)
+    build = ["cmake", "--build", arguments.build, "--parallel", str(arguments.workers)]
+    subprocess.run([*build, "--target", "regress-programs"], check=True)
+    sys.exit(0 if all_accounted_for(arguments.build, faults, numbers, arguments.workers) else 1)
+
+
+if __name__ == "__main__":
+    main()

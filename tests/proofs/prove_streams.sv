@@ -1,0 +1,56 @@
+// The streams of the core, a lane's replier, the framer and the PCIe sender keep the valid/ready
+// rule, and no reply is cut into by another. An input that is left out is free.
+module prove_streams
+  import qd_lane_pkg::*;
+(
+    input logic clk_i,
+    input logic reset_i
+);
+
+  logic rst_ni;
+  any_reset u_reset (clk_i, reset_i, rst_ni);
+
+  `define RULES(name, valid, ready, data) stream_rules #(66) name (clk_i, rst_ni, valid, ready, 66'(data))
+
+  qd_core #(.Lanes(2)) core (.clk_i, .rst_ni);
+
+  `RULES(u_arrived, core.arrived_valid, core.arrived_ready, core.arrived);
+  `RULES(u_answer, core.answer_valid, core.answer_ready, core.answer);
+  `RULES(u_queued, core.queued_valid, core.queued_ready, core.queued);
+  `RULES(u_head, core.head_valid, core.head_ready, core.job);
+  `RULES(u_job, core.job_valid, core.job_ready, core.job);
+  `RULES(u_merged, core.merged_valid, core.merged_ready, core.merged);
+  `RULES(u_reply, core.reply_valid_o, core.reply_ready_i, {core.reply_last_o, core.reply_word_o});
+  for (genvar s = 0; s < 4; s++) begin : g_source
+    `RULES(u_source, core.source_valid[s], core.source_ready[s], core.sources[s]);
+  end
+
+  logic [3:0] midway_q, moves;
+  assign moves = core.source_valid & core.source_ready;
+
+  always_ff @(posedge clk_i) begin
+    if (moves != '0) midway_q <= core.merged.last ? '0 : moves;
+    if (!rst_ni) midway_q <= '0;
+  end
+
+  always_comb begin
+    if (rst_ni) begin
+      assert ($countones(moves | midway_q) <= 1);
+      assert ((moves != '0) == (core.merged_valid && core.merged_ready));
+      cover (midway_q[0] && !core.source_valid[0] && core.source_valid[1]);
+    end
+  end
+
+  qd_replier replier (.clk_i, .rst_ni);
+
+  `RULES(u_replier, replier.valid_o, replier.ready_i, replier.beat_o);
+
+  qd_framer framer (.clk_i, .rst_ni);
+
+  `RULES(u_framer, framer.valid_o, framer.ready_i, framer.byte_o);
+
+  qd_tlp_sender sender (.clk_i, .rst_ni);
+
+  `RULES(u_sender, sender.valid_o, sender.ready_i, {sender.data_o, sender.both_o, sender.last_o});
+
+endmodule

@@ -1,0 +1,30 @@
+// A word on offer stays on offer, unchanged, until it is taken. The rule is proved of a stream that
+// the design drives, and assumed of one that is `Given` to it.
+module stream_rules #(
+    parameter int Width = 1,
+    parameter bit Given = 0
+) (
+    input logic             clk_i,
+    input logic             rst_ni,
+    input logic             valid_i,
+    input logic             ready_i,
+    input logic [Width-1:0] data_i
+);
+
+  logic waiting_q = 1'b0;
+  logic [Width-1:0] data_q;
+
+  always_ff @(posedge clk_i) begin
+    waiting_q <= rst_ni && valid_i && !ready_i;
+    data_q <= data_i;
+  end
+
+  always_comb begin
+    if (waiting_q && rst_ni) begin
+      if (Given) assume (valid_i && data_i == data_q);
+      else assert (valid_i && data_i == data_q);
+      cover (ready_i);
+    end
+  end
+
+endmodule

@@ -1,0 +1,62 @@
+#include "regress/case.hpp"
+
+#include <fmt/format.h>
+
+#include <sstream>
+
+#include "notation/line_reader.hpp"
+#include "os/output_file.hpp"
+#include "quadrille/error.hpp"
+
+namespace quadrille::regress {
+namespace {
+
+constexpr std::string_view kFirstLine = "quadrille-case 1";
+
+}  // namespace
+
+void save(const Case& saved, const std::string& path) {
+  ReplacedFile file(path);
+  file.write(fmt::format("{}\nseed {}\nstalls {:d}\n", kFirstLine, saved.seed, saved.stalls));
+  for (const Order& order : saved.orders) {
+    const std::string ending =
+        order.abort_after
+            ? fmt::format("{} {} ", order.endless ? "endless" : "abort", *order.abort_after)
+            : "send ";
+    file.write(fmt::format("{}{:08x}\n", ending, fmt::join(order.request, " ")));
+  }
+  file.finish();
+}
+
+Case load_case(const std::string& path) {
+  LineReader reader(path);
+  if (reader.next() != kFirstLine) {
+    throw InputError(reader.locate(fmt::format("a case starts with '{}'", kFirstLine)));
+  }
+  Case loaded;
+  while (const auto line = reader.next()) {
+    std::istringstream words(*line);
+    std::string kind;
+    bool read = !(words >> kind);
+    if (kind == "seed") {
+      read = words >> loaded.seed && loaded.seed > 0;
+    } else if (kind == "stalls") {
+      read = static_cast<bool>(words >> loaded.stalls);
+    } else if (kind == "send" || kind == "abort" || kind == "endless") {
+      Order& order = loaded.orders.emplace_back(Order{.request = {}, .endless = kind == "endless"});
+      if (kind != "send") {
+        words >> order.abort_after.emplace();
+      }
+      for (wire::Word word = 0; words >> std::hex >> word;) {
+        order.request.push_back(word);
+      }
+      read = words.eof() && !order.request.empty();
+    }
+    if (!read) {
+      throw InputError(reader.locate("this is no line of a case"));
+    }
+  }
+  return loaded;
+}
+
+}  // namespace quadrille::regress

@@ -1,0 +1,28 @@
+// One run of the core: its requests, and all else that is needed to repeat it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "quadrille/codec.hpp"
+
+namespace quadrille::regress {
+
+struct Order {
+  wire::Packet request;              ///< its tag is chosen when it is sent
+  std::optional<int> abort_after{};  ///< clocks
+  bool endless = false;              ///< only the abort can end it
+};
+
+struct Case {
+  int seed = 1;  ///< from 1: of the registers' first values, the tags and the stalls
+  bool stalls = true;
+  std::vector<Order> orders{};
+};
+
+/// Both throw InputError.
+void save(const Case& saved, const std::string& path);
+Case load_case(const std::string& path);
+
+}  // namespace quadrille::regress

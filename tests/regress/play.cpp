@@ -1,0 +1,179 @@
+#include "regress/play.hpp"
+
+#include <algorithm>
+#include <random>
+#include <utility>
+
+namespace quadrille::regress {
+namespace {
+
+using wire::Opcode;
+using wire::Packet;
+using wire::ReplyHeader;
+
+/// So that an abort always finds room in the queue.
+constexpr std::size_t kMostAmongAborts = 24;
+constexpr int kQuietClocksAtEnd = 300;
+
+bool is_reply_to(Opcode opcode, const Packet& reply) {
+  return ReplyHeader::unpack(reply[0]).opcode == static_cast<wire::Word>(opcode);
+}
+
+Packet aborted_reply(const Packet& request) {
+  const auto header = wire::RequestHeader::unpack(request[0]);
+  return {ReplyHeader{.tag = header.tag,
+                      .opcode = header.opcode,
+                      .status = static_cast<wire::Word>(Status::Aborted)}
+              .pack()};
+}
+
+/// The emulator, which also knows how long the RTL should take.
+class Oracle {
+ public:
+  explicit Oracle(const BoardRevision& board) : core_(timed::costed_core(board)) {}
+
+  /// Empty if the request gets none.
+  Packet reply_to(const Packet& request) {
+    const timed::Core::Clock start = now_;
+    std::vector<Packet> replies;
+    for (core_->accept(request, now_); core_->due(); core_->step(replies)) {
+      now_ = *core_->due();
+    }
+    longest_ = std::max(longest_, now_ - start);
+    return replies.empty() ? Packet() : replies.front();
+  }
+
+  /// A core that gives no reply in this many clocks never will.
+  [[nodiscard]] std::uint64_t patience() const { return 6000 + 3 * longest_; }
+
+ private:
+  std::unique_ptr<timed::Core> core_;
+  timed::Core::Clock now_ = 0;
+  timed::Core::Clock longest_ = 0;
+};
+
+/// Spells of full speed, and of stalls on either stream.
+class Stalls {
+ public:
+  explicit Stalls(const Case& played) : random_(played.seed), wanted_(played.stalls) {}
+
+  std::pair<bool, bool> offer_and_take(std::uint64_t clock) {
+    if (wanted_ && clock % 2000 == 0) {
+      offer_percent_ = random_() % 2 == 0 ? 100 : 20 + random_() % 80;
+      take_percent_ = random_() % 2 == 0 ? 100 : random_() % 100;
+    }
+    return {random_() % 100 < offer_percent_, random_() % 100 < take_percent_};
+  }
+
+ private:
+  std::minstd_rand random_;
+  bool wanted_;
+  unsigned offer_percent_ = 100;
+  unsigned take_percent_ = 100;
+};
+
+class Game {
+ public:
+  Game(const Case& played, const Streams& core, const BoardRevision& board)
+      : case_(played), core_(core), oracle_(board) {
+    const bool aborts = std::ranges::any_of(
+        played.orders, [](const Order& order) { return order.abort_after.has_value(); });
+    most_in_flight_ = aborts ? kMostAmongAborts : wire::kTagCount;
+  }
+
+  Outcome run() {
+    Stalls stalls(case_);
+    std::vector<Packet> replies;
+    for (std::uint64_t quiet = 0; !outcome_.difference; ++outcome_.clocks) {
+      send_what_is_due();
+      if (in_flight_.empty() ? quiet > kQuietClocksAtEnd : quiet > oracle_.patience()) {
+        break;
+      }
+      const auto [offer, take] = stalls.offer_and_take(outcome_.clocks);
+      core_.tick(offer, take, replies);
+      quiet = !replies.empty() ? 0 : quiet + (offer && take ? 1 : 0);
+      for (const Packet& reply : std::exchange(replies, {})) {
+        judge(reply);
+      }
+    }
+    if (!outcome_.difference && !in_flight_.empty()) {
+      const Sent& oldest = std::ranges::min_element(in_flight_, {}, [](const auto& each) {
+                             return each.second.order;
+                           })->second;
+      outcome_.difference = {oldest.order, oldest.expected, {}};
+    }
+    return outcome_;
+  }
+
+ private:
+  struct Sent {
+    std::size_t order;
+    Packet expected;
+    Packet if_aborted{};  ///< empty until the abort has gone
+  };
+
+  void send_what_is_due() {
+    for (; sent_ < case_.orders.size() && in_flight_.size() < most_in_flight_; ++sent_) {
+      const unsigned tag = (case_.seed * 411U + sent_) % wire::kTagCount;
+      if (in_flight_.contains(tag)) {
+        break;
+      }
+      const Order& order = case_.orders[sent_];
+      Packet request = order.request;
+      request[0] = (request[0] & ~wire::RequestHeader::kTagMask) | tag;
+      core_.send(request);
+      Packet expected = order.endless ? aborted_reply(request) : oracle_.reply_to(request);
+      if (!expected.empty()) {
+        in_flight_[tag] = {sent_, std::move(expected)};
+      }
+      if (order.abort_after) {
+        aborts_.emplace(outcome_.clocks + *order.abort_after, std::pair(sent_, request));
+      }
+    }
+    for (; !aborts_.empty() && aborts_.begin()->first <= outcome_.clocks;
+         aborts_.erase(aborts_.begin())) {
+      const auto& [order, request] = aborts_.begin()->second;
+      const auto job = in_flight_.find(wire::RequestHeader::unpack(request[0]).tag);
+      if (job != in_flight_.end() && job->second.order == order) {
+        job->second.if_aborted = aborted_reply(request);
+        core_.send(wire::encode_abort(static_cast<int>(job->first)));
+      }
+    }
+  }
+
+  void judge(const Packet& reply) {
+    const auto header = ReplyHeader::unpack(reply[0]);
+    const auto job = in_flight_.extract(header.tag);
+    if (!job) {
+      outcome_.difference = {std::nullopt, {}, reply};
+      return;
+    }
+    const Sent& sent = job.mapped();
+    // What a core says of itself differs from card to card.
+    const bool identifies = is_reply_to(Opcode::Identify, reply) && reply[0] == sent.expected[0] &&
+                            reply.size() == sent.expected.size();
+    if (reply != sent.expected && reply != sent.if_aborted && !identifies) {
+      outcome_.difference = {sent.order, sent.expected, reply};
+    }
+    const auto status = static_cast<Status>(header.status);
+    ++outcome_.statuses[status];
+    outcome_.move_lists += is_reply_to(Opcode::Generate, reply) && status == Status::Ok ? 1 : 0;
+  }
+
+  const Case& case_;
+  const Streams& core_;
+  Oracle oracle_;
+  std::size_t most_in_flight_;
+  std::size_t sent_ = 0;
+  std::map<unsigned, Sent> in_flight_;                                   ///< by tag
+  std::multimap<std::uint64_t, std::pair<std::size_t, Packet>> aborts_;  ///< by clock
+  Outcome outcome_;
+};
+
+}  // namespace
+
+Outcome play(const Case& played, const Streams& core, const BoardRevision& board) {
+  return Game(played, core, board).run();
+}
+
+}  // namespace quadrille::regress
