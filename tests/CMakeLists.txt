@@ -103,7 +103,7 @@ foreach(tool host_costs job_pruning)
 endforeach()
 add_custom_target(proofs
   COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_SOURCE_DIR}/firmware
-    ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/proofs/prove.py ${PROJECT_BINARY_DIR}
+    ${Python3_EXECUTABLE} -B -u ${CMAKE_CURRENT_SOURCE_DIR}/proofs/prove.py ${PROJECT_BINARY_DIR}
   USES_TERMINAL)
 
 include(flavoured_runs.cmake)

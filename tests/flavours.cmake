@@ -26,12 +26,12 @@ if(sanitize)
 endif()
 
 # Changes a model's sources and Verilator's arguments to suit the flavour. Empties the sources if
-# the main build's model will do. The core and the designs around a lane hold every line of the RTL.
+# the main build's model will do, as for those that would compile the array a second time.
 function(quadrille_flavour_model name sources_variable arguments_variable)
   set(sources ${${sources_variable}})
   set(arguments ${${arguments_variable}})
   if(NOT QUADRILLE_FLAVOUR MATCHES "^(coverage|mutants)$"
-      OR NOT (name STREQUAL core OR sources MATCHES shared_lane.sv))
+      OR NOT (name MATCHES "^(core|crossing|lights)$" OR sources MATCHES shared_lane.sv))
     set(sources "")
   elseif(QUADRILLE_FLAVOUR STREQUAL coverage)
     list(APPEND arguments --coverage)
@@ -40,7 +40,7 @@ function(quadrille_flavour_model name sources_variable arguments_variable)
     endif()
   else()
     set(planted ${PROJECT_BINARY_DIR}/planted)
-    string(REPLACE ${PROJECT_SOURCE_DIR}/rtl/ ${planted}/ sources "${sources}")
+    list(TRANSFORM sources REPLACE "^.*/rtl/([a-z]+/qd_[a-z_]+\\.sv)$" "${planted}/\\1")
     list(PREPEND sources ${planted}/planted_pkg.sv)
     list(APPEND arguments -Wno-fatal -Wno-lint -Wno-UNOPTFLAT)
   endif()

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <filesystem>
+
 #include "cli/commands.hpp"
 #include "explain/picture.hpp"
 #include "quadrille/error.hpp"
@@ -18,6 +20,11 @@ Json names_of(Bitboard squares) {
 
 ExitStatus run_explain(const std::optional<std::string>& output, const Globals& globals) {
   const Position position = globals.position();
+  if (output && globals.traces &&
+      std::filesystem::weakly_canonical(std::filesystem::absolute(*output)) ==
+          std::filesystem::weakly_canonical(std::filesystem::absolute(globals.traces->first()))) {
+    throw InputError("-o and --trace name the same file");
+  }
   std::optional<ReplacedFile> file;
   if (output) {
     file.emplace(*output);

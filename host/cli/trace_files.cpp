@@ -15,6 +15,10 @@ void require_replaceable(const fs::path& path) {
   // The type and the length of an FST file's first block.
   constexpr std::string_view kStart("\0\0\0\0\0\0\0\x01\x49", 9);
   std::error_code absent;
+  if (const std::string scratch = path.string() + ".hier"; fs::exists(scratch, absent)) {
+    throw InputError(
+        fmt::format("--trace needs the name {} for a while, so move that file", scratch));
+  }
   if (!fs::exists(path, absent)) {
     return;
   }
@@ -41,16 +45,19 @@ std::string TraceFiles::next() {
   constexpr int kMostFiles = 1000;
   const std::lock_guard lock(mutex_);
   const fs::path first(path_);
+  if (!first.has_filename()) {
+    throw InputError("--trace needs the name of a file");
+  }
   for (int number = 1; number <= kMostFiles; ++number) {
     fs::path path = first;
     if (number > 1) {
       path.replace_filename(
           fmt::format("{}-{}{}", first.stem().string(), number, first.extension().string()));
     }
-    require_replaceable(path);
     const std::string lock_path = path.string() + ".lock";
     const auto [entry, fresh] = locks_.try_emplace(lock_path, lock_path);
     if (fresh && entry->second.try_claim()) {
+      require_replaceable(path);
       return path;
     }
     if (fresh) {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "Vwatched.h"
+#include "quadrille/error.hpp"
 #include "rtl/simulation.hpp"
 
 namespace quadrille {
@@ -17,6 +18,9 @@ class Waveform {
     constexpr int kAllLevels = 99;
     core.trace(&file_, kAllLevels);
     file_.open(path.c_str());
+    if (!file_.isOpen()) {
+      throw InputError("cannot write the waveform " + path);
+    }
     core.after_edge = [this] { file_.dump(nanoseconds_ += 5); };
   }
   Waveform(const Waveform&) = delete;

@@ -107,6 +107,8 @@ def test_explain_refuses_what_it_cannot_do_and_keeps_the_old_picture(tmp_path):
         (["--card", "emulator", "-o", path], "rtl"),
         (["--fen", "8/8/8/8/8/8/8/8 w - -", "-o", path], "king"),
         (["-o", tmp_path / "absent/view.svg"], "absent"),
+        (["-o", tmp_path / "both", "--trace", tmp_path / "both"], "same file"),
+        (["--trace", ""], "name of a file"),
     ]:
         result = run("explain", *arguments)
         assert (result.returncode, result.stdout) == (2, "")
@@ -161,7 +163,9 @@ def test_a_trace_needs_the_rtl_and_replaces_only_a_waveform(tmp_path):
         result = run("moves", "--card", card, "--trace", path)
         assert result.returncode == 2
         assert cause in result.stderr
-    assert path.read_text() == "1. e4 *\n"
+    scratch = path.rename(tmp_path / "run.fst.hier")
+    assert run("moves", "--card", "rtl", "--trace", tmp_path / "run.fst").returncode == 2
+    assert scratch.read_text() == "1. e4 *\n"
 
 
 def test_the_layout_names_only_signals_that_a_trace_has(tmp_path):

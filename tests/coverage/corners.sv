@@ -16,10 +16,10 @@ module corners
   `define CORNER(name, condition) name: cover property (@(posedge clk_i) running_q && (condition))
 
   // Until its first reset, a lane holds noise.
-  logic running_q = 1'b0;
+  logic running_q = 1'b0, reset_q = 1'b0;
   phase_e phases[Contexts];
 
-  always_ff @(posedge clk_i) if (!rst_ni) running_q <= 1'b1;
+  always_ff @(posedge clk_i) {running_q, reset_q} <= {running_q || (reset_q && rst_ni), !rst_ni};
   always_comb for (int s = 0; s < Contexts; s++) phases[s] = qd_lane.turns_q[s].phase;
 
   // ---- Hints ----
@@ -54,8 +54,8 @@ module corners
   axes_t above_8, below_8;
 
   always_ff @(posedge clk_i) begin
-    legal_8 <= phases[7] == Enter || (phases[7] == Walk && qd_lane.u_array.choice_7.moved);
-    legal_9 <= legal_8;
+    legal_8 <= running_q && (phases[7] == Enter || (phases[7] == Walk && qd_lane.u_array.choice_7.moved));
+    legal_9 <= running_q && legal_8;
   end
 
   always_comb begin

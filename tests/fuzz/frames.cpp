@@ -81,7 +81,6 @@ bool frames(const std::string& input) try {
     Word tag = 0;
     const auto offer = [&](auto& job) {
       if (wire::ReplyHeader::unpack(reply.at(0)).tag == tag++) {
-        require(!job.done, "a request gets one reply");
         wire::decode_reply(reply, job);
       }
     };

@@ -33,10 +33,14 @@ target_compile_definitions(usb_host PRIVATE HIGH_SPEED_CLOCK_KHZ=${clock_khz})
 add_library(faulty_cable EXCLUDE_FROM_ALL faulty_cable.cpp)
 target_link_libraries(faulty_cable PUBLIC test_support)
 
+quadrille_verilate(crossing TOP qd_crossing SOURCES ${PROJECT_SOURCE_DIR}/rtl/common/qd_crossing.sv)
+quadrille_verilate(lights TOP qd_lights SOURCES ${PROJECT_SOURCE_DIR}/rtl/link/qd_lights.sv
+  ARGUMENTS -GClockKhz=1)
+
 quadrille_test_program(link_tests
-  SOURCES fault_test.cpp high_speed_test.cpp link_test.cpp
-  LIBRARIES faulty_cable model_serial board_models usb_host
-  TAGS link uart byte_faults pin_faults ulpi ulpi_rates)
+  SOURCES fault_test.cpp high_speed_test.cpp link_test.cpp parts_test.cpp
+  LIBRARIES faulty_cable model_serial model_crossing model_lights board_models usb_host
+  TAGS parts link uart byte_faults pin_faults ulpi ulpi_rates)
 set_tests_properties(byte_faults PROPERTIES COST 90)
 
 find_package(PkgConfig REQUIRED)

@@ -185,6 +185,18 @@ TEST_CASE("A reply of any length ends its transfer, with an empty packet if need
   CHECK(has_all());
 }
 
+TEST_CASE("A reply leaves at once, unless a transfer has only just ended", "[ulpi]") {
+  Echo echo;
+  const auto round_trip = [&] {
+    const Seconds start = echo.host.now();
+    echo.write(echo.data(1));
+    echo.read_all();
+    return (echo.host.now() - start) / kGap;
+  };
+  CHECK(round_trip() < 0.5);
+  CHECK(round_trip() > 0.8);
+}
+
 TEST_CASE("A lost handshake or a spoilt packet is retried, and no byte comes twice", "[ulpi]") {
   Echo echo;
   for (const UsbHost::Faults faults :

@@ -1,5 +1,6 @@
 """Finds the single faults that the RTL could have, and plants them, each behind its own number."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -64,12 +65,19 @@ class Fault:
         return f"(planted_pkg::fault == {number} ? ({self.new}) : (", "))"
 
 
-def walk(node):
-    if isinstance(node, SyntaxNode) and node.kind.name not in CONSTANT:
+def is_constant(node, source):
+    if node.kind.name == "FunctionDeclaration":
+        name = str(node.prototype.name).strip()
+        return re.search(rf"localparam[^;]*\b{name}\(", source)
+    return node.kind.name in CONSTANT
+
+
+def walk(node, source):
+    if isinstance(node, SyntaxNode) and not is_constant(node, source):
         yield node
         parts = PARTS_THAT_VARY.get(node.kind.name)
         for child in [getattr(node, part) for part in parts] if parts else node:
-            yield from walk(child)
+            yield from walk(child, source)
 
 
 def changes(node, text_of):
@@ -99,7 +107,7 @@ def faults_in(file):
     tree = SyntaxTree.fromFile(str(file))
     return [
         Fault(file, 1 + source.count(b"\n", 0, span(node)[0]), *span(node), text_of(node), new)
-        for node in walk(tree.root)
+        for node in walk(tree.root, source.decode())
         for new in changes(node, text_of)
     ]
 

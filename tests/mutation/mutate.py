@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import random
+import signal
 import subprocess
 import sys
 import time
@@ -18,9 +19,9 @@ LEAST_SHARE_CAUGHT = 0.95
 
 # The tests whose models hold a folder's faults, the likeliest to fail first.
 CORE = ("rounds", "core", "search_jobs")
-LINK = ("link", "uart", "ulpi")
+LINK = ("parts", "uart", "ulpi", "link")
 PCIE = ("tlp", "bar")
-TESTS = {"link": LINK, "usb": ("ulpi",), "pcie": PCIE, "common": (*CORE, *LINK, *PCIE)}
+TESTS = {"link": LINK, "usb": ("ulpi",), "pcie": PCIE, "common": ("parts", *PCIE, *CORE, *LINK[1:])}
 
 # Faults that no test can catch, by file and description, with the reason.
 HARMLESS = json.loads(Path(__file__).with_name("harmless.json").read_text())
@@ -32,7 +33,12 @@ def sources():
 
 def choose(seed, count):
     """Each fault draws its own lot, so an edit to the RTL changes few of those chosen."""
-    faults = {(f.file.name, str(f)): f for file in sources() for f in faults_in(file)}
+    faults = {}
+    for fault in (fault for file in sources() for fault in faults_in(file)):
+        name = (fault.file.name, str(fault))
+        while name in faults:
+            name = (*name, "again")
+        faults[name] = fault
     lots = sorted(faults, key=lambda name: random.Random(f"{seed} {name}").random())
     print(f"Seed {seed}: {count} of {len(faults)} possible faults", flush=True)
     return [faults[name] for name in lots[:count]]
@@ -53,27 +59,27 @@ class Regression:
         self.commands = {test["name"]: test.get("command") for test in json.loads(listing)["tests"]}
         self.seconds = {}
 
-    def passes(self, test, number, patience=None):
+    def status(self, test, number, patience=None):
         stop_early = "--no-shrink" if test == "rounds" else "--abort"
         environment = {**os.environ, "QUADRILLE_FAULT": str(number)}
         command = [*self.commands[test], stop_early]
-        return not subprocess.run(
-            command, env=environment, capture_output=True, timeout=patience, check=False
-        ).returncode
+        # A limit of CPU time, so that a busy machine cannot make a survivor look hung.
+        limit = ["prlimit", f"--cpu={patience:.0f}:", "--core=0"] if patience else []
+        run = subprocess.run([*limit, *command], env=environment, capture_output=True, check=False)
+        if run.returncode == -signal.SIGKILL:
+            sys.exit(f"{test} was killed, so fault {number} has no verdict")
+        return run.returncode
 
     def time_without_faults(self, test):
         started = time.monotonic()
-        if not self.passes(test, 0):
+        if self.status(test, 0) != 0:
             sys.exit(f"{test} fails with no fault selected")
         self.seconds[test] = time.monotonic() - started
 
     def catcher(self, number, fault):
         for test in tests_for(fault):
-            try:
-                if not self.passes(test, number, patience=30 + 4 * self.seconds[test]):
-                    return test
-            except subprocess.TimeoutExpired:
-                return f"{test}, which hung"
+            if status := self.status(test, number, patience=30 + 4 * self.seconds[test]):
+                return f"{test}, which hung" if status == -signal.SIGXCPU else test
         return None
 
 

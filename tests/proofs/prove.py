@@ -174,8 +174,8 @@ def passes(tools, folder, name):
             return False
 
     for fault in proof.faults:
-        make_netlists(tools, folder, name, fault)
-        if FOUND not in solve(folder / "asserts.aig", search):
+        make_netlists(tools, folder / "faulty", name, fault)
+        if FOUND not in solve(folder / "faulty/asserts.aig", engine):
             print(f"{name}: the proof missed the fault {fault}")
             return False
     faults = len(proof.faults)

@@ -19,6 +19,16 @@ bool is_reply_to(Opcode opcode, const Packet& reply) {
   return ReplyHeader::unpack(reply[0]).opcode == static_cast<wire::Word>(opcode);
 }
 
+bool is_whole_list(const Packet& request, const Packet& reply) {
+  const auto header = ReplyHeader::unpack(reply[0]);
+  if (!is_reply_to(Opcode::Generate, reply) || static_cast<Status>(header.status) != Status::Ok) {
+    return false;
+  }
+  const auto range = wire::RangeWord::unpack(request.at(1 + wire::GenerateRequest::kRange));
+  return static_cast<Mode>(range.mode) == Mode::All && range.skip == 0 &&
+         header.length < range.count;
+}
+
 Packet aborted_reply(const Packet& request) {
   const auto header = wire::RequestHeader::unpack(request[0]);
   return {ReplyHeader{.tag = header.tag,
@@ -157,7 +167,7 @@ class Game {
     }
     const auto status = static_cast<Status>(header.status);
     ++outcome_.statuses[status];
-    outcome_.move_lists += is_reply_to(Opcode::Generate, reply) && status == Status::Ok ? 1 : 0;
+    outcome_.move_lists += is_whole_list(case_.orders[sent.order].request, reply) ? 1 : 0;
   }
 
   const Case& case_;

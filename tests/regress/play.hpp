@@ -18,7 +18,7 @@ struct Difference {
 struct Outcome {
   std::optional<Difference> difference;  ///< the first
   std::map<Status, int> statuses;
-  int move_lists = 0;  ///< that were compared
+  int move_lists = 0;  ///< whole ones that were compared
   std::uint64_t clocks = 0;
 };
 

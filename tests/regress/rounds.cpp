@@ -1,6 +1,7 @@
 #include "regress/rounds.hpp"
 
 #include "emulator/job_search.hpp"
+#include "quadrille/draws.hpp"
 #include "quadrille/fen.hpp"
 #include "search/weights.hpp"
 #include "selftest/sampler.hpp"
@@ -47,7 +48,13 @@ class Round {
 
 void move_lists(Round& round) {
   for (int job = 0; job < 1500; ++job) {
-    round.add(round.sampler.generate_job(round.sampler.position()));
+    GenerateJob list = round.sampler.generate_job(round.sampler.position());
+    if (job % 4 != 0) {
+      list.mode = Mode::All;
+      list.skip = 0;
+      list.count = wire::kMaxReplyMoves;
+    }
+    round.add(list);
   }
 }
 
@@ -114,8 +121,29 @@ void largest_sums(Round& round) {
   }
 }
 
+/// Each bit of each argument is flipped, and each half of its word goes one up and one down.
+template <typename SomeJob>
+void edges_of(const SomeJob& job, Round& round) {
+  const Packet request = round.add(job).request;
+  for (std::size_t index = 1 + wire::PerftRequest::kDepth; index < request.size(); ++index) {
+    const Word word = request[index];
+    std::vector<Word> others = {word + 1, word - 1, word + 0x10000, word - 0x10000};
+    for (int place = 0; place < 32; ++place) {
+      others.push_back(word ^ 1U << place);
+    }
+    for (const Word other : others) {
+      round.built.orders.emplace_back(Order{request}).request[index] = other;
+    }
+  }
+}
+
 void extremes(Round& round) {
   full_stacks(round);
+  SearchJob search;
+  search.node_limit = 1;
+  search.position.set_halfmove_clock(kFiftyMovePlies);
+  edges_of(search, round);
+  edges_of(GenerateJob(), round);
   largest_sums(round);
 }
 

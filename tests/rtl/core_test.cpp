@@ -123,6 +123,17 @@ TEST_CASE("Aborts reach running and queued jobs, and identify passes them all", 
   CHECK(std::ranges::count(replies, Status::Aborted, status_of) == kJobs);
 }
 
+TEST_CASE("A job does not wait for a full lane while the other has room", "[core]") {
+  constexpr int kPairs = 24;
+  CoreTransport<Vtwo_lanes> core(1);
+  // Taking the lanes strictly in turn would give every endless job to the same one.
+  for (int pair = 0; pair < kPairs; ++pair) {
+    core.send(endless_perft(2 * pair));
+    core.send(wire::encode_request(PerftJob(), 2 * pair + 1));
+  }
+  CHECK(collect(core, 3000).size() == kPairs);
+}
+
 TEST_CASE("Two lanes share the work", "[core]") {
   const auto clocks = [](std::unique_ptr<Transport> transport) {
     WireCard card(std::move(transport));
