@@ -20,7 +20,7 @@ elseif(QUADRILLE_FLAVOUR STREQUAL coverage)
   add_custom_target(rtl-coverage
     COMMAND ${CMAKE_COMMAND} -E rm -rf ${counts}
     COMMAND ${CMAKE_COMMAND} -E make_directory ${counts}
-    COMMAND ${ctest} -R "^(rounds|core|search_jobs|parts|link|uart|ulpi|tlp|bar)$"
+    COMMAND ${ctest} -R "^(rounds|square|core|search_jobs|parts|link|uart|ulpi|tlp|bar)$"
     COMMAND ${python} ${here}/coverage/report.py ${counts}
     DEPENDS regress-programs USES_TERMINAL VERBATIM)
 elseif(QUADRILLE_FLAVOUR STREQUAL mutants)

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "notation/pgn.hpp"
+#include "notation/pgn_lexer.hpp"
 #include "notation/san.hpp"
 #include "quadrille/text.hpp"
 
@@ -45,7 +46,7 @@ std::string tag_section(const PgnGame& game) {
   }
   // A tag such as "+/-", for a forfeit, says more than "*" does.
   if (const auto stated = game.tag("Result");
-      game.result != "*" || !stated || is_pgn_result(*stated)) {
+      game.result != "*" || !stated || read_pgn_result(without_controls(*stated))) {
     header.set_tag("Result", game.result);
   }
   const PgnGame roster = header;

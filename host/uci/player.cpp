@@ -27,7 +27,7 @@ std::string on_one_line(std::string text) {
 Player::Player(Say say, Defaults defaults)
     : say_(std::move(say)),
       settings_(std::move(defaults)),
-      engine_(load_weights(settings_.weights)) {
+      engine_(load_weights(settings_.weights), settings_.table_megabytes) {
   declare_options();
 }
 
@@ -47,8 +47,8 @@ void Player::declare_options() {
   options_.add_string("Card", fmt::format("{}", fmt::join(settings_.cards, " ")),
                       [this](const std::string& text) { choose_cards(text); });
   declare_offload_options();
-  options_.add_spin("Hash", TranspositionTable::kDefaultMegabytes, 1,
-                    TranspositionTable::kMostMegabytes, [this](int size) { resize_table(size); });
+  options_.add_spin("Hash", settings_.table_megabytes, 1, TranspositionTable::kMostMegabytes,
+                    [this](int size) { resize_table(size); });
   options_.add_button("Clear Hash", [this] { engine_.new_game(); });
   options_.add_spin("Threads", settings_.threads, 1, kMostThreads, [this](int threads) {
     if (std::exchange(settings_.threads, threads) != threads) {

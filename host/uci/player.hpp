@@ -23,6 +23,7 @@ struct Defaults {
   std::optional<std::string> link{};
   Offload offload{};
   decltype(CardOptions::open_rtl) open_rtl{};
+  int table_megabytes = TranspositionTable::kDefaultMegabytes;
 };
 
 /// Carries out UCI commands, one at a time. They throw InputError for bad input.

@@ -21,7 +21,7 @@ bool dialogue(const std::string& input) {
     commands << (std::ranges::any_of(split_words(line), reaches_outside) ? "" : line) << '\n';
   }
   std::stringstream answers;
-  uci::serve(commands, answers, {.cards = {"emulator"}});
+  uci::serve(commands, answers, {.cards = {"emulator"}, .table_megabytes = 1});
 
   constexpr std::array<std::string_view, 6> kAnswers = {"id",      "option", "uciok",
                                                         "readyok", "info",   "bestmove"};

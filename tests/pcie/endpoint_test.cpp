@@ -182,6 +182,7 @@ TEST_CASE("The ring is written only with mastering on, and only as far as there 
   identify(root, 0, 100);
   root.write_pair(kRingLowRegister, 0);
   root.write(kRingBitsRegister, kMostRingBits);
+  root.write(kControlRegister, kRunFlag);
   run(root, 100);
   CHECK(root.read(kStatusRegister) == kRunFlag + kRingFlag);
   CHECK(root.ring_words_written == 0);

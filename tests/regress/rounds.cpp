@@ -78,7 +78,21 @@ void searches(Round& round) {
   }
 }
 
+/// Each has a black pawn that has just come to d5. A Position forgets that if no capture is legal,
+/// but a card must work it out.
+void en_passant_lines(Round& round) {
+  for (const std::string_view fen :
+       {"4k3/5b2/8/3pP3/8/1K6/8/8 w - -", "4k3/8/8/K2pP2r/8/8/8/8 w - -",
+        "8/8/4k3/3pP3/8/1B6/8/4R1K1 w - -"}) {
+    GenerateJob job;
+    job.position = parse_fen(fen).position;
+    round.add(job).request[1 + wire::GenerateRequest::kState] |=
+        wire::StateWord{.en_passant = wire::kPresentFile + 3}.pack();
+  }
+}
+
 void rare_rules(Round& round) {
+  en_passant_lines(round);
   round.load(shipped_weights());
   for (int repeat = 0; repeat < 7; ++repeat) {
     for (const std::string_view fen : testing::kRuleCases) {
@@ -150,16 +164,23 @@ void extremes(Round& round) {
 void aborts(Round& round) {
   Sampler& sampler = round.sampler;
   round.load(shipped_weights());
+  // Far above beta, this passes at every other ply.
+  SearchJob passing;
+  passing.depth = wire::kMaxSearchDepth;
+  passing.alpha = -2001;
+  passing.beta = -2000;
+  passing.pruning = static_cast<unsigned>(Pruning::NullMove);
   for (int job = 0; job < 800; ++job) {
     const Position position = sampler.position();
     PerftJob endless;
     endless.depth = wire::kMaxPerftDepth;
     const int kind = sampler.below(16);
     Order& order = kind == 0   ? round.add(endless)
+                   : kind == 1 ? round.add(passing)
                    : kind < 5  ? round.add(sampler.perft_job(position, 2))
                    : kind < 10 ? round.add(sampler.search_job(position, 6, 1 + sampler.below(40)))
                                : round.add(sampler.generate_job(position));
-    order.endless = kind == 0;
+    order.endless = kind < 2;
     if (order.endless || sampler.below(3) != 0) {
       order.abort_after = sampler.below(sampler.below(2) == 0 ? 200 : 1000);
     }

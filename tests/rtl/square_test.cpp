@@ -23,7 +23,7 @@ class Bench {
     square_.piece_i = piece;
     square_.by_piece_i = square_.tried_i = square_.is_victim_i = square_.in_check_i = 0;
     square_.probe_i = square_.threat_i = square_.sight_i = square_.reach_i = 0;
-    square_.king_axes_i = square_.knight_reach_i = 0;
+    square_.king_axes_i = square_.knight_reach_i = square_.landing_i = 0;
     settle();
   }
 
@@ -42,6 +42,15 @@ class Bench {
 };
 
 }  // namespace
+
+TEST_CASE("In castling, a piece may land where another has just left", "[square]") {
+  Bench square(own(King));
+  constexpr std::array<Kind, 8> kAfter = {King, NoKind, Queen, Queen, Rook, Rook, Rook, Rook};
+  for (unsigned landing = 0; landing < kAfter.size(); ++landing) {
+    square->landing_i = landing;
+    CHECK(square.settle().turned_o == kAfter[landing]);
+  }
+}
 
 TEST_CASE("An empty square passes each ray straight on, within the clock", "[square]") {
   Bench square(0);

@@ -29,6 +29,7 @@ module tb_square
 
     output logic [3:0] victim_bid_o,
     output logic [3:0] aggressor_bid_o,
+    input  logic [2:0] landing_i,  // a rook lands, a queen lands, the piece leaves
     output logic [3:0] turned_o,
     output logic       checker_o,
     output logic       by_piece_o,
@@ -74,6 +75,8 @@ module tb_square
     select = '0;
     {select.may_be_victim_1, select.may_be_aggressor_4} = '1;
     select.victim_3 = is_victim_i;
+    {select.land_rook_6, select.land_6, select.vacate_6} = landing_i;
+    pick.landing_6 = Queen;
   end
 
   qd_square u_square (

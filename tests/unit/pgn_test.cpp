@@ -158,6 +158,16 @@ TEST_CASE("Text in tags and comments cannot become PGN") {
   CHECK(to_pgn(reading.games[0]) == text);
 }
 
+TEST_CASE("An unfinished game is not written with a tag that reads as a result") {
+  for (const std::string stated : {"\x01"
+                                   "1-0",
+                                   "0-1 ", "+/-"}) {
+    const PgnGame again = read(to_pgn({.tags = {{"Result", stated}}})).games.at(0);
+    CHECK(again.result == "*");
+    CHECK(again.tag("Result") == (stated == "+/-" ? stated : "*"));
+  }
+}
+
 TEST_CASE("A Chess960 game carries its variant and position") {
   const Position start = parse_fen("4k3/8/8/8/8/8/8/1R3K1R w HB - 0 9").position;
   const Reading reading =

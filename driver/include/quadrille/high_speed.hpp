@@ -16,7 +16,7 @@ inline constexpr int kReadBytes = 2 * wire::kWindowWords * sizeof(wire::Word);
 inline constexpr Seconds kMicroframe{125e-6};
 // A test holds these two within 10% of the simulation of the ULPI pins.
 inline constexpr double kBytesASecond = 40e6;  ///< rounded down, since replies share the bus
-inline constexpr Seconds kLatency{1.5e-6};  ///< of a short frame, each way
+inline constexpr Seconds kLatency{1.5e-6};     ///< of a short frame, each way
 inline constexpr LinkPace kPace = {2 * kMicroframe, kBytesASecond};
 
 }  // namespace quadrille::high_speed
