@@ -25,7 +25,7 @@ using Tlp = std::vector<std::uint32_t>;
 class HardBlock {
  public:
   /// What the block says of a packet beside its words.
-  enum Marks : unsigned { kBadCrc = 1, kPoisoned = 2, kBar0 = 4, kBar1 = 8 };
+  static constexpr unsigned kBadCrc = 1, kPoisoned = 2, kBar0 = 4, kBar1 = 8;
 
   /// The design starts with random contents.
   explicit HardBlock(int seed);

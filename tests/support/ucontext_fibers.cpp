@@ -3,9 +3,7 @@
 
 namespace boost::context::detail {
 
-fiber_activation_record_initializer::fiber_activation_record_initializer() noexcept = default;
-fiber_activation_record_initializer::~fiber_activation_record_initializer() = default;
-
+// NOLINTNEXTLINE(bugprone-exception-escape): the signature is Boost's
 fiber_activation_record*& fiber_activation_record::current() noexcept {
   thread_local fiber_activation_record of_thread;
   thread_local fiber_activation_record* running = &of_thread;

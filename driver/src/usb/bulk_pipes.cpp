@@ -69,11 +69,11 @@ void BulkPipes::await(const Queue& queue, std::chrono::milliseconds patience) {
 
 void BulkPipes::cancel(Queue& queue) {
   // The latest goes first, or it could start in the place of an earlier one.
-  for (auto transfer = queue.rbegin(); transfer != queue.rend(); ++transfer) {
-    if (transfer->done == 0) {
-      libusb_cancel_transfer(transfer->urb.get());
+  std::for_each(queue.rbegin(), queue.rend(), [](const auto& transfer) {
+    if (transfer.done == 0) {
+      libusb_cancel_transfer(transfer.urb.get());
     }
-  }
+  });
   await(queue, 2s);
 }
 
