@@ -91,8 +91,9 @@ std::string text_of_word(const Packet& reply, std::size_t index) {
 
 std::string report(const Case& played, const Difference& difference) {
   constexpr std::size_t kMostShown = 24;
-  std::string text = fmt::format("{} requests, {} stalls:\n", played.orders.size(),
-                                 played.stalls ? "with" : "without");
+  std::string text =
+      fmt::format("{} request{}, {} stalls:\n", played.orders.size(),
+                  played.orders.size() == 1 ? "" : "s", played.stalls ? "with" : "without");
   for (std::size_t index = 0; index < played.orders.size(); ++index) {
     const Order& order = played.orders[index];
     if (played.orders.size() <= kMostShown || index == difference.order) {

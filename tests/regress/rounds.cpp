@@ -151,6 +151,20 @@ void edges_of(const SomeJob& job, Round& round) {
   }
 }
 
+/// Pruning stops where scores become mates.
+void mate_windows(Round& round) {
+  for (const Score edge : {-kMateBound, kMateBound}) {
+    for (Score alpha = edge - 2; alpha <= edge + 1; ++alpha) {
+      SearchJob job;
+      job.depth = 4;
+      job.node_limit = 300;
+      job.alpha = alpha;
+      job.beta = alpha + 1;
+      round.add(job);
+    }
+  }
+}
+
 void extremes(Round& round) {
   full_stacks(round);
   SearchJob search;
@@ -158,6 +172,7 @@ void extremes(Round& round) {
   search.position.set_halfmove_clock(kFiftyMovePlies);
   edges_of(search, round);
   edges_of(GenerateJob(), round);
+  mate_windows(round);
   largest_sums(round);
 }
 
