@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "explain/diagram.hpp"
+#include "notation/svg.hpp"
 #include "quadrille/fen.hpp"
 
 namespace quadrille::explain {
@@ -132,17 +133,11 @@ std::string draw(const Position& position, const ArrayView& view, CastlingStyle 
     list += text(x + 20, y, kFaint, std::to_string(index + 1), R"( text-anchor="end")") +
             text(x + 26, y, kInk, to_uci(position, move.move(), style) + flags_of(move));
   }
-  return fmt::format(
-      R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" )"
-      R"(font-family="sans-serif" font-size="13">)"
-      "\n"
-      R"(<rect width="{0}" height="{1}" fill="white"/>)"
-      "\n{2}{3}{4}{5}</g>\n</svg>\n",
-      kWidth, kListTop + kLine * (rows + 1) + 4, Diagram::definitions(),
-      text(kMargin, 24, kFaint,
-           fmt::format("{}, with {} to move, as the simulated RTL sees it", to_fen(position),
-                       color_name(position.mover()))),
-      boards(position, view), list);
+  const std::string caption = text(kMargin, 24, kFaint,
+                                   fmt::format("{}, with {} to move, as the simulated RTL sees it",
+                                               to_fen(position), color_name(position.mover())));
+  return svg_document(kWidth, kListTop + kLine * (rows + 1) + 4,
+                      Diagram::definitions() + caption + boards(position, view) + list + "</g>\n");
 }
 
 }  // namespace quadrille::explain

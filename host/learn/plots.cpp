@@ -6,6 +6,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "notation/svg.hpp"
+
 namespace quadrille::learn {
 namespace {
 
@@ -17,16 +19,6 @@ double mean_of(const Weights& weights, Kind kind, const Stage& stage) {
     sum += weights.squares[kind - Pawn][square].*stage.weight;
   }
   return sum / std::popcount(squares_for(kind));
-}
-
-std::string picture(int width, int height, const std::string& body) {
-  return fmt::format(
-      R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" )"
-      R"(font-family="sans-serif" font-size="13">)"
-      "\n"
-      R"(<rect width="{0}" height="{1}" fill="white"/>)"
-      "\n{2}</svg>\n",
-      width, height, body);
 }
 
 /// No user's text gets here, so nothing is escaped.
@@ -136,7 +128,7 @@ std::string draw_curves(std::span<const PieceValues> history, int games_per_step
                                          history.back()[index], most < 100 ? 2 : 0),
                              kColours[index]);
   }
-  return picture(720, 410, body);
+  return svg_document(720, 410, body);
 }
 
 std::string draw_tables(const Weights& weights) {
@@ -152,7 +144,7 @@ std::string draw_tables(const Weights& weights) {
       ++place;
     }
   }
-  return picture(20 + 4 * kAcross, 40 + 3 * kDown, body);
+  return svg_document(20 + 4 * kAcross, 40 + 3 * kDown, body);
 }
 
 }  // namespace quadrille::learn
