@@ -15,6 +15,14 @@ add_library(quadrille_host
   cards/interrupt.cpp
   cards/open_card.cpp
   cards/timed_cards.cpp
+  endgame/builder.cpp
+  endgame/census.cpp
+  endgame/folder.cpp
+  endgame/layout.cpp
+  endgame/material.cpp
+  endgame/retrograde.cpp
+  endgame/table.cpp
+  endgame/tables.cpp
   explain/diagram.cpp
   explain/picture.cpp
   learn/journal.cpp
@@ -50,6 +58,7 @@ add_library(quadrille_host
   search/features.cpp
   search/offload.cpp
   search/searcher.cpp
+  search/searcher_endgame.cpp
   search/searcher_offload.cpp
   search/strand.cpp
   search/transposition_table.cpp
@@ -77,6 +86,7 @@ add_executable(quadrille
   cli/bench.cpp
   cli/common.cpp
   cli/devices.cpp
+  cli/endgame.cpp
   cli/explain.cpp
   cli/flash.cpp
   cli/learn.cpp

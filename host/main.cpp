@@ -47,6 +47,7 @@ void add_global_options(CLI::App& app, Globals& globals) {
   add_offload_options(app, globals.offload);
   app.add_option("--fen", globals.fen, "The position; by default, the start position");
   app.add_option("--weights", globals.weights, "The evaluation: shipped, plain or a file");
+  app.add_option("--endgames", globals.endgames, "Endgame tables: a folder of them, or one file");
   app.add_flag("--chess960", globals.chess960, "Write castling as king takes rook");
   app.add_option("--threads", globals.threads, "Emulator threads")
       ->transform(whole_number(1, kMostThreads));
@@ -67,7 +68,7 @@ ExitStatus speak_uci(const Globals& globals) {
   uci::serve(std::cin, std::cout,
              {globals.cards, globals.threads, globals.chess960, globals.timeout_scale,
               globals.weights.value_or("shipped"), globals.link, globals.offload,
-              globals.card_options().open_rtl});
+              globals.card_options().open_rtl, globals.endgames.value_or("")});
   return Success;
 }
 
@@ -78,9 +79,9 @@ ExitStatus run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   add_global_options(app, globals);
   const std::vector<Command> commands = {
-      add_moves(app),    add_explain(app),  add_perft(app), add_analyse(app), add_bench(app),
-      add_solve(app),    add_annotate(app), add_play(app),  add_learn(app),   add_match(app),
-      add_selftest(app), add_devices(app),  add_flash(app)};
+      add_moves(app), add_explain(app),  add_perft(app),   add_analyse(app), add_bench(app),
+      add_solve(app), add_annotate(app), add_play(app),    add_learn(app),   add_endgame(app),
+      add_match(app), add_selftest(app), add_devices(app), add_flash(app)};
   for (const Command& command : commands) {
     command.parser->footer("'quadrille --help' lists the options that every command takes.");
   }

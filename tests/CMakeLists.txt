@@ -4,11 +4,14 @@ if(NOT Catch2_FOUND)
   return()
 endif()
 
+find_package(ZLIB REQUIRED)
+
 # ./check makes this environment.
 set(python ${CMAKE_COMMAND} -E env QUADRILLE_BUILD=${PROJECT_BINARY_DIR} PYTHONDONTWRITEBYTECODE=1
   PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support ${PROJECT_SOURCE_DIR}/build/venv/bin/python)
 set(ctest ${CMAKE_CTEST_COMMAND} --test-dir ${PROJECT_BINARY_DIR} --parallel ${QUADRILLE_CORES}
   --output-on-failure --no-tests=error --timeout 3600)
+set(quick_tests "^(rounds|square|arbiter|array|lane|core|search_jobs|parts|link|uart|ulpi|tlp|bar)$")
 set(cli ${CMAKE_CURRENT_SOURCE_DIR}/cli)
 
 # Builds all that the tests run. The default target is the product alone.
@@ -63,6 +66,8 @@ quadrille_test_program(unit_tests
     unit/timed_test.cpp
     unit/wire_card_test.cpp)
 
+quadrille_test_program(endgame_tables SOURCES unit/endgame_test.cpp LIBRARIES ZLIB::ZLIB)
+
 if(TARGET quadrille_verilated)
   add_subdirectory(regress)
   add_subdirectory(rtl)
@@ -95,6 +100,11 @@ add_custom_target(refereed-games
 add_custom_target(offload-figures
   COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/offload.py ${PROJECT_BINARY_DIR}
   DEPENDS quadrille USES_TERMINAL)
+add_executable(endgame_probes EXCLUDE_FROM_ALL benchmarks/endgame_probes.cpp)
+target_link_libraries(endgame_probes PRIVATE test_support)
+add_custom_target(endgame-figures
+  COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/endgames.py ${PROJECT_BINARY_DIR}
+  DEPENDS quadrille endgame_probes USES_TERMINAL)
 foreach(tool host_costs job_pruning)
   add_executable(${tool} EXCLUDE_FROM_ALL benchmarks/${tool}.cpp)
   target_link_libraries(${tool} PRIVATE test_support)

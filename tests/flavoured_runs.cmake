@@ -20,7 +20,7 @@ elseif(QUADRILLE_FLAVOUR STREQUAL coverage)
   add_custom_target(rtl-coverage
     COMMAND ${CMAKE_COMMAND} -E rm -rf ${counts}
     COMMAND ${CMAKE_COMMAND} -E make_directory ${counts}
-    COMMAND ${ctest} -R "^(rounds|square|core|search_jobs|parts|link|uart|ulpi|tlp|bar)$"
+    COMMAND ${ctest} -R "${quick_tests}" -E "^(arbiter|array|lane)$"
     COMMAND ${python} ${here}/coverage/report.py ${counts}
     DEPENDS regress-programs USES_TERMINAL VERBATIM)
 elseif(QUADRILLE_FLAVOUR STREQUAL mutants)
@@ -29,9 +29,9 @@ elseif(QUADRILLE_FLAVOUR STREQUAL mutants)
     COMMAND ${python} ${here}/mutation/mutate.py ${PROJECT_BINARY_DIR} USES_TERMINAL)
 elseif(QUADRILLE_FLAVOUR STREQUAL address)
   add_custom_target(asan
-    COMMAND ${ctest} -R "^(unit_tests|link|bar|commands|uci|annotate|solve|play|offload|explain)$"
-    DEPENDS quadrille unit_tests link_tests pcie_tests print_moves USES_TERMINAL VERBATIM)
+    COMMAND ${ctest} -R "^(unit_tests|link|bar|commands|uci|annotate|solve|play|offload|explain|endgame.*)$"
+    DEPENDS quadrille unit_tests endgame_tables link_tests pcie_tests print_moves USES_TERMINAL VERBATIM)
 elseif(QUADRILLE_FLAVOUR STREQUAL thread)
-  add_custom_target(tsan COMMAND ${ctest} -R "^(commands|uci|match)$"
+  add_custom_target(tsan COMMAND ${ctest} -R "^(commands|uci|match|endgame_play)$"
     DEPENDS quadrille USES_TERMINAL VERBATIM)
 endif()

@@ -25,9 +25,9 @@ if(sanitize)
   target_link_options(quadrille_settings INTERFACE ${sanitize})
 endif()
 
-# Changes a model's sources and Verilator's arguments to suit the flavour. Empties the sources if
-# the main build's model will do, as for those that would compile the array a second time.
-function(quadrille_flavour_model name sources_variable arguments_variable)
+# Changes a model's sources, Verilator's arguments and the optimisation to suit the flavour. Empties
+# the sources if the main build's model will do, as for those that would compile the array again.
+function(quadrille_flavour_model name sources_variable arguments_variable optimise_variable)
   set(sources ${${sources_variable}})
   set(arguments ${${arguments_variable}})
   if(NOT QUADRILLE_FLAVOUR MATCHES "^(coverage|mutants)$"
@@ -35,6 +35,8 @@ function(quadrille_flavour_model name sources_variable arguments_variable)
     set(sources "")
   elseif(QUADRILLE_FLAVOUR STREQUAL coverage)
     list(APPEND arguments --coverage --coverage-max-width 64)
+    # Optimising the counters fully takes longer than running them.
+    set(${optimise_variable} -Og PARENT_SCOPE)
     if(name STREQUAL core)
       list(PREPEND sources ${PROJECT_SOURCE_DIR}/tests/coverage/one_square.vlt)
       list(APPEND sources ${PROJECT_SOURCE_DIR}/tests/coverage/corners.sv)

@@ -17,6 +17,8 @@ CONSTANTS = (
     Constant("mate_score", 32000, "A mate scores this, less its plies from the job's root"),
     Constant("least_mate_score", 31000, "Scores this far from zero are mates"),
     Constant("max_evaluation", 20000, "An evaluation is clamped to this either way"),
+    Constant("draw_band", 15, "A graded draw scores no further than this from zero"),
+    Constant("draw_step", 64, "The evaluation that raises a graded draw's score by one"),
     Constant("max_weight", 4095, "Largest weight"),
     Constant("weight_parts", 6, "Requests that load one set of weights"),
     Constant("lead_a_ply", 80, "A lead of this much for each ply left is taken to be safe"),
@@ -254,6 +256,7 @@ WORDS = (
         (
             Field("weights", 0, 24, "The id of the weights to evaluate with"),
             Field("pruning", 24, 5, "The sum of the kinds of pruning to use"),
+            Field("grade_draws", 29, 1, "Score a draw by its evaluation, within `draw_band`"),
         ),
     ),
     Word(

@@ -117,7 +117,8 @@ Packet encode_request(const SearchJob& job, int tag) {
   payload[SearchRequest::kKillers] = killer_word(job.position, job.killers);
   payload[SearchRequest::kBudget] =
       BudgetWord{static_cast<Word>(job.node_limit), static_cast<Word>(job.bias)}.pack();
-  payload[SearchRequest::kRules] = RulesWord{job.weights_id, job.pruning}.pack();
+  payload[SearchRequest::kRules] =
+      RulesWord{job.weights_id, job.pruning, static_cast<Word>(job.grade_draws)}.pack();
   std::copy_n(job.past_keys.begin(), job.past_plies, payload.begin() + SearchRequest::kWords);
   return packet;
 }

@@ -57,6 +57,7 @@ ExitStatus run_analyse(const AnalyseArguments& arguments, const Globals& globals
                    {"nodes", result.nodes},
                    {"card_nodes", result.card_nodes},
                    {"jobs", result.jobs},
+                   {"endgame_hits", result.endgame_hits},
                    {"seconds", stopwatch.seconds()}};
     for (const Variation& other : result.runners_up) {
       object["runners_up"].push_back({{"score", score_json(other.score)},

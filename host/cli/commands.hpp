@@ -14,6 +14,7 @@ Command add_solve(CLI::App& app);
 Command add_annotate(CLI::App& app);
 Command add_play(CLI::App& app);
 Command add_learn(CLI::App& app);
+Command add_endgame(CLI::App& app);
 Command add_match(CLI::App& app);
 Command add_selftest(CLI::App& app);
 Command add_devices(CLI::App& app);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "cards/interrupt.hpp"
+#include "endgame/folder.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
 #include "rtl/watched_rtl.hpp"
@@ -33,6 +34,11 @@ CardSet Globals::open_cards() const {
   return opened;
 }
 
+Engine Globals::engine() const {
+  return Engine(load_weights(weights.value_or("shipped")), TranspositionTable::kDefaultMegabytes,
+                offload, endgames ? endgame::open_tables(*endgames) : nullptr);
+}
+
 CommandLine Globals::engine_flags() const {
   const Globals defaults;
   CommandLine flags;
@@ -49,6 +55,9 @@ CommandLine Globals::engine_flags() const {
   }
   if (weights) {
     flags.insert(flags.end(), {"--weights", *weights});
+  }
+  if (endgames) {
+    flags.insert(flags.end(), {"--endgames", *endgames});
   }
   if (link) {
     flags.insert(flags.end(), {"--link", *link});

@@ -27,6 +27,7 @@ struct Globals {
   std::vector<std::string> cards = {"emulator"};
   std::optional<std::string> fen;
   std::optional<std::string> weights;
+  std::optional<std::string> endgames;
   std::optional<std::string> link;
   std::shared_ptr<TraceFiles> traces;
   Offload offload;
@@ -37,10 +38,7 @@ struct Globals {
 
   [[nodiscard]] CardOptions card_options() const;
   [[nodiscard]] CardSet open_cards() const;
-  [[nodiscard]] Engine engine() const {
-    return Engine(load_weights(weights.value_or("shipped")), TranspositionTable::kDefaultMegabytes,
-                  offload);
-  }
+  [[nodiscard]] Engine engine() const;
   /// The flags that would give another run of this program the same engine.
   [[nodiscard]] CommandLine engine_flags() const;
   /// Prints the FEN's warnings.

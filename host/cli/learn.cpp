@@ -34,12 +34,6 @@ Path make_folder(const std::string& name) {
   return name;
 }
 
-void save(const Path& path, const std::string& text) {
-  ReplacedFile file(path);
-  file.write(text);
-  file.finish();
-}
-
 void report(const learn::PieceValues& values, int games, const Path& weights,
             const Globals& globals) {
   Json named;
@@ -69,8 +63,8 @@ void learn_pieces(const LearnArguments& arguments, const Globals& globals) {
   const auto history = learn::learn_piece_values(arguments.pieces, cards[0], folder / "journal.txt",
                                                  progress.callback());
   progress.wipe();
-  save(folder / "weights.txt", to_text(learn::material_weights(history.back())));
-  save(folder / "curves.svg", learn::draw_curves(history, 1));
+  replace_file(folder / "weights.txt", to_text(learn::material_weights(history.back())));
+  replace_file(folder / "curves.svg", learn::draw_curves(history, 1));
   report(history.back(), arguments.pieces.games, folder / "weights.txt", globals);
 }
 
@@ -84,9 +78,9 @@ void learn_tables(const LearnArguments& arguments, const Globals& globals) {
   progress.wipe();
   std::vector<learn::PieceValues> means(history.size());
   std::ranges::transform(history, means.begin(), learn::mean_values);
-  save(folder / "weights.txt", to_text(history.back()));
-  save(folder / "curves.svg", learn::draw_curves(means, run.games));
-  save(folder / "tables.svg", learn::draw_tables(history.back()));
+  replace_file(folder / "weights.txt", to_text(history.back()));
+  replace_file(folder / "curves.svg", learn::draw_curves(means, run.games));
+  replace_file(folder / "tables.svg", learn::draw_tables(history.back()));
   report(means.back(), run.rounds * run.games, folder / "weights.txt", globals);
 }
 

@@ -68,10 +68,10 @@ class Learner {
     std::atomic<int> next = 0;
     on_threads(cards_.size(), [&](int card) {
       Engine engine(weights, 1);
-      // These are for deeper searches than a run can afford.
-      engine.set_features(Features::all().without({Feature::Aspiration, Feature::NullMove,
-                                                   Feature::SingularExtension, Feature::Correction,
-                                                   Feature::QuiescenceTable}));
+      // These are for deeper searches than a run can afford, and a fit wants plain scores.
+      engine.set_features(Features::all().without(
+          {Feature::Aspiration, Feature::NullMove, Feature::SingularExtension, Feature::Correction,
+           Feature::QuiescenceTable, Feature::DrawDifferentiation}));
       for (int index = next++; index < count; index = next++) {
         games[index] =
             play_game(engine, cards_[card], run_.nodes, random_stream(run_.seed, played_ + index));

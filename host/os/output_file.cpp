@@ -141,4 +141,10 @@ void ReplacedFile::finish() {
   partial_.clear();
 }
 
+void replace_file(const std::string& path, std::string_view text) {
+  ReplacedFile file(path);
+  file.write(text);
+  file.finish();
+}
+
 }  // namespace quadrille

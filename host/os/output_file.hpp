@@ -58,4 +58,7 @@ class ReplacedFile {
   bool written_ = false;
 };
 
+/// Writes a whole ReplacedFile.
+void replace_file(const std::string& path, std::string_view text);
+
 }  // namespace quadrille

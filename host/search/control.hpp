@@ -64,6 +64,9 @@ class SearchControl {
     }
   }
 
+  void count_endgame_hit() { endgame_hits_.fetch_add(1, std::memory_order_relaxed); }
+  [[nodiscard]] std::uint64_t endgame_hits() const { return endgame_hits_; }
+
   void stop() { stopped_ = true; }
   /// Adds nodes to the total, and stops the search if a limit or a signal says so.
   void account(std::uint64_t new_nodes);
@@ -90,6 +93,7 @@ class SearchControl {
   std::optional<Seconds> usual_time_;
   std::optional<Seconds> hard_limit_;
   std::atomic<std::uint64_t> nodes_ = 0;
+  std::atomic<std::uint64_t> endgame_hits_ = 0;
   std::atomic<bool> satisfied_ = false;
   /// Read at every node, so it has a cache line to itself.
   alignas(64) std::atomic<bool> stopped_ = false;

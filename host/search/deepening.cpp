@@ -33,6 +33,10 @@ bool Deepening::start() {
   std::ranges::stable_sort(moves_, {}, [&](const RootMove& root) {
     return std::ranges::find(limits.root_moves, root.move.move());
   });
+  if (shared_.in_endgames(shared_.game.position())) {
+    std::ranges::stable_sort(moves_, std::greater(),
+                             [](const RootMove& root) { return root.variation.score; });
+  }
   variations_ = std::min(limits.variations, static_cast<int>(moves_.size()));
   return !moves_.empty();
 }
@@ -129,11 +133,33 @@ void Deepening::judge_iteration(int depth) {
   if (const auto moves = control.limits().mate; moves && score >= mates_at(2 * *moves - 1)) {
     control.satisfy();
   }
+  if (shared_.in_endgames(shared_.game.position()) &&
+      (std::abs(score) > kDrawBand || depth >= margins::kDeepestGrading ||
+       searcher_.nodes() >= margins::kGradingNodes)) {
+    control.satisfy();
+  }
   const bool decided =
       moves_.size() == 1 || (is_mate(score) && depth >= kMate - std::abs(score) + kPliesPastMate);
   // The more of the search went into refuting other moves, the less sure the best one is.
   const double share = static_cast<double>(best.nodes) / static_cast<double>(searcher_.nodes());
   control.end_iteration(decided && depth > 1 ? 0 : 2.1 - 1.5 * share);
+}
+
+/// With a plain score, and with the rest of a mate that the endgame tables found.
+Variation Deepening::reported(Variation variation) const {
+  variation.score = DrawGrades(shared_.features).plain(variation.score);
+  if (shared_.endgames != nullptr && is_mate(variation.score)) {
+    Position end = shared_.game.position();
+    for (const Move move : variation.line) {
+      end.play(move);
+    }
+    const int plies_left =
+        kMate - std::abs(variation.score) - static_cast<int>(variation.line.size());
+    if (shared_.in_endgames(end) && endgame::plies_of(shared_.endgames->score(end)) == plies_left) {
+      std::ranges::copy(shared_.endgames->best_line(end), std::back_inserter(variation.line));
+    }
+  }
+  return variation;
 }
 
 SearchResult Deepening::result() {
@@ -142,14 +168,15 @@ SearchResult Deepening::result() {
   if (moves_.empty()) {
     result.score = in_check_ ? mated_at(0) : kDraw;
   } else {
-    static_cast<Variation&>(result) = moves_.front().variation;
+    static_cast<Variation&>(result) = reported(moves_.front().variation);
   }
   for (int index = 1; index < variations_ && moves_[index].variation.depth > 0; ++index) {
-    result.runners_up.push_back(moves_[index].variation);
+    result.runners_up.push_back(reported(moves_[index].variation));
   }
   result.deepest_ply = searcher_.deepest_ply();
   result.nodes = shared_.control.nodes();
   result.jobs = shared_.crew != nullptr ? shared_.crew->jobs() : searcher_.jobs();
+  result.endgame_hits = shared_.control.endgame_hits();
   result.offloaded = shared_.crew != nullptr;
   result.card_nodes = shared_.crew != nullptr ? shared_.crew->card_nodes() : 0;
   result.elapsed = shared_.control.elapsed();

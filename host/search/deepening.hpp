@@ -31,6 +31,7 @@ class Deepening {
   void fill(Slot slot, int depth);
   Score search_from(Slot slot, int depth, int plies_saved, Score alpha, Score beta);
   void judge_iteration(int depth);
+  [[nodiscard]] Variation reported(Variation variation) const;
   SearchResult result();
 
   SearchShared shared_;

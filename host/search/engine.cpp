@@ -8,8 +8,13 @@
 
 namespace quadrille {
 
-Engine::Engine(const Weights& weights, int table_megabytes, const Offload& offload)
-    : evaluator_(weights), offload_(offload), table_(table_megabytes), experience_(1) {}
+Engine::Engine(const Weights& weights, int table_megabytes, const Offload& offload,
+               std::shared_ptr<const endgame::Tables> endgames)
+    : evaluator_(weights),
+      offload_(offload),
+      endgames_(std::move(endgames)),
+      table_(table_megabytes),
+      experience_(1) {}
 
 Engine::~Engine() = default;
 
@@ -30,6 +35,11 @@ void Engine::set_features(Features features) {
   new_game();
 }
 
+void Engine::set_endgames(std::shared_ptr<const endgame::Tables> endgames) {
+  endgames_ = std::move(endgames);
+  new_game();
+}
+
 void Engine::prepare(int threads) {
   table_.start_search();
   experience_.resize(threads);
@@ -38,8 +48,12 @@ void Engine::prepare(int threads) {
 /// The first thread leads, and the others help it only through the table.
 SearchResult Engine::search_on(Card& card, int thread, const Game& game, SearchControl& control,
                                const Listener& listener) {
-  SearchShared shared = {game, evaluator_, table_, control,
-                         control.limits().mate ? features_.without(kSelectiveFeatures) : features_};
+  SearchShared shared = {game,
+                         evaluator_,
+                         table_,
+                         control,
+                         control.limits().mate ? features_.without(kSelectiveFeatures) : features_,
+                         endgames_.get()};
   SearchResult result;
   const Strand::Body body = [&](Strand& strand) {
     result = Deepening(shared, strand, experience_[thread]).run(thread == 0, listener);

@@ -16,6 +16,9 @@
 namespace quadrille {
 
 struct Experience;
+namespace endgame {
+class Tables;
+}
 
 /// Searches, and what is remembered from one to the next.
 class Engine {
@@ -24,7 +27,8 @@ class Engine {
 
   explicit Engine(const Weights& weights = shipped_weights(),
                   int table_megabytes = TranspositionTable::kDefaultMegabytes,
-                  const Offload& offload = {});
+                  const Offload& offload = {},
+                  std::shared_ptr<const endgame::Tables> endgames = {});
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
   ~Engine();
@@ -38,9 +42,10 @@ class Engine {
 
   /// Forgets every earlier search.
   void new_game();
-  /// Both start a new game, since what is remembered no longer holds.
+  /// These three start a new game, since what is remembered no longer holds.
   void set_weights(const Weights& weights);
   void set_features(Features features);
+  void set_endgames(std::shared_ptr<const endgame::Tables> endgames);
   void set_offload(const Offload& offload) { offload_ = offload; }
   /// Throws std::bad_alloc, and then keeps the old table.
   void resize_table(int megabytes) { table_ = TranspositionTable(megabytes); }
@@ -54,6 +59,7 @@ class Engine {
   Evaluator evaluator_;
   Features features_ = Features::all();
   Offload offload_;
+  std::shared_ptr<const endgame::Tables> endgames_;
   TranspositionTable table_;
   HugeVector<Experience> experience_;  ///< by thread
 };

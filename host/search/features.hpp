@@ -21,10 +21,11 @@ enum class Feature {
   SingularExtension,
   Correction,
   QuiescenceTable,
+  DrawDifferentiation,
 };
 
 /// In the order of `Feature`.
-inline constexpr std::array<std::string_view, 13> kFeatureNames = {"pvs",
+inline constexpr std::array<std::string_view, 14> kFeatureNames = {"pvs",
                                                                    "aspiration",
                                                                    "null-move",
                                                                    "reductions",
@@ -36,7 +37,8 @@ inline constexpr std::array<std::string_view, 13> kFeatureNames = {"pvs",
                                                                    "check-extension",
                                                                    "singular-extension",
                                                                    "correction",
-                                                                   "quiescence-table"};
+                                                                   "quiescence-table",
+                                                                   "draw-differentiation"};
 
 class Features {
  public:

@@ -1,6 +1,7 @@
 // A position with its past.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -17,6 +18,8 @@ class Game {
   [[nodiscard]] const Position& position() const { return position_; }
   /// The keys of every position that could still recur, ending with the current one.
   [[nodiscard]] std::span<const std::uint64_t> keys() const { return keys_; }
+  /// Those of them that have stood twice.
+  [[nodiscard]] std::span<const Position> repeated() const { return repeated_; }
   /// The square that a pawn has just crossed, even if it cannot be taken there; or kNoSquare.
   [[nodiscard]] Square crossed() const { return crossed_; }
 
@@ -28,6 +31,12 @@ class Game {
     position_.play(move);
     if (position_.halfmove_clock() == 0) {
       keys_.clear();
+      repeated_.clear();
+    }
+    // A position further back than this is in a game that is drawn already.
+    const auto recent = keys().last(std::min<std::size_t>(keys_.size(), kFiftyMovePlies));
+    if (std::ranges::count(recent, position_.key()) == 1) {
+      repeated_.push_back(position_);
     }
     keys_.push_back(position_.key());
   }
@@ -35,6 +44,7 @@ class Game {
  private:
   Position position_;
   std::vector<std::uint64_t> keys_;
+  std::vector<Position> repeated_;
   Square crossed_;
 };
 

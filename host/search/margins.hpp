@@ -22,6 +22,11 @@ inline constexpr int kMostDoubleExtensions = 6;  ///< on one path
 inline constexpr Score kClearCutoff = 60;
 inline constexpr int kFirstAspirationDepth = 5;
 inline constexpr Score kAspiration = 16;
+/// A table's draw is searched only to grade it: this deeply after a root move into the tables, and
+/// from a root within them, until an iteration ends at either of these limits.
+inline constexpr int kGradingDepthOnEntry = 3;
+inline constexpr int kDeepestGrading = 12;
+inline constexpr unsigned kGradingNodes = 20'000;
 /// What a capture might gain in quiescence beyond its victim.
 inline constexpr Score kCaptureSurplus = 150;
 

@@ -25,7 +25,8 @@ struct SearchResult : Variation {
   int deepest_ply = 0;
   std::uint64_t nodes = 0;  ///< positions made and visited
   std::uint64_t jobs = 0;
-  Seconds elapsed{};  ///< modelled, on a timed card
+  std::uint64_t endgame_hits = 0;  ///< nodes that the endgame tables scored
+  Seconds elapsed{};               ///< modelled, on a timed card
   bool offloaded = false;
   std::uint64_t card_nodes = 0;  ///< those of `nodes` that search jobs visited
 };

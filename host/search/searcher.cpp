@@ -22,6 +22,7 @@ Searcher::Searcher(const SearchShared& shared, Strand& strand, Experience& exper
       correction_(experience.correction),
       path_(shared.game, shared.evaluator),
       selector_(shared.features, path_, history_, shared.evaluator),
+      grades_(shared.features),
       table_salt_(shared.control.limits().mate ? kMateSearchSalt : 0),
       next_account_(shared.control.allowance()) {}
 
@@ -49,8 +50,12 @@ Score Searcher::search_root_move(Visit& root, FlaggedMove move) {
 }
 
 Score Searcher::glance(FlaggedMove move) const {
-  return -shared_.evaluator.score(
-      shared_.evaluator.after(path_[0].sums, path_[0].position(), move));
+  const auto sums = shared_.evaluator.after(path_[0].sums, path_[0].position(), move);
+  if (const Position next = path_[0].position().after(move.move()); shared_.in_endgames(next)) {
+    const Score score = endgame_score(next, 1);
+    return score == kDraw ? -grades_.draw(sums) : -score;
+  }
+  return -grades_.undecided(shared_.evaluator.score(sums));
 }
 
 void Searcher::account() {
@@ -69,14 +74,20 @@ inline Score Searcher::evaluate(const Node& node) const {
   }
   const Score score = shared_.evaluator.score(node.sums);
   if (!uses(Feature::Correction)) {
-    return score;
+    return grades_.undecided(score);
   }
   // A lead that has brought no capture or pawn move for long is worth less.
   const int idle_plies = std::min(node.position().halfmove_clock(), kFiftyMovePlies);
-  return score * (256 - idle_plies) / 256 + correction_.of(node.position(), node.approach);
+  return grades_.undecided(score * (256 - idle_plies) / 256 +
+                           correction_.of(node.position(), node.approach));
 }
 
 inline std::optional<Score> Searcher::arrive(int ply) {
+  const auto score = arrive_by_rules(ply);
+  return !score && shared_.in_endgames(path_[ply].position()) ? consult_endgames(ply) : score;
+}
+
+std::optional<Score> Searcher::arrive_by_rules(int ply) {
   deepest_ply_ = std::max(deepest_ply_, ply);
   if (++nodes_ >= next_account_) [[unlikely]] {
     account();
@@ -85,10 +96,10 @@ inline std::optional<Score> Searcher::arrive(int ply) {
     }
   }
   if (stopped() || is_draw(ply)) {
-    return kDraw;
+    return grades_.draw(path_[ply].sums);
   }
   if (ply == kMaxPly) [[unlikely]] {
-    return shared_.evaluator.score(path_[ply].sums);
+    return grades_.undecided(shared_.evaluator.score(path_[ply].sums));
   }
   return std::nullopt;
 }
@@ -170,7 +181,7 @@ Score Searcher::search(int ply, int depth, Window window, Role role, Move exclud
     return std::max(visit.best, mated_at(ply));
   }
   if (visit.best == -kInfinity) {
-    return node.in_check ? mated_at(ply) : kDraw;
+    return node.in_check ? mated_at(ply) : grades_.draw(node.sums);
   }
   record(visit);
   return visit.best;
@@ -219,7 +230,8 @@ inline void Searcher::record(const Visit& visit) {
   if (uses(Feature::Correction) && !node.in_check &&
       !takes_a_man(node.position(), visit.best_move) && !is_mate(visit.best) &&
       entry.settles(node.standing, node.standing)) {
-    correction_.learn(node.position(), node.approach, visit.depth, visit.best - node.standing);
+    correction_.learn(node.position(), node.approach, visit.depth,
+                      grades_.plain(visit.best) - grades_.plain(node.standing));
   }
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "endgame/tables.hpp"
 #include "search/control.hpp"
 #include "search/correction.hpp"
 #include "search/crew.hpp"
@@ -20,7 +21,12 @@ struct SearchShared {
   TranspositionTable& table;
   SearchControl& control;
   Features features = Features::all();
+  const endgame::Tables* endgames = nullptr;
   Crew* crew = nullptr;  ///< with offload on
+
+  [[nodiscard]] bool in_endgames(const Position& position) const {
+    return endgames != nullptr && endgames->covers(position);
+  }
 };
 
 /// What a searcher keeps from one move of a game to the next.
@@ -81,7 +87,16 @@ class Searcher {
 
   /// Counts the node just made at `ply`, and gives its score if it needs no search.
   std::optional<Score> arrive(int ply);
+  /// The same, without asking the endgame tables.
+  std::optional<Score> arrive_by_rules(int ply);
   bool is_draw(int ply);
+
+  /// These four are for positions that the endgame tables cover.
+  [[nodiscard]] Score endgame_score(const Position& position, int ply) const;
+  Score consult_endgames(int ply);
+  bool can_repeat(int ply);
+  /// The grade of the best draw that play within a drawn position leads to.
+  Score grade_draw(int ply, int depth, Window window);
 
   [[nodiscard]] bool settles(const Entry& entry, int ply, Window window) const;
 
@@ -121,6 +136,7 @@ class Searcher {
   Correction& correction_;
   Path path_;
   Selector selector_;
+  DrawGrades grades_;
   std::uint64_t table_salt_;
   int root_depth_ = 0;
   int verifying_ply_ = 0;  ///< where no null move may be tried

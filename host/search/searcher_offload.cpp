@@ -48,7 +48,11 @@ void Searcher::search_in_crew(Visit& visit) {
   const bool fits = visit.depth >= plan.shallowest && visit.depth <= plan.deepest &&
                     visit.role != Role::Principal && !visit.excluded && visit.hash_extension == 0 &&
                     visit.ply + wire::kMaxSearchPly <= kMaxPly;
-  if (fits && run_errand(visit)) {
+  // A job knows no endgame table, and here one is a capture away.
+  const bool near_endgames =
+      shared_.endgames != nullptr &&
+      std::popcount(path_[visit.ply].position().occupied()) <= endgame::kMostMen + 1;
+  if (fits && !near_endgames && run_errand(visit)) {
     return;
   }
   visit = fresh;
@@ -116,6 +120,7 @@ void Searcher::send_errand() {
                                                      -SearchJob::kMostBias, SearchJob::kMostBias)
                                         : 0;
   job_.pruning = pruning_for(shared_.features);
+  job_.grade_draws = grades_.on();
   job_.past_plies = path_.repeatable_plies(visit.ply);
   for (int back = 1; back <= job_.past_plies; ++back) {
     job_.past_keys[back - 1] = repetition_key(position, path_[visit.ply - back].position());

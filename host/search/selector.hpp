@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "search/draw_grades.hpp"
 #include "search/exchange.hpp"
 #include "search/features.hpp"
 #include "search/margins.hpp"
@@ -73,7 +74,9 @@ class Selector {
     }
     if (!node.in_check) {
       // A large correction marks a position that the evaluation misjudges.
-      parts -= std::min(4 * std::abs(node.standing - evaluator_.score(node.sums)), kPly);
+      parts -= std::min(
+          4 * std::abs(DrawGrades(features_).plain(node.standing) - evaluator_.score(node.sums)),
+          kPly);
     }
     return std::clamp(parts / kPly, 0, visit.depth - 2);
   }

@@ -137,6 +137,7 @@ SearchJob Sampler::search_job(const Position& position, int deepest, int most_no
   job.node_limit = below(8) == 0 ? 1 + below(most_nodes) : most_nodes;
   job.bias = below(2) == 0 ? 0 : SearchJob::kMostBias - below(2 * SearchJob::kMostBias + 2);
   job.pruning = below(2) == 0 ? SearchJob::kAllPruning : below(SearchJob::kAllPruning + 1);
+  job.grade_draws = below(2) == 0;
   if (below(2) == 0) {
     job.hash_move = hint(position);
     job.killers = {hint(position), hint(position)};

@@ -16,13 +16,15 @@ std::string info_lines(const Position& root, const SearchResult& result, int per
     return "info depth 0 score " + score_text(result.score);
   }
   const double seconds = std::max(result.elapsed.count(), 1e-6);
+  const std::string hits =
+      result.endgame_hits == 0 ? "" : fmt::format(" tbhits {}", result.endgame_hits);
   const auto line_for = [&](const Variation& variation, std::size_t place) {
     return fmt::format(
-        "info depth {} seldepth {} multipv {} score {}{} nodes {} nps {:.0f} hashfull {} time "
+        "info depth {} seldepth {} multipv {} score {}{} nodes {} nps {:.0f} hashfull {}{} time "
         "{:.0f} pv {}",
         variation.depth, result.deepest_ply, place, score_text(variation.score),
         variation.lower_bound ? " lowerbound" : "", result.nodes,
-        static_cast<double>(result.nodes) / seconds, permille_full, 1000 * seconds,
+        static_cast<double>(result.nodes) / seconds, permille_full, hits, 1000 * seconds,
         fmt::join(to_uci(root, variation.line, style), " "));
   };
   std::string lines = line_for(result, 1);

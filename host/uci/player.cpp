@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "cards/timed_cards.hpp"
+#include "endgame/folder.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
 #include "quadrille/text.hpp"
@@ -27,7 +28,8 @@ std::string on_one_line(std::string text) {
 Player::Player(Say say, Defaults defaults)
     : say_(std::move(say)),
       settings_(std::move(defaults)),
-      engine_(load_weights(settings_.weights), settings_.table_megabytes) {
+      engine_(load_weights(settings_.weights), settings_.table_megabytes, {},
+              settings_.endgames.empty() ? nullptr : endgame::open_tables(settings_.endgames)) {
   declare_options();
 }
 
@@ -67,12 +69,36 @@ void Player::declare_options() {
   options_.add_string("BookFile", "", [this](const std::string& path) {
     book_ = path.empty() ? std::nullopt : std::optional(Book(path));
   });
+  declare_search_options();
+}
+
+void Player::declare_search_options() {
+  options_.add_string("EndgamePath", settings_.endgames,
+                      [this](const std::string& path) { load_endgames(path); });
+  options_.add_check("Draw Differentiation", grades_draws_, [this](bool on) {
+    grades_draws_ = on;
+    apply_features();
+  });
   options_.add_string("Weights", settings_.weights, [this](const std::string& name) {
     engine_.set_weights(load_weights(name.empty() ? "shipped" : name));
   });
   options_.add_string("Without", "", [this](const std::string& names) {
-    engine_.set_features(Features::all().without(Features::parse(names)));
+    left_out_ = Features::parse(names);
+    apply_features();
   });
+}
+
+void Player::load_endgames(const std::string& path) {
+  const auto tables = path.empty() ? nullptr : endgame::open_tables(path);
+  engine_.set_endgames(tables);
+  if (tables) {
+    say_(fmt::format("info string endgame tables in use: {}", tables->size()));
+  }
+}
+
+void Player::apply_features() {
+  const Features features = Features::all().without(left_out_);
+  engine_.set_features(grades_draws_ ? features : features.without({Feature::DrawDifferentiation}));
 }
 
 void Player::declare_offload_options() {

@@ -23,6 +23,7 @@ struct Defaults {
   std::optional<std::string> link{};
   Offload offload{};
   decltype(CardOptions::open_rtl) open_rtl{};
+  std::string endgames{};
   int table_megabytes = TranspositionTable::kDefaultMegabytes;
 };
 
@@ -53,6 +54,9 @@ class Player {
   [[nodiscard]] CastlingStyle style() const;
   void declare_options();
   void declare_offload_options();
+  void declare_search_options();
+  void load_endgames(const std::string& path);
+  void apply_features();
   void choose_cards(const std::string& text);
   void resize_table(int megabytes);
   void close_cards();
@@ -68,6 +72,8 @@ class Player {
   Defaults settings_;
   Milliseconds move_overhead_ = Limits().move_overhead;
   int variations_ = 1;
+  Features left_out_ = {};
+  bool grades_draws_ = true;
   Options options_;
   std::optional<Game> game_ = Game();
   Engine engine_;

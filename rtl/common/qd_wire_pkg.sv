@@ -19,6 +19,8 @@ package qd_wire_pkg;
   localparam int MateScore = 32000;
   localparam int LeastMateScore = 31000;
   localparam int MaxEvaluation = 20000;
+  localparam int DrawBand = 15;
+  localparam int DrawStep = 64;
   localparam int MaxWeight = 4095;
   localparam int WeightParts = 6;
   localparam int LeadAPly = 80;
@@ -185,11 +187,12 @@ package qd_wire_pkg;
   localparam word_t BudgetWordReserved = 32'h00000000;
 
   typedef struct packed {
-    logic [2:0] reserved_29;
+    logic [1:0] reserved_30;
+    logic grade_draws;
     logic [4:0] pruning;
     logic [23:0] weights;
   } rules_word_t;
-  localparam word_t RulesWordReserved = 32'he0000000;
+  localparam word_t RulesWordReserved = 32'hc0000000;
 
   typedef struct packed {
     logic [15:0] score;

@@ -1,4 +1,5 @@
-// The sums' mean, weighted by the phase and rounded towards zero, with an offset, and clamped.
+// The sums' mean, weighted by the phase and rounded towards zero, with an offset, and clamped. If
+// draws are graded, that score moves out of their band, and the mean gives a draw's grade.
 //
 // It multiplies by the shares in fixed point, which is within 1/192 of the true mean. That is a
 // whole number of 24ths, so with 1/64 added the integer part is exact, and the fraction is under
@@ -9,11 +10,13 @@ module qd_blend
   import qd_eval_pkg::*;
 (
     input  logic   clk_i,
-    input  phase_t phase_i,    // stage 8
-    input  sum_t   opening_i,  // stage 9
-    input  sum_t   ending_i,   // stage 9
-    input  score_t offset_i,   // stage 11
-    output score_t score_o     // stage 12
+    input  phase_t phase_i,        // stage 8
+    input  sum_t   opening_i,      // stage 9
+    input  sum_t   ending_i,       // stage 9
+    input  score_t offset_i,       // stage 11
+    input  logic   grade_draws_i,  // stage 11
+    output score_t score_o,        // stage 12
+    output score_t draw_o          // stage 12
 );
 
   localparam int Point = 24;
@@ -24,6 +27,8 @@ module qd_blend
   typedef logic signed [$bits(sum_t):0] total_t;
 
   localparam total_t Limit = total_t'(MaxEvaluation);
+  localparam int StepBits = $clog2(DrawStep);
+  localparam sum_t BandEdge = sum_t'(DrawBand * DrawStep);
 
   function automatic share_t share(phase_t phase, logic of_opening);
     share_t result;
@@ -45,9 +50,14 @@ module qd_blend
   sum_t whole_11;
   logic fractional_11;
   total_t total_11;
+  score_t band_11;
+  logic signed [$clog2(DrawBand+1):0] grade_11;
 
   assign mean_10 = opening_10 + ending_10 + (fixed_t'(One) >> 6);
   assign total_11 = total_t'(whole_11) + total_t'(offset_i) + total_t'({1'b0, whole_11 < 0 && fractional_11});
+  assign band_11 = grade_draws_i ? score_t'(DrawBand) : '0;
+  assign grade_11 = whole_11[StepBits+:$bits(grade_11)] +
+      $bits(grade_11)'(whole_11 < 0 && {whole_11[StepBits-1:0], fractional_11} != '0);
 
   always_ff @(posedge clk_i) begin
     opening_share_9 <= share(phase_i, 1'b1);
@@ -56,7 +66,16 @@ module qd_blend
     ending_10 <= ending_i * ending_share_9;
     whole_11 <= mean_10[Point+:$bits(sum_t)];
     fractional_11 <= mean_10[Point-1-:5] != '0;
-    score_o <= score_t'(total_11 > Limit ? Limit : total_11 < -Limit ? -Limit : total_11);
+
+    if (total_11 > Limit) score_o <= score_t'(Limit) + band_11;
+    else if (total_11 < -Limit) score_o <= -score_t'(Limit) - band_11;
+    else if (total_11 < 0) score_o <= score_t'(total_11) - band_11;
+    else score_o <= total_11 == 0 ? '0 : score_t'(total_11) + band_11;
+
+    if (!grade_draws_i) draw_o <= '0;
+    else if (whole_11 >= BandEdge) draw_o <= score_t'(DrawBand);
+    else if (whole_11 < -BandEdge) draw_o <= -score_t'(DrawBand);
+    else draw_o <= score_t'(grade_11);
   end
 
 endmodule

@@ -12,7 +12,7 @@ module qd_evaluator
     // A job in the loader. Once appraised, it starts in the context that is in the fetch stage.
     input  logic          waiting_i,
     input  piece_t [63:0] board_i,
-    input  bias_t         bias_i,
+    input  outlook_t      outlook_i,
     output logic          appraised_o,
     input  logic          starts_i,
 
@@ -20,13 +20,14 @@ module qd_evaluator
     input turn_t    turns_i[Contexts],
 
     input  touch_t touch_i,  // stage 6
-    output score_t score_o   // stage 12, for the child's mover
+    output score_t score_o,  // stage 12, for the child's mover
+    output score_t draw_o    // the same, should the child be drawn
 );
 
   // ---- Stages 5 and 6: the parent's sums, and the weights ----
 
   sums_t appraisal, root_6, stacked_6, parent_7, parent_8, sums_9;
-  bias_t bias_10;
+  outlook_t outlook_10;
   ply_t ply_9;
 
   assign ply_9 = new_ply(turns_i[9].phase, turns_i[9].ply);
@@ -148,25 +149,28 @@ module qd_evaluator
 
   // ---- Stages 9 to 11: the score ----
 
-  logic second_10;
-  score_t offset_11;
+  logic second_10, grade_draws_11;
+  score_t bias_10, offset_11;
+
+  assign bias_10 = score_t'(outlook_10.bias);
 
   qd_ram #(
-      .Width($bits(bias_t)),
+      .Width($bits(outlook_t)),
       .AddressBits($bits(context_t))
-  ) u_biases (
+  ) u_outlooks (
       .clk_i,
       .write_i(starts_i),
       .write_address_i(fetching_i),
-      .write_data_i(bias_i),
+      .write_data_i(outlook_i),
       .read_i(1'b1),
       .read_address_i(in_stage(fetching_i, 9)),
-      .read_data_o(bias_10)
+      .read_data_o(outlook_10)
   );
 
   always_ff @(posedge clk_i) begin
     second_10 <= ply_9[0];
-    offset_11 <= score_t'(weights_i.tempo) + (second_10 ? -score_t'(bias_10) : score_t'(bias_10));
+    offset_11 <= score_t'(weights_i.tempo) + (second_10 ? -bias_10 : bias_10);
+    grade_draws_11 <= outlook_10.grade_draws;
   end
 
   qd_blend u_blend (
@@ -175,7 +179,9 @@ module qd_evaluator
       .opening_i(sums_9.opening),
       .ending_i(sums_9.ending),
       .offset_i(offset_11),
-      .score_o
+      .grade_draws_i(grade_draws_11),
+      .score_o,
+      .draw_o
   );
 
 endmodule

@@ -78,10 +78,11 @@ module qd_loader
       job_o.wishes.killers <= {killers.second, killers.first};
     end
     if (arrives[1+SearchRequestBudget]) begin
-      {search_o.brief.node_limit, search_o.bias} <= {budget.nodes, budget.bias};
+      {search_o.brief.node_limit, search_o.outlook.bias} <= {budget.nodes, budget.bias};
     end
     if (arrives[1+SearchRequestRules] && searches) begin
       search_o.brief.pruning <= rules.pruning;
+      search_o.outlook.grade_draws <= rules.grade_draws;
       job_o.orders.other_weights <= !held_i.whole || rules.weights != held_i.id;
     end
     for (int key = 0; key < MaxPastKeys; key++) begin

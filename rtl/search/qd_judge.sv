@@ -18,6 +18,7 @@ module qd_judge
     input pruned_t pruning_i,
     input ply_t    ply_i,
     input score_t  standing_i,
+    input score_t  draw_i,
     input logic    drawn_i,
     input census_t census_i,
 
@@ -65,7 +66,7 @@ module qd_judge
   always_ff @(posedge clk_i) begin
     leaf_o <= stuck || drawn || deepest || stands || (narrow && !noisy);
     if (stuck && in_check) score_o <= score_t'(MateScore) - score_t'(ply_i);
-    else if (stuck || drawn) score_o <= '0;
+    else if (stuck || drawn) score_o <= -draw_i;
     else if (deepest) score_o <= -standing_i;
     else score_o <= leads ? -assured : -hope;
 

@@ -37,7 +37,7 @@ module qd_search
 
   node_t node_10, node_11, node_12, node_13, next_13;
   plan_t plan_12;
-  score_t standing_12, score_13;
+  score_t standing_12, draw_12, score_13;
   census_t census_12;
   setting_t child_13;
   bound_t bound_12;
@@ -62,13 +62,14 @@ module qd_search
       .weights_i,
       .waiting_i,
       .board_i,
-      .bias_i(search_i.bias),
+      .outlook_i(search_i.outlook),
       .appraised_o,
       .starts_i,
       .fetching_i,
       .turns_i,
       .touch_i,
-      .score_o(standing_12)
+      .score_o(standing_12),
+      .draw_o(draw_12)
   );
 
   qd_repetition u_repetition (
@@ -108,6 +109,7 @@ module qd_search
       .pruning_i(node_12.pruning),
       .ply_i(child_ply_12),
       .standing_i(standing_12),
+      .draw_i(draw_12),
       .drawn_i(drawn_12),
       .census_i(census_12),
       .leaf_o(leaf_13),

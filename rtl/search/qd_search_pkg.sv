@@ -50,7 +50,10 @@ package qd_search_pkg;
     pruned_t pruning;
   } brief_t;
 
-  typedef logic signed [9:0] bias_t;
+  typedef struct packed {
+    logic signed [9:0] bias;
+    logic grade_draws;
+  } outlook_t;
 
   typedef struct packed {
     logic [6:0] clock;
@@ -59,7 +62,7 @@ package qd_search_pkg;
 
   typedef struct packed {
     brief_t brief;
-    bias_t bias;
+    outlook_t outlook;
     past_t past;
     word_t [MaxPastKeys-1:0] past_keys;
   } search_t;

@@ -140,6 +140,7 @@ auto read_search(PacketView payload) {
   job.node_limit = static_cast<int>(budget.nodes);
   job.bias = signed_field(budget.bias, BudgetWord::kBiasMask);
   job.pruning = rules.pruning;
+  job.grade_draws = rules.grade_draws != 0;
   job.weights_id = rules.weights;
   job.past_plies = static_cast<int>(payload.size()) - SearchRequest::kWords;
   std::ranges::copy(payload.subspan(SearchRequest::kWords), job.past_keys.begin());

@@ -71,13 +71,20 @@ class Evaluator {
   }
 
   [[nodiscard]] Score score(const Accumulator& sums, Score bias = 0) const {
-    const int phase = std::min(sums.phase, kOpeningPhase);
-    const int blend =
-        (sums.opening * phase + sums.ending * (kOpeningPhase - phase)) / kOpeningPhase;
-    return std::clamp(blend + weights_.tempo + bias, -kLimit, kLimit);
+    return std::clamp(blend(sums) + weights_.tempo + bias, -kLimit, kLimit);
+  }
+
+  /// The grade of a position that is known to be drawn.
+  [[nodiscard]] static Score draw_score(const Accumulator& sums) {
+    return std::clamp(blend(sums) / wire::kDrawStep, -kDrawBand, kDrawBand);
   }
 
  private:
+  static int blend(const Accumulator& sums) {
+    const int phase = std::min(sums.phase, kOpeningPhase);
+    return (sums.opening * phase + sums.ending * (kOpeningPhase - phase)) / kOpeningPhase;
+  }
+
   /// `presence` is 1 to add the piece or -1 to remove it; `side` is 1 for the mover's, else -1.
   void change(Accumulator& sums, int presence, int side, Kind kind, Square owners_square) const {
     const Weight weight = weights_.squares[kind - Pawn][owners_square];

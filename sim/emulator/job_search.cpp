@@ -153,7 +153,8 @@ inline Score JobSearch::visit(Node& node) {
 }
 
 inline Score JobSearch::score_of(Node& node) {
-  node.standing = evaluator_.score(node.sums, node.ply % 2 == 0 ? job_.bias : -job_.bias);
+  const Score evaluation = evaluator_.score(node.sums, node.ply % 2 == 0 ? job_.bias : -job_.bias);
+  node.standing = job_.grade_draws ? beyond_draws(evaluation) : evaluation;
   node.killer = {};
   node.entered = false;
   if (const auto score = settle(node)) {
@@ -170,11 +171,12 @@ inline Score JobSearch::score_of(Node& node) {
 
 inline std::optional<Score> JobSearch::settle(const Node& node) const {
   const Position& position = node.position();
-  if (!has_legal_move(position, node.in_check)) {
-    return node.in_check ? mated_at(node.ply) : kDraw;
+  const bool stuck = !has_legal_move(position, node.in_check);
+  if (stuck && node.in_check) {
+    return mated_at(node.ply);
   }
-  if (position.halfmove_clock() >= kFiftyMovePlies || is_dead(position) || repeats(node)) {
-    return kDraw;
+  if (stuck || position.halfmove_clock() >= kFiftyMovePlies || is_dead(position) || repeats(node)) {
+    return job_.grade_draws ? Evaluator::draw_score(node.sums) : kDraw;
   }
   if (node.ply == wire::kMaxSearchPly) {
     return node.standing;

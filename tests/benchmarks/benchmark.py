@@ -24,6 +24,13 @@ def ask(build: Path, *arguments: str) -> dict[str, float]:
     return answer
 
 
+def find_stockfish() -> str:
+    stockfish = shutil.which("stockfish", path=f"{os.environ['PATH']}:/usr/games")
+    if stockfish is None:
+        raise SystemExit("Stockfish is not installed")
+    return stockfish
+
+
 def stockfish_perft(program: str, fen: str, depth: int) -> tuple[int, float]:
     """Leaves and seconds, with Stockfish's start-up left out."""
     with subprocess.Popen(
@@ -85,9 +92,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
     build = parser.parse_args().build
-    stockfish = shutil.which("stockfish", path=f"{os.environ['PATH']}:/usr/games")
-    if stockfish is None:
-        raise SystemExit("Stockfish is not installed")
+    stockfish = find_stockfish()
     simulate(build)
     compare_perft(build, stockfish)
     compare_search(build, stockfish)

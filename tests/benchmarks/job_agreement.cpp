@@ -48,6 +48,7 @@ SearchJob job_at(SearchJob job, int depth, Sampler& sampler, const Evaluator& ev
   job.alpha = std::clamp(job.score + sampler.below(100) - 50, -kMate, kMate - 100);
   job.beta = job.alpha + 1 + (sampler.below(8) == 0 ? sampler.below(100) : 0);
   job.bias = sampler.below(60) - 30;
+  job.grade_draws = true;
   job.node_limit = 3 * kLargeNodes;
   job.depth = depth;
   emulator::search(job, evaluator);

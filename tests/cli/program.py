@@ -13,18 +13,20 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("QUADRILLE_BUILD", ROOT / "build"))
 PROGRAM = str(BUILD / "quadrille")
 DATA = Path(os.environ.get("QUADRILLE_DATA", ROOT.parent / "shared/data"))
+THREE_MEN = ROOT / "tests/stored/endgames-1"
 
 on_both_cards = pytest.mark.parametrize("card", ["emulator", "rtl"])
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason=f"no public suites in {DATA}")
 
 
-def run(*arguments, timeout=1800):
+def run(*arguments, timeout=1800, cwd=None):
     return subprocess.run(
         [PROGRAM, *map(str, arguments)],
         capture_output=True,
         text=True,
         stdin=subprocess.DEVNULL,
         timeout=timeout,
+        cwd=cwd,
         check=False,
     )
 

@@ -10,8 +10,9 @@ namespace {
 
 /// These options open devices and files, or take much memory.
 bool reaches_outside(std::string_view word) {
-  return std::ranges::any_of(std::array{"Card", "BookFile", "Weights", "Hash", "Threads"},
-                             [&](std::string_view name) { return same_ignoring_case(word, name); });
+  return std::ranges::any_of(
+      std::array{"Card", "BookFile", "EndgamePath", "Weights", "Hash", "Threads"},
+      [&](std::string_view name) { return same_ignoring_case(word, name); });
 }
 
 bool dialogue(const std::string& input) {

@@ -23,7 +23,8 @@ LINK = ("parts", "uart", "ulpi", "link")
 PCIE = ("tlp", "bar")
 TESTS = {"link": LINK, "usb": ("ulpi",), "pcie": PCIE, "common": ("parts", *PCIE, *CORE, *LINK[1:])}
 
-# Faults that no test can catch, by file and description, with the reason.
+# Faults that no test can catch, by file and description, with the reason. If a file has a
+# description more than once, each later one has another ", again".
 HARMLESS = json.loads(Path(__file__).with_name("harmless.json").read_text())
 
 
@@ -31,17 +32,22 @@ def sources():
     return sorted(RTL.rglob("*.sv"))
 
 
-def choose(seed, count):
-    """Each fault draws its own lot, so an edit to the RTL changes few of those chosen."""
+def all_faults():
     faults = {}
     for fault in (fault for file in sources() for fault in faults_in(file)):
         name = (fault.file.name, str(fault))
         while name in faults:
             name = (*name, "again")
         faults[name] = fault
+    return faults
+
+
+def choose(seed, count):
+    """Each fault draws its own lot, so an edit to the RTL changes few of those chosen."""
+    faults = all_faults()
     lots = sorted(faults, key=lambda name: random.Random(f"{seed} {name}").random())
     print(f"Seed {seed}: {count} of {len(faults)} possible faults", flush=True)
-    return [faults[name] for name in lots[:count]]
+    return {name: faults[name] for name in lots[:count]}
 
 
 def plant(folder, faults):
@@ -87,13 +93,14 @@ def tests_for(fault):
     return TESTS.get(fault.file.parent.name, CORE)
 
 
-def all_accounted_for(build, faults, numbers, workers):
+def all_accounted_for(build, chosen, numbers, workers):
+    names, faults = list(chosen), list(chosen.values())
     regression = Regression(build)
 
     def judge(number):
         fault = faults[number - 1]
         catcher = regression.catcher(number, fault)
-        excuse = HARMLESS.get(fault.file.name, {}).get(str(fault))
+        excuse = HARMLESS.get(fault.file.name, {}).get(", ".join(names[number - 1][1:]))
         verdict = "caught" if catcher else "harmless" if excuse else "SURVIVED"
         place = f"{fault.file.relative_to(ROOT)}:{fault.line}"
         print(f"{number:3} {verdict} ({catcher or excuse or '?'}) {place} {fault}", flush=True)
@@ -120,7 +127,7 @@ def main():
     numbers = arguments.only or range(1, len(faults) + 1)
     if not all(1 <= number <= len(faults) for number in numbers):
         parser.error(f"faults are numbered from 1 to {len(faults)}")
-    plant(arguments.build / "planted", faults)
+    plant(arguments.build / "planted", list(faults.values()))
     build = ["cmake", "--build", arguments.build, "--parallel", str(arguments.workers)]
     subprocess.run([*build, "--target", "regress-programs"], check=True)
     sys.exit(0 if all_accounted_for(arguments.build, faults, numbers, arguments.workers) else 1)

@@ -15,9 +15,7 @@ add_dependencies(test-programs rounds replay)
 quadrille_test_program(rig SOURCES rig_test.cpp LIBRARIES regress_rig)
 
 add_custom_target(regress-programs DEPENDS rounds rtl_tests link_tests pcie_tests)
-set(quick rounds square arbiter array lane core search_jobs parts link uart ulpi tlp bar)
-list(JOIN quick | quick)
-add_custom_target(regress COMMAND ${ctest} -R "^(${quick})$" --stop-on-failure
+add_custom_target(regress COMMAND ${ctest} -R "${quick_tests}" --stop-on-failure
   DEPENDS regress-programs USES_TERMINAL VERBATIM)
 
 add_custom_target(soak

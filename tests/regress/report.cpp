@@ -34,9 +34,9 @@ struct Describer {
   std::string operator()(const SearchJob& job) const {
     return fmt::format(
         "search {}\n      depth {}, window {} to {}, {} nodes, pruning {}, bias {}, {} past keys,"
-        "\n      {}",
+        "\n      {}{}",
         to_fen(job.position), job.depth, job.alpha, job.beta, job.node_limit, job.pruning, job.bias,
-        job.past_plies, hints_of(job));
+        job.past_plies, job.grade_draws ? "graded draws, " : "", hints_of(job));
   }
   std::string operator()(const WeightsJob& job) const {
     return fmt::format("load part {} of weights {:06x}", job.part, job.weights_id);

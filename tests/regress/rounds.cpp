@@ -165,6 +165,35 @@ void mate_windows(Round& round) {
   }
 }
 
+/// A king alone has any evaluation that the weights give it, here on each side of every step of a
+/// draw's grade, and of zero.
+void draw_grades(Round& round) {
+  for (const int sign : {1, -1}) {
+    Weights weights;
+    for (Square square = 0; square < 56; ++square) {
+      const int value = sign * (square / 3 * wire::kDrawStep + square % 3 - 1);
+      // The opening weight makes the mean a fraction.
+      weights.squares[King - Pawn][square] = {static_cast<std::int16_t>(value + square % 2),
+                                              static_cast<std::int16_t>(value)};
+    }
+    round.load(weights);
+    for (Square square = 0; square < 52; ++square) {
+      for (const Kind other : {NoKind, Knight, Pawn}) {
+        Setup setup;
+        setup.kinds[square] = setup.kinds[7] = King;
+        setup.kinds[other == Pawn ? 53 : 62] = other;
+        setup.black = bit(7);
+        if (square != 7 && !contains(king_attacks(7), square)) {
+          SearchJob job;
+          job.position = Position(setup);
+          job.grade_draws = true;
+          round.add(job);
+        }
+      }
+    }
+  }
+}
+
 void extremes(Round& round) {
   full_stacks(round);
   SearchJob search;
@@ -174,6 +203,7 @@ void extremes(Round& round) {
   edges_of(GenerateJob(), round);
   mate_windows(round);
   largest_sums(round);
+  draw_grades(round);
 }
 
 void aborts(Round& round) {

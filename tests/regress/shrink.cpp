@@ -56,6 +56,7 @@ class Simpler {
     }
     add(job, [](auto& each) { each.alpha = -(each.beta = kInfinity); });
     add(job, [](auto& each) { each.bias = 0; });
+    add(job, [](auto& each) { each.grade_draws = false; });
     add(job, [](auto& each) { each.past_plies = std::max(0, each.past_plies - 1); });
     add(job, [](auto& each) { each.position.set_halfmove_clock(0); });
     drop_hints(job);

@@ -24,4 +24,7 @@ inline constexpr std::array<std::string_view, 12> kRuleCases = {
     "k7/8/8/p1p1p1p1/P1P1P1P1/8/8/7K w - - 0 1",    // long paths with no repetition
 };
 
+/// Every move draws: Rxd7+ because the king takes the rook, and the rest by the fifty-move rule.
+inline constexpr std::string_view kRookNeedNotGo = "8/3nk3/8/8/8/8/8/K2R4 w - - 99 90";
+
 }  // namespace quadrille::testing

@@ -35,15 +35,17 @@ class Minimax {
   Score score_of(const Position& position, int ply) {
     const std::vector<FlaggedMove> moves = emulator::legal_moves(position);
     const bool in_check = position.checkers() != 0;
+    const Evaluator::Accumulator sums = evaluator_.accumulate(position);
+    const Score draw = job_.grade_draws ? Evaluator::draw_score(sums) : kDraw;
     if (moves.empty()) {
-      return in_check ? mated_at(ply) : kDraw;
+      return in_check ? mated_at(ply) : draw;
     }
     if (position.halfmove_clock() >= kFiftyMovePlies || is_dead(position) ||
         std::ranges::count(keys_, position.key()) != 0 || ++nodes_ > kMostNodes) {
-      return kDraw;
+      return draw;
     }
-    const Score standing =
-        evaluator_.score(evaluator_.accumulate(position), ply % 2 == 0 ? job_.bias : -job_.bias);
+    const Score evaluation = evaluator_.score(sums, ply % 2 == 0 ? job_.bias : -job_.bias);
+    const Score standing = job_.grade_draws ? beyond_draws(evaluation) : evaluation;
     const bool may_stand = ply >= job_.depth && !in_check;
     Score best = may_stand ? standing : -kInfinity;
     keys_.push_back(position.key());
@@ -160,6 +162,18 @@ TEST_CASE("A job knows mate, stalemate and the fifty-move rule") {
   CHECK(score("7k/8/8/8/8/8/8/KR6 w - - 98 90", 2) == kDraw);
   CHECK(score("7k/8/8/8/8/8/8/KR6 w - - 97 90", 2) > 300);
   CHECK(score("7k/8/8/8/8/8/8/KN6 w - - 0 1", 2) == kDraw);
+}
+
+TEST_CASE("A job that grades draws keeps its rook, though the fifty-move rule is about to draw") {
+  const CardSet cards = loaded(GENERATE(from_range(conforming_cards())));
+  SearchJob job = job_for(kRookNeedNotGo, 3);
+  cards[0].run(job);
+  CHECK(job.score == kDraw);
+  CHECK(job.best_move == parse_legal_uci(job.position, "d1d7"));
+  job.grade_draws = true;
+  cards[0].run(job);
+  CHECK((job.score > 0 && job.score <= kDrawBand));
+  CHECK(job.best_move != parse_legal_uci(job.position, "d1d7"));
 }
 
 TEST_CASE("The losing side repeats a position that came with the job") {

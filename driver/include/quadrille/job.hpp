@@ -70,6 +70,7 @@ struct SearchJob : Job {
   int node_limit = kMostNodes;
   Score bias = 0;
   unsigned pruning = kAllPruning;
+  bool grade_draws = false;
   std::uint32_t weights_id = 0;
   /// The `repetition_key` of each position before this one, the latest first.
   std::array<std::uint32_t, wire::kMaxPastKeys> past_keys{};

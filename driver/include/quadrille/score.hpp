@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "quadrille/wire_format.hpp"
@@ -20,6 +21,19 @@ using wire::Bound;
 constexpr Score mated_at(int ply) { return ply - kMate; }
 constexpr Score mates_at(int ply) { return kMate - ply; }
 constexpr bool is_mate(Score score) { return score >= kMateBound || score <= -kMateBound; }
+
+/// Where draws are graded, they have the scores this near zero to themselves.
+inline constexpr Score kDrawBand = wire::kDrawBand;
+
+/// An evaluation, moved out of the way of graded draws.
+constexpr Score beyond_draws(Score evaluation) {
+  return evaluation + (evaluation > 0 ? kDrawBand : 0) - (evaluation < 0 ? kDrawBand : 0);
+}
+
+/// Undoes `beyond_draws`, and makes every draw 0.
+constexpr Score ungraded(Score score) {
+  return is_mate(score) ? score : score - std::clamp(score, -kDrawBand, kDrawBand);
+}
 
 /// Moves to mate, as UCI counts them: negative when being mated, and 0 when already mated.
 constexpr std::optional<int> mate_in_moves(Score score) {

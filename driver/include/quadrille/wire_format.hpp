@@ -23,6 +23,8 @@ inline constexpr int kFiftyMovePlies = 100;  ///< A clock that has come to this 
 inline constexpr int kMateScore = 32000;  ///< A mate scores this, less its plies from the job's root
 inline constexpr int kLeastMateScore = 31000;  ///< Scores this far from zero are mates
 inline constexpr int kMaxEvaluation = 20000;  ///< An evaluation is clamped to this either way
+inline constexpr int kDrawBand = 15;  ///< A graded draw scores no further than this from zero
+inline constexpr int kDrawStep = 64;  ///< The evaluation that raises a graded draw's score by one
 inline constexpr int kMaxWeight = 4095;  ///< Largest weight
 inline constexpr int kWeightParts = 6;  ///< Requests that load one set of weights
 inline constexpr int kLeadAPly = 80;  ///< A lead of this much for each ply left is taken to be safe
@@ -393,18 +395,22 @@ struct BudgetWord {
 struct RulesWord {
   Word weights = 0;  ///< The id of the weights to evaluate with
   Word pruning = 0;  ///< The sum of the kinds of pruning to use
+  Word grade_draws = 0;  ///< Score a draw by its evaluation, within `draw_band`
 
-  static constexpr Word kReserved = 0xe0000000U;
+  static constexpr Word kReserved = 0xc0000000U;
   static constexpr Word kWeightsMask = 0xffffffU;
   static constexpr Word kPruningMask = 0x1f000000U;
+  static constexpr Word kGradeDrawsMask = 0x20000000U;
 
   [[nodiscard]] constexpr Word pack() const {
     return ((weights << 0U) & 0xffffffU)
-         | ((pruning << 24U) & 0x1f000000U);
+         | ((pruning << 24U) & 0x1f000000U)
+         | ((grade_draws << 29U) & 0x20000000U);
   }
   static constexpr RulesWord unpack(Word word) {
     return {(word & 0xffffffU) >> 0U,
-            (word & 0x1f000000U) >> 24U};
+            (word & 0x1f000000U) >> 24U,
+            (word & 0x20000000U) >> 29U};
   }
 };
 

@@ -1,0 +1,246 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <filesystem>
+
+#include "cli/commands.hpp"
+#include "endgame/builder.hpp"
+#include "endgame/census.hpp"
+#include "endgame/folder.hpp"
+#include "os/output_file.hpp"
+#include "quadrille/error.hpp"
+
+namespace quadrille::cli {
+namespace {
+
+using endgame::Material;
+using endgame::Table;
+using endgame::Tables;
+
+struct EndgameArguments {
+  std::string ending;
+  std::optional<std::string> output;
+};
+
+std::unique_ptr<Table> build_table(const Material& material, const Tables& sequels,
+                                   const CardSet& cards) {
+  ProgressLine progress("building " + material.name());
+  return endgame::build(material, sequels, cards, progress.callback());
+}
+
+// ---- build ----
+
+/// Creates the folders above it.
+std::filesystem::path table_path(const Material& material,
+                                 const std::optional<std::string>& output) {
+  std::filesystem::path path = output.value_or("");
+  std::error_code error;
+  if (!path.has_filename() || is_directory(path, error)) {
+    path /= endgame::file_name(material);
+  }
+  if (path.has_parent_path() && !create_directories(path.parent_path(), error) && error) {
+    throw InputError(
+        fmt::format("cannot make the folder {}: {}", path.parent_path().string(), error.message()));
+  }
+  return path;
+}
+
+Json census_json(const endgame::Census& census) {
+  Json counts = {{"draw", census.draws}};
+  for (const Color winner : {White, Black}) {
+    for (const auto& [moves, positions] : census.mates[winner]) {
+      counts[fmt::format("{}{}", winner == White ? "" : "-", moves)] = positions;
+    }
+  }
+  return counts;
+}
+
+void print_censuses(const std::array<endgame::Census, 2>& by_mover) {
+  constexpr std::string_view kRow = "{:<18}{:>15}{:>15}\n";
+  fmt::print(kRow, "", "White to move", "Black to move");
+  fmt::print(kRow, "Draw", by_mover[White].draws, by_mover[Black].draws);
+  for (const Color winner : {White, Black}) {
+    std::map<int, std::array<std::uint64_t, 2>> rows;
+    for (const Color mover : {White, Black}) {
+      for (const auto& [moves, positions] : by_mover[mover].mates[winner]) {
+        rows[moves][mover] = positions;
+      }
+    }
+    for (const auto& [moves, positions] : rows) {
+      fmt::print(kRow, fmt::format("{} mates in {}", color_name(winner), moves), positions[White],
+                 positions[Black]);
+    }
+  }
+}
+
+int longest_mate(const std::array<endgame::Census, 2>& by_mover) {
+  int longest = 0;
+  for (const Color mover : {White, Black}) {
+    const auto& mates = by_mover[mover].mates[mover];
+    longest = std::max(longest, mates.empty() ? 0 : mates.rbegin()->first);
+  }
+  return longest;
+}
+
+void run_build(const EndgameArguments& arguments, const Globals& globals) {
+  globals.refuse_fen("endgame build");
+  const Material material = Material::parse(arguments.ending);
+  const CardSet cards = globals.open_cards();
+  const std::filesystem::path path =
+      table_path(material, arguments.output ? arguments.output : globals.endgames);
+  const Stopwatch stopwatch;
+  Tables sequels;
+  std::vector<std::string> files;
+  const auto build_into = [&](const Material& ending, const std::filesystem::path& target) {
+    // A path that cannot be written is refused before the work, and leaves no file during it.
+    { const ReplacedFile trial(target); }
+    std::unique_ptr<Table> table = build_table(ending, sequels, cards);
+    replace_file(target, table->bytes());
+    files.push_back(target);
+    if (!globals.json) {
+      fmt::print("Wrote {} to {}: {} bytes\n", ending.name(), target.string(),
+                 table->bytes().size());
+      std::fflush(stdout);
+    }
+    return table;
+  };
+  const std::filesystem::path folder = path.parent_path();
+  for (const Material& sequel : material.sequels()) {
+    endgame::supply(sequels, sequel, folder, [&](const Material& missing) {
+      return build_into(missing, folder / endgame::file_name(missing));
+    });
+  }
+  const std::unique_ptr<Table> table = build_into(material, path);
+
+  const std::array by_mover = {take_census(*table, White), take_census(*table, Black)};
+  if (globals.json) {
+    Json object = {{"ending", material.name()},
+                   {"files", files},
+                   {"longest_mate", longest_mate(by_mover)},
+                   {"white_to_move", census_json(by_mover[White])},
+                   {"black_to_move", census_json(by_mover[Black])},
+                   {"seconds", stopwatch.seconds()}};
+    add_cycles(cards, object);
+    print_json(object);
+  } else {
+    print_censuses(by_mover);
+    print_cycles(cards);
+  }
+}
+
+// ---- probe and export ----
+
+/// Those that `--endgames` names; or else those in this folder, with any that it lacks built.
+std::shared_ptr<const Tables> tables_with(const Material& material, const Globals& globals) {
+  if (globals.endgames) {
+    return endgame::open_tables(*globals.endgames);
+  }
+  const auto tables = std::make_shared<Tables>();
+  std::optional<CardSet> cards;
+  endgame::supply(*tables, material, "", [&](const Material& missing) {
+    warn(fmt::format("there is no {} here, so it is built for this run; 'endgame build' keeps it",
+                     endgame::file_name(missing)));
+    return build_table(missing, *tables, cards ? *cards : cards.emplace(globals.open_cards()));
+  });
+  return tables;
+}
+
+[[noreturn]] void refuse_missing(const Material& material, const Globals& globals) {
+  throw InputError(fmt::format("{} has no table of {}; 'endgame build {}' makes it",
+                               globals.endgames.value_or("."), material.name(), material.name()));
+}
+
+std::string verdict_text(const Position& position, Score score, Score mate) {
+  if (mate == kDraw) {
+    return "draw";
+  }
+  const std::string winner = color_name(mate > 0 ? position.mover() : !position.mover());
+  const int moves = std::abs(*mate_in_moves(mate));
+  if (score == mate) {
+    return moves == 0 ? winner + " has mated" : fmt::format("{} mates in {}", winner, moves);
+  }
+  return fmt::format("{}; but for the fifty-move rule, {} would mate in {}",
+                     score == kDraw ? "draw" : winner + " wins", winner, moves);
+}
+
+void run_probe(const Globals& globals) {
+  if (!globals.fen) {
+    throw InputError("endgame probe needs --fen");
+  }
+  const Position position = globals.position();
+  const std::optional<Material> material = Material::of(position);
+  if (!material) {
+    throw InputError(fmt::format("the position has {} men; a table has {} at most",
+                                 std::popcount(position.occupied()), endgame::kMostMen));
+  }
+  if (position.castling_rooks() != 0) {
+    throw InputError("a table has no position with a right to castle");
+  }
+  const auto tables = is_dead(position) && !globals.endgames ? std::make_shared<const Tables>()
+                                                             : tables_with(*material, globals);
+  if (!tables->covers(position)) {
+    refuse_missing(*material, globals);
+  }
+  const Score score = tables->score(position);
+  const Score mate = tables->distance(position, endgame::Goal::Mate);
+  const std::vector<std::string> line =
+      to_uci(position, tables->best_line(position), globals.style());
+  if (globals.json) {
+    const int zeroing = endgame::plies_of(tables->distance(position, endgame::Goal::Zeroing));
+    print_json({{"ending", material->name()},
+                {"result", score == kDraw ? "draw" : (score > 0 ? "win" : "loss")},
+                {"mate", mate == kDraw ? Json() : Json(*mate_in_moves(mate))},
+                {"plies_to_zeroing", mate == kDraw ? Json() : Json(zeroing)},
+                {"pv", line}});
+  } else {
+    fmt::print("{}: {}\n", material->name(), verdict_text(position, score, mate));
+    if (!line.empty()) {
+      fmt::print("{}\n", fmt::join(line, " "));
+    }
+  }
+}
+
+void run_export(const EndgameArguments& arguments, const Globals& globals) {
+  globals.refuse_fen("endgame export");
+  if (globals.json) {
+    throw InputError("--json does not apply to endgame export, which writes CSV");
+  }
+  const Material material = Material::parse(arguments.ending);
+  const auto tables = tables_with(material, globals);
+  const Table* const table = tables->find(material);
+  if (table == nullptr) {
+    refuse_missing(material, globals);
+  }
+  if (arguments.output) {
+    replace_file(*arguments.output, rows_of(*table));
+  } else {
+    fmt::print("{}", rows_of(*table));
+  }
+}
+
+}  // namespace
+
+Command add_endgame(CLI::App& app) {
+  const auto arguments = std::make_shared<EndgameArguments>();
+  CLI::App* parser = app.add_subcommand("endgame", "Build and read tables of up to four men");
+  parser->require_subcommand(1);
+  CLI::App* build = parser->add_subcommand("build", "Solve an ending, and those that it leads to");
+  CLI::App* probe = parser->add_subcommand("probe", "Give the result of --fen, and a best line");
+  CLI::App* rows = parser->add_subcommand("export", "Write a row for each Black-to-move position");
+  for (CLI::App* each : {build, rows}) {
+    each->add_option("ending", arguments->ending, "Such as KRK or KQKR")->required();
+  }
+  build->add_option("-o,--output", arguments->output,
+                    "A file or a folder; by default, this folder");
+  rows->add_option("-o,--output", arguments->output, "The CSV file; by default, stdout");
+  return {parser, [arguments, build, probe](const Globals& globals) {
+            if (probe->parsed()) {
+              run_probe(globals);
+            } else {
+              (build->parsed() ? run_build : run_export)(*arguments, globals);
+            }
+            return Success;
+          }};
+}
+
+}  // namespace quadrille::cli

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "emulator/evaluation.hpp"
+#include "search/features.hpp"
+
+namespace quadrille {
+
+/// With draw differentiation, a draw scores within kDrawBand by its evaluation, and every other
+/// score lies beyond. Without it, nothing here changes a score.
+class DrawGrades {
+ public:
+  explicit DrawGrades(Features features) : on_(features.has(Feature::DrawDifferentiation)) {}
+
+  [[nodiscard]] bool on() const { return on_; }
+  [[nodiscard]] Score draw(const Evaluator::Accumulator& sums) const {
+    return on_ ? Evaluator::draw_score(sums) : kDraw;
+  }
+  [[nodiscard]] Score undecided(Score evaluation) const {
+    return on_ ? beyond_draws(evaluation) : evaluation;
+  }
+  /// In plain centipawns, with every draw 0.
+  [[nodiscard]] Score plain(Score score) const { return on_ ? ungraded(score) : score; }
+
+ private:
+  bool on_;
+};
+
+}  // namespace quadrille
