@@ -16,6 +16,7 @@ namespace {
 using endgame::Material;
 using endgame::Table;
 using endgame::Tables;
+using Path = std::filesystem::path;
 
 struct EndgameArguments {
   std::string ending;
@@ -30,19 +31,28 @@ std::unique_ptr<Table> build_table(const Material& material, const Tables& seque
 
 // ---- build ----
 
-/// Creates the folders above it.
-std::filesystem::path table_path(const Material& material,
-                                 const std::optional<std::string>& output) {
-  std::filesystem::path path = output.value_or("");
+/// Where a table goes, and where its sequels are kept. It creates that folder.
+std::pair<Path, Path> file_and_folder(const Material& material,
+                                      const std::optional<std::string>& output,
+                                      const Globals& globals) {
   std::error_code error;
-  if (!path.has_filename() || is_directory(path, error)) {
+  Path path = output.value_or(globals.endgames.value_or(""));
+  if (!output && is_regular_file(path, error)) {
+    path = path.parent_path();
+  }
+  if (!output || !path.has_filename() || is_directory(path, error)) {
     path /= endgame::file_name(material);
   }
-  if (path.has_parent_path() && !create_directories(path.parent_path(), error) && error) {
-    throw InputError(
-        fmt::format("cannot make the folder {}: {}", path.parent_path().string(), error.message()));
+  if (const auto named = endgame::material_named_by(path); named && named != material) {
+    throw InputError(fmt::format("{} is the name for the table of {}, not of {}", path.string(),
+                                 named->name(), material.name()));
   }
-  return path;
+  const Path folder = is_other(status(path, error)) ? "" : path.parent_path();
+  if (!folder.empty() && !create_directories(folder, error) && error) {
+    throw InputError(
+        fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
+  }
+  return {path, folder};
 }
 
 Json census_json(const endgame::Census& census) {
@@ -86,12 +96,13 @@ void run_build(const EndgameArguments& arguments, const Globals& globals) {
   globals.refuse_fen("endgame build");
   const Material material = Material::parse(arguments.ending);
   const CardSet cards = globals.open_cards();
-  const std::filesystem::path path =
-      table_path(material, arguments.output ? arguments.output : globals.endgames);
+  Path path;
+  Path folder;
+  std::tie(path, folder) = file_and_folder(material, arguments.output, globals);
   const Stopwatch stopwatch;
   Tables sequels;
   std::vector<std::string> files;
-  const auto build_into = [&](const Material& ending, const std::filesystem::path& target) {
+  const auto build_into = [&](const Material& ending, const Path& target) {
     // A path that cannot be written is refused before the work, and leaves no file during it.
     { const ReplacedFile trial(target); }
     std::unique_ptr<Table> table = build_table(ending, sequels, cards);
@@ -104,7 +115,6 @@ void run_build(const EndgameArguments& arguments, const Globals& globals) {
     }
     return table;
   };
-  const std::filesystem::path folder = path.parent_path();
   for (const Material& sequel : material.sequels()) {
     endgame::supply(sequels, sequel, folder, [&](const Material& missing) {
       return build_into(missing, folder / endgame::file_name(missing));
@@ -155,7 +165,7 @@ std::string verdict_text(const Position& position, Score score, Score mate) {
     return "draw";
   }
   const std::string winner = color_name(mate > 0 ? position.mover() : !position.mover());
-  const int moves = std::abs(*mate_in_moves(mate));
+  const int moves = endgame::moves_of(mate);
   if (score == mate) {
     return moves == 0 ? winner + " has mated" : fmt::format("{} mates in {}", winner, moves);
   }
@@ -231,7 +241,7 @@ Command add_endgame(CLI::App& app) {
     each->add_option("ending", arguments->ending, "Such as KRK or KQKR")->required();
   }
   build->add_option("-o,--output", arguments->output,
-                    "A file or a folder; by default, this folder");
+                    "A file, or a folder/; by default, the folder of --endgames, or this one");
   rows->add_option("-o,--output", arguments->output, "The CSV file; by default, stdout");
   return {parser, [arguments, build, probe](const Globals& globals) {
             if (probe->parsed()) {

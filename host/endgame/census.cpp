@@ -18,8 +18,6 @@ void for_each_position(const Table& table, Color mover, Visit visit) {
   }
 }
 
-int moves_of(Score distance) { return std::abs(*mate_in_moves(distance)); }
-
 std::string in_words(int number) {
   constexpr std::array kUnits = {"zero",    "one",     "two",       "three",    "four",
                                  "five",    "six",     "seven",     "eight",    "nine",

@@ -16,6 +16,9 @@ enum class Goal {
 
 constexpr int plies_of(Score distance) { return kMate - std::abs(distance); }
 
+/// The moves that the winner has still to make.
+constexpr int moves_of(Score distance) { return (plies_of(distance) + 1) / 2; }
+
 /// The distance of a move that leads to `distance`, for the side that makes it.
 constexpr Score a_ply_before(Score distance) {
   return distance == kDraw ? kDraw : -distance + (distance > 0 ? 1 : -1);

@@ -44,6 +44,15 @@ auto rank_among_sequels(const std::unique_ptr<Table>& table) {
 
 std::string file_name(const Material& material) { return material.name().append(kExtension); }
 
+std::optional<Material> material_named_by(const fs::path& path) {
+  try {
+    return path.extension() == kExtension ? std::optional(Material::parse(path.stem().string()))
+                                          : std::nullopt;
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
 const Table& supply(Tables& tables, const Material& material, const fs::path& folder,
                     const Maker& make) {
   if (const Table* const table = tables.find(material)) {

@@ -10,6 +10,8 @@ namespace quadrille::endgame {
 
 /// KRK.qet, say.
 std::string file_name(const Material& material);
+/// Empty unless the file has such a name.
+std::optional<Material> material_named_by(const std::filesystem::path& path);
 
 /// Gives a table that is not on disk. The set holds its sequels by then.
 using Maker = std::function<std::unique_ptr<Table>(const Material&)>;

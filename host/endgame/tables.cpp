@@ -62,6 +62,9 @@ std::vector<Move> Tables::best_line(Position position) const {
     const Position next = position.after(move.move());
     return std::pair(-score(next), -distance(next, Goal::Mate));
   };
+  if (is_dead(position) || position.halfmove_clock() >= kFiftyMovePlies) {
+    return {};
+  }
   const std::size_t most_plies = score(position) == kDraw ? 1 : 2 * kFiftyMovePlies;
   std::vector<Move> line;
   for (auto moves = emulator::legal_moves(position); !moves.empty() && line.size() < most_plies;

@@ -15,6 +15,9 @@ SearchResult Deepening::run(bool leads, const Listener& listener) {
       if (leads) {
         judge_iteration(depth);
       }
+      if (tables_have_decided(depth)) {
+        break;
+      }
     }
   }
   return result();
@@ -62,8 +65,9 @@ bool Deepening::iterate(int depth) {
 /// Brings the best of the moves from `slot` on into it, through windows that widen until one holds
 /// its score. A side of the window never lies among the mates, so a mate is never a mere bound.
 void Deepening::fill(Slot slot, int depth) {
-  const auto below = [](Score score, Score margin) {
-    return is_mate(score) || is_mate(score - margin) ? -kInfinity : score - margin;
+  const auto below = [this](Score score, Score margin) {
+    const Score edge = grades_.plus(score, -margin);
+    return is_mate(score) || is_mate(edge) ? -kInfinity : edge;
   };
   const auto above = [&](Score score, Score margin) { return -below(-score, margin); };
   const bool aspires =
@@ -124,6 +128,12 @@ Score Deepening::search_from(Slot slot, int depth, int plies_saved, Score alpha,
   return visit.best;
 }
 
+bool Deepening::tables_have_decided(int depth) const {
+  return shared_.in_endgames(shared_.game.position()) &&
+         (std::abs(moves_.front().variation.score) > kDrawBand ||
+          depth >= margins::kDeepestGrading || searcher_.nodes() >= margins::kGradingNodes);
+}
+
 void Deepening::judge_iteration(int depth) {
   // Reductions can hide a shorter mate until the search is well past this one's length.
   constexpr int kPliesPastMate = 6;
@@ -131,11 +141,6 @@ void Deepening::judge_iteration(int depth) {
   const RootMove& best = moves_.front();
   const Score score = best.variation.score;
   if (const auto moves = control.limits().mate; moves && score >= mates_at(2 * *moves - 1)) {
-    control.satisfy();
-  }
-  if (shared_.in_endgames(shared_.game.position()) &&
-      (std::abs(score) > kDrawBand || depth >= margins::kDeepestGrading ||
-       searcher_.nodes() >= margins::kGradingNodes)) {
     control.satisfy();
   }
   const bool decided =
@@ -147,7 +152,7 @@ void Deepening::judge_iteration(int depth) {
 
 /// With a plain score, and with the rest of a mate that the endgame tables found.
 Variation Deepening::reported(Variation variation) const {
-  variation.score = DrawGrades(shared_.features).plain(variation.score);
+  variation.score = grades_.plain(variation.score);
   if (shared_.endgames != nullptr && is_mate(variation.score)) {
     Position end = shared_.game.position();
     for (const Move move : variation.line) {

@@ -13,7 +13,7 @@ class Deepening {
   using Listener = std::function<void(const SearchResult&)>;
 
   Deepening(const SearchShared& shared, Strand& strand, Experience& experience)
-      : shared_(shared), searcher_(shared, strand, experience) {}
+      : shared_(shared), grades_(shared.features), searcher_(shared, strand, experience) {}
 
   /// The strand that `leads` tells `listener` of each iteration, and decides when to stop.
   SearchResult run(bool leads, const Listener& listener);
@@ -30,11 +30,13 @@ class Deepening {
   bool iterate(int depth);
   void fill(Slot slot, int depth);
   Score search_from(Slot slot, int depth, int plies_saved, Score alpha, Score beta);
+  [[nodiscard]] bool tables_have_decided(int depth) const;
   void judge_iteration(int depth);
   [[nodiscard]] Variation reported(Variation variation) const;
   SearchResult result();
 
   SearchShared shared_;
+  DrawGrades grades_;
   Searcher searcher_;
   std::vector<RootMove> moves_;  ///< the best first
   int variations_ = 0;

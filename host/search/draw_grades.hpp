@@ -20,6 +20,11 @@ class DrawGrades {
   }
   /// In plain centipawns, with every draw 0.
   [[nodiscard]] Score plain(Score score) const { return on_ ? ungraded(score) : score; }
+  /// Margins go by these two, so that the band does not change what is pruned.
+  [[nodiscard]] Score lead(Score score, Score other) const { return plain(score) - plain(other); }
+  [[nodiscard]] Score plus(Score score, Score margin) const {
+    return is_mate(score) ? score + margin : undecided(plain(score) + margin);
+  }
 
  private:
   bool on_;

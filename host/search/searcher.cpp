@@ -49,13 +49,14 @@ Score Searcher::search_root_move(Visit& root, FlaggedMove move) {
   return search_move(root, move, move.noisy() ? 0 : selector_.reduction(root, move));
 }
 
-Score Searcher::glance(FlaggedMove move) const {
-  const auto sums = shared_.evaluator.after(path_[0].sums, path_[0].position(), move);
-  if (const Position next = path_[0].position().after(move.move()); shared_.in_endgames(next)) {
-    const Score score = endgame_score(next, 1);
-    return score == kDraw ? -grades_.draw(sums) : -score;
+Score Searcher::glance(FlaggedMove move) {
+  path_.play(0, move);
+  const Node& next = path_[1];
+  if (!shared_.in_endgames(next.position())) {
+    return -grades_.undecided(shared_.evaluator.score(next.sums));
   }
-  return -grades_.undecided(shared_.evaluator.score(sums));
+  const Score score = path_.repeats(1) ? kDraw : endgame_score(1);
+  return score == kDraw ? -grades_.draw(next.sums) : -score;
 }
 
 void Searcher::account() {
@@ -193,14 +194,15 @@ inline std::optional<Score> Searcher::test_singularity(Visit& visit, const Entry
       visit.ply >= 2 * root_depth_) {
     return std::nullopt;
   }
-  const Score bar = entry.score - margins::singular_lead(visit.depth);
+  const Score bar = grades_.plus(entry.score, -margins::singular_lead(visit.depth));
   const Score rival = search(visit.ply, (visit.depth - 1) / 2, {bar - 1, bar},
                              visit.role == Role::Cut ? Role::Cut : Role::All, visit.hash_move);
   if (stopped()) {
     return kDraw;
   }
   if (rival < bar) {
-    const bool twice = visit.role != Role::Principal && rival < bar - margins::kDoublySingular &&
+    const bool twice = visit.role != Role::Principal &&
+                       grades_.lead(bar, rival) > margins::kDoublySingular &&
                        path_[visit.ply].double_extensions < margins::kMostDoubleExtensions;
     visit.hash_extension = twice ? 2 : 1;
   } else if (bar >= visit.window.beta && visit.role != Role::Principal &&
@@ -231,16 +233,16 @@ inline void Searcher::record(const Visit& visit) {
       !takes_a_man(node.position(), visit.best_move) && !is_mate(visit.best) &&
       entry.settles(node.standing, node.standing)) {
     correction_.learn(node.position(), node.approach, visit.depth,
-                      grades_.plain(visit.best) - grades_.plain(node.standing));
+                      grades_.lead(visit.best, node.standing));
   }
 }
 
 inline std::optional<Score> Searcher::settle_by_standing(const Visit& visit, Score estimate) {
   const Score beta = visit.window.beta;
-  const Score lead = estimate - beta;
+  const Score lead = grades_.lead(estimate, beta);
   if (uses(Feature::Futility) && visit.depth <= margins::kDeepestPruning &&
       lead >= margins::safe_lead(visit.depth, visit.improving)) {
-    return beta + lead / 2;
+    return grades_.plus(beta, lead / 2);
   }
   if (uses(Feature::Futility) && -lead > margins::lost_cause(visit.depth)) {
     if (const Score score = quiesce(visit.ply, 0, visit.window);
@@ -382,7 +384,7 @@ inline Score Searcher::search_move(Visit& live, FlaggedMove move, int plies_redu
         continue;
       }
       const Score rival = live.best == -kInfinity ? visit.window.alpha : live.best;
-      depth += visit.ply > 0 ? margins::second_look(depth, score - rival) : 0;
+      depth += visit.ply > 0 ? margins::second_look(depth, grades_.lead(score, rival)) : 0;
     }
     if (!principal || (visit.moves_tried > 0 && uses(Feature::NullWindows))) {
       const Score score =
@@ -404,7 +406,7 @@ void Searcher::learn_from_cutoff(Node& node, const Visit& visit,
     node.killers = {visit.best_move, node.killers[0]};
   }
   if (uses(Feature::History)) {
-    const bool clear = visit.best > visit.window.beta + margins::kClearCutoff;
+    const bool clear = grades_.lead(visit.best, visit.window.beta) > margins::kClearCutoff;
     const int bonus = margins::history_bonus(clear ? visit.depth + 1 : visit.depth);
     history_.reward(node.position(), node.approach, visit.best_move, bonus);
     for (const Move move : quiets_that_failed) {
@@ -430,7 +432,7 @@ Score Searcher::quiesce(int ply, int plies, Window window) {
   bool searched = false;
   while (const FlaggedMove* move = best < window.beta ? moves.next() : nullptr) {
     if (best > -kMateBound &&
-        !selector_.worth_quiescing(node, plies, *move, window.alpha - standing)) {
+        !selector_.worth_quiescing(node, plies, *move, grades_.lead(window.alpha, standing))) {
       continue;
     }
     // Asked this late, the table is seldom asked, and its entry has had time to reach the cache.

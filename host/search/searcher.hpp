@@ -66,7 +66,7 @@ class Searcher {
   /// The best play after the last root move searched, if its score was inside the window.
   [[nodiscard]] std::span<const Move> continuation() const { return path_[1].line.moves(); }
   /// The root's score for playing `move`, with no search.
-  [[nodiscard]] Score glance(FlaggedMove move) const;
+  Score glance(FlaggedMove move);
 
   /// Hands the nodes searched so far to the control.
   void account();
@@ -92,8 +92,9 @@ class Searcher {
   bool is_draw(int ply);
 
   /// These four are for positions that the endgame tables cover.
-  [[nodiscard]] Score endgame_score(const Position& position, int ply) const;
   Score consult_endgames(int ply);
+  /// A draw is not graded.
+  Score endgame_score(int ply);
   bool can_repeat(int ply);
   /// The grade of the best draw that play within a drawn position leads to.
   Score grade_draw(int ply, int depth, Window window);

@@ -7,22 +7,25 @@
 
 namespace quadrille {
 
-Score Searcher::endgame_score(const Position& position, int ply) const {
+Score Searcher::endgame_score(int ply) {
+  const Position& position = path_[ply].position();
   const bool can_recur = position.halfmove_clock() >= ply;
   const auto repeated = can_recur ? shared_.game.repeated() : std::span<const Position>();
-  return nearer_mate(shared_.endgames->score(position, repeated), -ply);
+  const Score score = shared_.endgames->score(position, repeated);
+  return ply == 1 && score < 0 && !is_mate(score) && can_repeat(ply) ? kDraw
+                                                                     : nearer_mate(score, -ply);
 }
 
 Score Searcher::consult_endgames(int ply) {
   shared_.control.count_endgame_hit();
-  const Score score = endgame_score(path_[ply].position(), ply);
+  const Score score = endgame_score(ply);
   if (score == kDraw && grades_.on()) {
     const int deepest = shared_.in_endgames(path_[0].position()) ? margins::kDeepestGrading
                                                                  : margins::kGradingDepthOnEntry;
     return grade_draw(ply, ply == 1 ? std::min(root_depth_ - 1, deepest) : 0,
                       {-kDrawBand, kDrawBand});
   }
-  return score < 0 && !is_mate(score) && can_repeat(ply) ? grades_.draw(path_[ply].sums) : score;
+  return score;
 }
 
 bool Searcher::can_repeat(int ply) {
@@ -48,7 +51,7 @@ Score Searcher::grade_draw(int ply, int depth, Window window) {
   while (const FlaggedMove* const move = best < window.beta ? moves.next() : nullptr) {
     path_.play(ply, *move);
     const auto settled = arrive_by_rules(ply + 1);
-    if (!settled && endgame_score(path_[ply + 1].position(), ply + 1) != kDraw) {
+    if (!settled && endgame_score(ply + 1) != kDraw) {
       continue;
     }
     window.alpha = std::max(window.alpha, best);

@@ -19,12 +19,16 @@ class Selector {
   enum class Verdict { Search, Skip, SkipAllIdle };
 
   Selector(Features features, const Path& path, const History& history, const Evaluator& evaluator)
-      : features_(features), path_(path), history_(history), evaluator_(evaluator) {}
+      : features_(features),
+        grades_(features),
+        path_(path),
+        history_(history),
+        evaluator_(evaluator) {}
 
   /// The most that an idle move is expected to score, if that is too little to matter.
   [[nodiscard]] std::optional<Score> futile_hope(const Visit& visit, int depth) const {
     const Node& node = path_[visit.ply];
-    const Score hope = node.standing + margins::quiet_gain(depth);
+    const Score hope = grades_.plus(node.standing, margins::quiet_gain(depth));
     return features_.has(Feature::Futility) && near_leaves(visit) && hope <= visit.window.alpha &&
                    !is_mate(visit.window.alpha)
                ? std::optional(hope)
@@ -74,9 +78,8 @@ class Selector {
     }
     if (!node.in_check) {
       // A large correction marks a position that the evaluation misjudges.
-      parts -= std::min(
-          4 * std::abs(DrawGrades(features_).plain(node.standing) - evaluator_.score(node.sums)),
-          kPly);
+      parts -=
+          std::min(4 * std::abs(grades_.plain(node.standing) - evaluator_.score(node.sums)), kPly);
     }
     return std::clamp(parts / kPly, 0, visit.depth - 2);
   }
@@ -114,6 +117,7 @@ class Selector {
   }
 
   Features features_;
+  DrawGrades grades_;
   const Path& path_;
   const History& history_;
   const Evaluator& evaluator_;

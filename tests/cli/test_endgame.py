@@ -57,6 +57,19 @@ def test_it_builds_the_sequels_that_are_missing(tmp_path):
     assert len(list(folder.iterdir())) == 3
 
 
+def test_no_build_replaces_another_endings_table(tmp_path):
+    for ending in ("KRK", "KQK"):
+        ask("endgame", "build", ending, "--endgames", tmp_path / "new")
+    ask("endgame", "build", "KQK", "--endgames", tmp_path / "new/KRK.qet")
+    assert "name for the table of KRK" in refusal("build", "KPK", "-o", tmp_path / "new/KRK.qet")
+    assert probe(ROOK_MATES_IN_TWO, tmp_path / "new")["mate"] == 2
+
+
+@pytest.mark.parametrize("fen", ["8/8/8/3k4/8/8/8/K7 w - -", "8/8/8/3k4/8/8/8/KR6 w - - 100 90"])
+def test_a_game_that_is_over_has_no_line(fen):
+    assert (probe(fen)["result"], probe(fen)["pv"]) == ("draw", [])
+
+
 def test_the_default_folder_is_the_current_one(tmp_path):
     assert "White mates in 16" in run("endgame", "build", "KRK", cwd=tmp_path).stdout
     result = run("endgame", "probe", "--fen", ROOK_MATES_IN_TWO, cwd=tmp_path)

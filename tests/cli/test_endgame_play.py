@@ -88,6 +88,13 @@ def test_it_wins_round_a_position_that_has_stood_twice():
         assert play_out(board).is_checkmate()
 
 
+@pytest.mark.parametrize("nodes", [1, 2, 3])
+def test_the_shortest_search_avoids_a_third_repetition(nodes):
+    game = "8/8/8/3k4/8/8/1K6/1R6 b - - 0 1 moves d5d4 b2a2 d4d5 a2b2 d5e5 b2a1 e5d5"
+    score, line, _ = with_tables(game, f"nodes {nodes}")
+    assert score == "mate 15" and line[0] != "a1b2"
+
+
 def test_a_bad_path_is_an_error_and_the_engine_goes_on(tmp_path):
     (tmp_path / "KRK.qet").write_bytes((THREE_MEN / "KRK.qet").read_bytes()[:-1])
     with Uci() as uci:
