@@ -143,21 +143,21 @@ TEST_CASE("Every card gives the same search, node for node") {
 }
 
 TEST_CASE("The least advantage outranks the best draw, and a draw is reported as 0") {
-  // Stalemate leaves White a queen up, while the tempo all but cancels the queen in any other line.
+  // The fifty-move rule leaves White a queen up. After a3, the tempo all but cancels her.
   Weights weights;
   weights.squares[Queen - Pawn].fill({1000, 1000});
   EmulatorCard card;
-  const Game game = game_of("7k/5K2/8/6Q1/8/8/8/8 w - - 0 1");
-  const Move stalemate = parse_legal_uci(game.position(), "g5g6");
-  const Move other = parse_legal_uci(game.position(), "g5g1");
+  const Game game = game_of("7k/8/8/8/8/8/P7/K5Q1 w - - 99 90");
+  const Move draw = parse_legal_uci(game.position(), "g1g2");
+  const Move other = parse_legal_uci(game.position(), "a2a3");
   const auto result_with = [&](int tempo) {
     weights.tempo = static_cast<std::int16_t>(tempo);
     Engine engine(weights, 1);
     engine.set_features({Feature::DrawDifferentiation});
-    return engine.search(card, game, {.depth = 1, .root_moves = {stalemate, other}});
+    return engine.search(card, game, {.depth = 1, .root_moves = {draw, other}});
   };
   CHECK((result_with(999).best_move() == other && result_with(999).score == 1));
-  CHECK((result_with(1001).best_move() == stalemate && result_with(1001).score == kDraw));
+  CHECK((result_with(1001).best_move() == draw && result_with(1001).score == kDraw));
 }
 
 TEST_CASE("A stopped search does not wait for hardware that has gone quiet") {
