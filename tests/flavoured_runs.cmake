@@ -29,7 +29,8 @@ elseif(QUADRILLE_FLAVOUR STREQUAL mutants)
     COMMAND ${python} ${here}/mutation/mutate.py ${PROJECT_BINARY_DIR} USES_TERMINAL)
 elseif(QUADRILLE_FLAVOUR STREQUAL address)
   add_custom_target(asan
-    COMMAND ${ctest} -R "^(unit_tests|link|bar|commands|uci|annotate|solve|play|offload|explain|endgame.*)$"
+    COMMAND ${CMAKE_COMMAND} -E env LSAN_OPTIONS=suppressions=${here}/support/leaks.supp:print_suppressions=0
+      ${ctest} -R "^(unit_tests|link|bar|commands|uci|annotate|solve|play|offload|explain|endgame.*)$"
     DEPENDS quadrille unit_tests endgame_tables link_tests pcie_tests print_moves USES_TERMINAL VERBATIM)
 elseif(QUADRILLE_FLAVOUR STREQUAL thread)
   add_custom_target(tsan COMMAND ${ctest} -R "^(commands|uci|match|endgame_play)$"

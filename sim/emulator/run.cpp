@@ -65,15 +65,18 @@ class SearchRun final : public Run {
  public:
   SearchRun(SearchJob& job, std::shared_ptr<const Evaluator> evaluator)
       : evaluator_(std::move(evaluator)),
-        search_(job, *evaluator_, [this] { caller_ = std::move(caller_).resume(); }),
-        self_(std::allocator_arg, boost::context::fixedsize_stack(kStackBytes),
-              [this](boost::context::fiber&& caller) {
-                caller_ = std::move(caller);
-                search_.run();
-                return std::move(caller_);
-              }) {}
+        search_(job, *evaluator_, [this] { caller_ = std::move(caller_).resume(); }) {}
 
   bool advance() override {
+    // A job that is aborted in the queue never needs a stack.
+    if (!self_) {
+      self_ = {std::allocator_arg, boost::context::fixedsize_stack(kStackBytes),
+               [this](boost::context::fiber&& caller) {
+                 caller_ = std::move(caller);
+                 search_.run();
+                 return std::move(caller_);
+               }};
+    }
     self_ = std::move(self_).resume();
     return !self_;
   }

@@ -3,6 +3,7 @@
 import json
 import os
 import queue
+import re
 import subprocess
 import threading
 from pathlib import Path
@@ -20,7 +21,7 @@ needs_data = pytest.mark.skipif(not DATA.is_dir(), reason=f"no public suites in 
 
 
 def run(*arguments, timeout=1800, cwd=None):
-    return subprocess.run(
+    result = subprocess.run(
         [PROGRAM, *map(str, arguments)],
         capture_output=True,
         text=True,
@@ -29,6 +30,9 @@ def run(*arguments, timeout=1800, cwd=None):
         cwd=cwd,
         check=False,
     )
+    # Under ASan, every search starts with this notice.
+    result.stderr = re.sub(r"==\d+==WARNING: ASan doesn't fully support .*\n", "", result.stderr)
+    return result
 
 
 def ask(*arguments):
