@@ -1,11 +1,13 @@
 """`explain` and `--trace`: what the RTL's own signals say."""
 
+import os
 import re
 import signal
 import struct
 import subprocess
 import time
 import xml.etree.ElementTree as ElementTree
+from pathlib import Path
 
 import chess
 import pytest
@@ -145,12 +147,19 @@ def test_uci_is_traced_too(tmp_path):
     assert clocks_in(tmp_path / "run.fst") > 100
 
 
+def cpu_seconds(process):
+    fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
+    return int(fields[11]) / os.sysconf("SC_CLK_TCK")
+
+
 def test_an_interrupted_trace_is_whole(tmp_path):
     path = tmp_path / "run.fst"
     with subprocess.Popen([PROGRAM, "perft", "9", "--card", "rtl", "--trace", path]) as process:
         while process.poll() is None and not (path.exists() and path.stat().st_size):
             time.sleep(0.1)
-        time.sleep(2)
+        opened = cpu_seconds(process)
+        while process.poll() is None and cpu_seconds(process) < opened + 2:
+            time.sleep(0.1)
         process.send_signal(signal.SIGINT)
         assert process.wait(120) != 0
     assert clocks_in(path) > 0
