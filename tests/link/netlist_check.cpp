@@ -23,8 +23,11 @@ int main() try {
 
   Sampler sampler(1);
   const Weights weights = sampler.weights(300);
-  card.load(weights);
-  std::vector<SearchJob> searches(24);
+  std::vector<SearchJob> searches;
+  if (card.identity().can(Capability::Search)) {
+    card.load(weights);
+    searches.resize(24);
+  }
   for (SearchJob& job : searches) {
     const std::string_view fen = testing::kRuleCases[sampler.below(testing::kRuleCases.size())];
     job = sampler.search_job(parse_fen(fen).position, 8, 400);
