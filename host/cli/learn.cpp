@@ -51,7 +51,14 @@ void report(const learn::PieceValues& values, int games, const Path& weights,
   }
 }
 
+void refuse_engine_options(const Globals& globals) {
+  if (globals.offload.mode == Offload::Mode::On || globals.endgames) {
+    throw InputError("learn plays the same games on every card, with no offload and no --endgames");
+  }
+}
+
 void learn_pieces(const LearnArguments& arguments, const Globals& globals) {
+  refuse_engine_options(globals);
   if (globals.weights || globals.threads > 1 || globals.cards.size() > 1) {
     throw InputError(
         "learn pieces starts from equal values, and plays one game at a time, so it "
@@ -69,6 +76,7 @@ void learn_pieces(const LearnArguments& arguments, const Globals& globals) {
 }
 
 void learn_tables(const LearnArguments& arguments, const Globals& globals) {
+  refuse_engine_options(globals);
   learn::TableRun run = arguments.tables;
   run.start = load_weights(globals.weights.value_or("plain"));
   const CardSet cards = globals.open_cards();

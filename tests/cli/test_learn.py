@@ -31,6 +31,23 @@ def test_piece_values_sort_themselves_and_load_through_uci(tmp_path):
         assert f" score cp {round(256 * rook)} " in uci.until("bestmove")[-2]
 
 
+@pytest.mark.parametrize(
+    "method",
+    [
+        ["pieces", "--games", 2, "--depth", 1],
+        ["tables", "--rounds", 1, "--games", 2, "--nodes", 20],
+    ],
+    ids=["pieces", "tables"],
+)
+def test_a_card_that_searches_learns_what_the_emulator_does(method, tmp_path):
+    ask("learn", *method, "-o", tmp_path / "emulator")
+    ask("learn", *method, "-o", tmp_path / "card", "--card", "rtl")
+    assert files_in(tmp_path / "card") == files_in(tmp_path / "emulator")
+    refused = run("learn", *method, "-o", tmp_path / "refused", "--offload", "on")
+    assert refused.returncode == 2
+    assert "no offload" in refused.stderr
+
+
 def test_tables_depend_on_the_seed_and_not_on_the_threads(tmp_path):
     ask(*TABLES, "-o", tmp_path / "one")
     ask(*TABLES, "-o", tmp_path / "three", "--threads", 3)
