@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
-project(quadrille VERSION 0.1.0 LANGUAGES CXX)
+project(quadrille VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Chess coprocessor for open-toolchain FPGAs, and its UCI engine")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -13,6 +14,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 option(QUADRILLE_RTL "Build the RTL simulation, if Verilator is installed" ON)
 option(QUADRILLE_TESTS "Define the tests and benchmarks, if Catch2 is installed" ON)
 
+include(GNUInstallDirs)
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 find_package(Python3 3.10 COMPONENTS Interpreter)
@@ -23,10 +25,10 @@ target_compile_options(quadrille_settings INTERFACE -Wall -Wextra -Wpedantic -Ws
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   target_compile_options(quadrille_settings INTERFACE -Wno-restrict)  # misfires on joined strings
 endif()
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  set(QUADRILLE_X86 ON)
-  target_compile_options(quadrille_settings INTERFACE -mpopcnt)
-endif()
+# For code that goes into the shared library as well as the program.
+add_library(quadrille_shareable INTERFACE)
+target_link_libraries(quadrille_shareable INTERFACE quadrille_settings)
+target_compile_options(quadrille_shareable INTERFACE -fPIC -fno-semantic-interposition)
 
 cmake_host_system_information(RESULT QUADRILLE_CORES QUERY NUMBER_OF_LOGICAL_CORES)
 

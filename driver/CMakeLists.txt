@@ -32,12 +32,13 @@ endforeach()
 file(CONFIGURE OUTPUT own_devices.inc CONTENT "${own_devices}")
 file(CONFIGURE OUTPUT board_revisions.inc CONTENT "${revisions}")
 
-add_library(quadrille_driver
+add_library(quadrille_driver STATIC
   src/attacks.cpp
   src/boards.cpp
   src/card.cpp
   src/codec.cpp
   src/fen.cpp
+  src/hardware.cpp
   src/job.cpp
   src/link/connection.cpp
   src/link/frame.cpp
@@ -56,6 +57,6 @@ add_library(quadrille_driver
   src/usb/link.cpp
   src/weights.cpp
   src/wire_card.cpp)
-set_target_properties(quadrille_driver PROPERTIES OUTPUT_NAME quadrille)
-target_include_directories(quadrille_driver PUBLIC include PRIVATE src ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(quadrille_driver PRIVATE fmt::fmt PkgConfig::usb ZLIB::ZLIB quadrille_settings)
+# Only include/ is installed. The headers in internal/ are for sim/, host/ and the tests.
+target_include_directories(quadrille_driver PUBLIC include internal PRIVATE src ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(quadrille_driver PRIVATE fmt::fmt PkgConfig::usb ZLIB::ZLIB quadrille_shareable)

@@ -1,6 +1,7 @@
 """Builds a board's bitstream, or routes the bare core, and checks its area and clock."""
 
 import argparse
+import hashlib
 import os
 import shutil
 import subprocess
@@ -9,7 +10,7 @@ from pathlib import Path
 
 from boards import PLL, USB_DEVICE, USB_DEVICE_TOOLS, Board, rtl_sources
 from report import Clock, Report, xilinx_area
-from toolchain import FlowError, Toolchain, install
+from toolchain import REQUIREMENTS, FlowError, Toolchain, install, locked
 
 READ_DESIGN = "read_slang --unroll-limit 100000 --threads 1"
 CORE_DEVICE = "--85k --package CABGA381 --speed 6 --freq 60 --seed 1"
@@ -101,9 +102,22 @@ def check_ulpi_pins(clock: Clock) -> None:
         raise FlowError(f"{found} is not within {ULPI_IN_NS} and {ULPI_OUT_NS}: try another seed")
 
 
+def recipe_of(board: Board) -> str:
+    """Changes with anything of the project's that shapes the image."""
+    steps = (Path(__file__), Path(__file__).with_name("boards.py"), REQUIREMENTS)
+    flow = hashlib.sha256(b"".join(path.read_bytes() for path in steps)).hexdigest()
+    return f"{board.build_id():08x} {board.seed} {flow}\n"
+
+
+def is_built(directory: Path, board: Board) -> bool:
+    stamp = directory / "recipe"
+    made = stamp.exists() and (directory / "quadrille.bit").exists()
+    return made and stamp.read_text() == recipe_of(board)
+
+
 def build_bitstream(tools: Toolchain, directory: Path, board: Board) -> None:
+    recipe = recipe_of(board)
     package = board.package()
-    build_id = board.build_id()
     dividers = "-DINPUT_DIVIDER={} -DFEEDBACK_DIVIDER={} -DOUTPUT_DIVIDER={}".format(
         *board.pll_dividers()
     )
@@ -123,7 +137,7 @@ def build_bitstream(tools: Toolchain, directory: Path, board: Board) -> None:
         check_ulpi_pins(timed_clock(report, ULPI_KHZ, board))
     tools.run("ecppack", ["--compress", "routed.config", "packing.bit"], directory, "Packing")
     (directory / "packing.bit").rename(directory / "quadrille.bit")
-    print(f"{directory / 'quadrille.bit'} has build id {build_id:08x}")
+    (directory / "recipe").write_text(recipe)
 
 
 def write_netlist_model(tools: Toolchain, directory: Path, top: str, cells: list[Path]) -> None:
@@ -144,6 +158,7 @@ def main() -> int:
     parser.add_argument("design", help="a board in boards.json, 'core' or 'pcie'")
     parser.add_argument("--output", type=Path, required=True, help="the folder for all designs")
     parser.add_argument("--pinned", action="store_true", help="ignore the tools on PATH")
+    parser.add_argument("--reuse", action="store_true", help="keep an image that is up to date")
     parser.add_argument(
         "--model-with",
         type=Path,
@@ -169,8 +184,12 @@ def main() -> int:
                 tools, directory, Board.named(arguments.design).top, arguments.model_with
             )
         else:
-            build_bitstream(tools, directory, Board.named(arguments.design))
-    except FlowError as error:
+            board = Board.named(arguments.design)
+            with locked(arguments.output / f"{board.name}.lock"):
+                if not (arguments.reuse and is_built(directory, board)):
+                    build_bitstream(tools, directory, board)
+            print(f"{directory / 'quadrille.bit'} has build id {board.build_id():08x}")
+    except (FlowError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
     return 0

@@ -6,6 +6,8 @@ import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 REQUIREMENTS = Path(__file__).with_name("requirements.txt")
@@ -26,23 +28,32 @@ def _recent_on_path(tool: str) -> bool:
     return version is not None and (int(version[1]), int(version[2])) >= OLDEST[tool]
 
 
-def install(environment: Path, requirements: Path, what: str) -> None:
-    """Makes a virtual environment with those packages, unless it is there."""
-    environment.mkdir(parents=True, exist_ok=True)
-    stamp = environment / requirements.name
-    with (environment / "lock").open("w") as lock:
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Waits for any other run that holds this file."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        if stamp.exists() and stamp.read_text() == requirements.read_text():
+        yield
+
+
+def install(environment: Path, requirements: Path, what: str) -> None:
+    """Makes a virtual environment with those packages, unless this Python has made it already."""
+    stamp = environment / requirements.name
+    python = f"{sys.version_info.major}.{sys.version_info.minor}"
+    wanted = f"# Python {python}\n{requirements.read_text()}"
+    with locked(environment.with_suffix(".lock")):
+        if stamp.exists() and stamp.read_text() == wanted:
             return
         print(f"Installing {what} in {environment}", file=sys.stderr)
         pip = str(environment / "bin/pip")
         for command in (
-            [sys.executable, "-m", "venv", str(environment)],
+            [sys.executable, "-m", "venv", "--clear", str(environment)],
             [pip, "install", "--quiet", "--disable-pip-version-check", "-r", str(requirements)],
         ):
             if subprocess.run(command, stdout=sys.stderr, check=False).returncode != 0:
                 raise FlowError(f"could not install the packages in {requirements}")
-        shutil.copy(requirements, stamp)
+        stamp.write_text(wanted)
 
 
 class Toolchain:

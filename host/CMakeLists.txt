@@ -12,6 +12,7 @@ add_library(quadrille_host
   cards/batch.cpp
   cards/card_pool.cpp
   cards/card_set.cpp
+  cards/image_recipe.cpp
   cards/interrupt.cpp
   cards/open_card.cpp
   cards/timed_cards.cpp
@@ -56,6 +57,7 @@ add_library(quadrille_host
   search/dispatcher.cpp
   search/engine.cpp
   search/features.cpp
+  search/material_key.cpp
   search/offload.cpp
   search/searcher.cpp
   search/searcher_endgame.cpp
@@ -79,29 +81,42 @@ target_link_libraries(quadrille_host
   PUBLIC quadrille_sim quadrille_settings fmt::fmt Boost::context Threads::Threads
   PRIVATE ZLIB::ZLIB)
 
-add_executable(quadrille
-  main.cpp
+add_library(quadrille_cli OBJECT
   cli/analyse.cpp
   cli/annotate.cpp
   cli/bench.cpp
   cli/common.cpp
   cli/devices.cpp
   cli/endgame.cpp
+  cli/endgame_build.cpp
   cli/explain.cpp
   cli/flash.cpp
+  cli/globals.cpp
+  cli/grammar.cpp
   cli/learn.cpp
   cli/match.cpp
   cli/moves.cpp
+  cli/output.cpp
   cli/perft.cpp
   cli/play.cpp
   cli/selftest.cpp
   cli/solve.cpp
   cli/trace_files.cpp)
-target_link_libraries(quadrille
-  PRIVATE quadrille_host quadrille_watched CLI11::CLI11 nlohmann_json::nlohmann_json)
-set_source_files_properties(cli/flash.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
-  COMPILE_DEFINITIONS QUADRILLE_BUILD_FOLDER="${PROJECT_BINARY_DIR}")
-set_target_properties(quadrille PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_precompile_headers(quadrille PRIVATE <CLI/CLI.hpp> <nlohmann/json.hpp>)
+target_link_libraries(quadrille_cli
+  PUBLIC quadrille_host quadrille_watched CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_precompile_headers(quadrille_cli PRIVATE <CLI/CLI.hpp> <nlohmann/json.hpp>)
 # Parsing arguments needs no speed, and optimising these two libraries triples the build time.
-target_compile_options(quadrille PRIVATE -O0)
+target_compile_options(quadrille_cli PUBLIC -O0)
+
+add_executable(quadrille main.cpp)
+target_link_libraries(quadrille PRIVATE quadrille_cli)
+target_precompile_headers(quadrille REUSE_FROM quadrille_cli)
+set_target_properties(quadrille PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+file(RELATIVE_PATH data_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/quadrille)
+set_source_files_properties(cards/image_recipe.cpp PROPERTIES
+  COMPILE_DEFINITIONS QUADRILLE_DATA_FROM_PROGRAM="${data_from_program}")
+
+if(NOT QUADRILLE_FLAVOUR)
+  add_subdirectory(package)
+endif()

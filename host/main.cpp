@@ -1,28 +1,13 @@
-#include <fmt/format.h>
-
 #include <iostream>
 
 #include "cards/interrupt.hpp"
 #include "cards/timed_cards.hpp"
-#include "cli/commands.hpp"
+#include "cli/grammar.hpp"
 #include "quadrille/error.hpp"
 #include "uci/server.hpp"
 
 namespace quadrille::cli {
 namespace {
-
-void add_offload_options(CLI::App& app, Offload& offload) {
-  app.add_option_function<std::string>(
-         "--offload",
-         [&offload](const std::string& name) { offload.mode = Offload::mode_named(name); },
-         "Whether to send the card whole subtrees")
-      ->check(CLI::IsMember(
-          std::vector<std::string>(Offload::kModeNames.begin(), Offload::kModeNames.end())));
-  app.add_option("--in-flight", offload.in_flight, "The most subtrees to have out at once")
-      ->transform(whole_number(1, Offload::kMostInFlight));
-  app.add_option("--job-depth", offload.job_depth, "The deepest subtree to send, in plies")
-      ->transform(whole_number(1, wire::kMaxSearchDepth));
-}
 
 /// Shaping the jobs is asking for them.
 void settle_offload(Offload& offload) {
@@ -32,32 +17,6 @@ void settle_offload(Offload& offload) {
     }
     offload.mode = Offload::Mode::On;
   }
-}
-
-void add_global_options(CLI::App& app, Globals& globals) {
-  app.add_option("--card", globals.cards,
-                 "emulator (the default), rtl, timed:BOARD, usb[:SELECTOR] or pcie[:ADDRESS]; may "
-                 "be repeated")
-      ->allow_extra_args(false);
-  app.add_option("--link", globals.link, "For a timed board: uart-3m, uart-12m, usb-hs or pcie");
-  app.add_option_function<std::string>(
-      "--trace",
-      [&](const std::string& path) { globals.traces = std::make_shared<TraceFiles>(path); },
-      "For --card rtl: write every signal to this FST file");
-  add_offload_options(app, globals.offload);
-  app.add_option("--fen", globals.fen, "The position; by default, the start position");
-  app.add_option("--weights", globals.weights, "The evaluation: shipped, plain or a file");
-  app.add_option("--endgames", globals.endgames, "Endgame tables: a folder of them, or one file");
-  app.add_flag("--chess960", globals.chess960, "Write castling as king takes rook");
-  app.add_option("--threads", globals.threads, "Emulator threads")
-      ->transform(whole_number(1, kMostThreads));
-  app.add_option("--timeout-scale", globals.timeout_scale, "Stretch the link's timeouts by this")
-      ->check([](const std::string& text) {
-        const double scale = std::strtod(text.c_str(), nullptr);
-        return scale >= 0.001 && scale <= 1e6 ? "" : quote(text) + " is not from 0.001 to 1000000";
-      });
-  app.add_flag("--json", globals.json, "Print one JSON object");
-  app.set_version_flag("--version", "Quadrille " QUADRILLE_VERSION);
 }
 
 ExitStatus speak_uci(const Globals& globals) {
@@ -73,18 +32,7 @@ ExitStatus speak_uci(const Globals& globals) {
 }
 
 ExitStatus run(int argc, char** argv) {
-  CLI::App app("A chess coprocessor and its engine. With no command, it speaks UCI.", "quadrille");
-  Globals globals;
-  app.fallthrough();
-  app.require_subcommand(0, 1);
-  add_global_options(app, globals);
-  const std::vector<Command> commands = {
-      add_moves(app), add_explain(app),  add_perft(app),   add_analyse(app), add_bench(app),
-      add_solve(app), add_annotate(app), add_play(app),    add_learn(app),   add_endgame(app),
-      add_match(app), add_selftest(app), add_devices(app), add_flash(app)};
-  for (const Command& command : commands) {
-    command.parser->footer("'quadrille --help' lists the options that every command takes.");
-  }
+  auto [app, globals, commands] = Grammar();
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -1,24 +1,22 @@
 find_package(Boost CONFIG REQUIRED COMPONENTS context)
 find_package(PkgConfig REQUIRED)
 
-add_library(quadrille_sim
-  emulator/card_codec.cpp
+add_library(quadrille_emulator STATIC
   emulator/emulator_card.cpp
   emulator/generator.cpp
   emulator/job_search.cpp
   emulator/perft.cpp
   emulator/reply_counter_portable.cpp
-  emulator/run.cpp
-  rtl/rtl_card.cpp
-  timed/costed_core.cpp
-  timed/rtl_core.cpp)
-target_include_directories(quadrille_sim PUBLIC .)
-target_link_libraries(quadrille_sim PUBLIC quadrille_driver PRIVATE quadrille_settings Boost::context)
-
-if(QUADRILLE_X86)
-  target_sources(quadrille_sim PRIVATE emulator/reply_counter_avx2.cpp)
+  emulator/run.cpp)
+target_include_directories(quadrille_emulator PUBLIC . include)
+target_link_libraries(quadrille_emulator PUBLIC quadrille_driver PRIVATE quadrille_shareable Boost::context)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_sources(quadrille_emulator PRIVATE emulator/reply_counter_avx2.cpp)
   set_source_files_properties(emulator/reply_counter_avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
 endif()
+
+add_library(quadrille_sim emulator/card_codec.cpp rtl/rtl_card.cpp timed/costed_core.cpp timed/rtl_core.cpp)
+target_link_libraries(quadrille_sim PUBLIC quadrille_emulator PRIVATE quadrille_settings)
 
 pkg_check_modules(systemc QUIET IMPORTED_TARGET systemc>=2.3.3)
 if(systemc_FOUND)

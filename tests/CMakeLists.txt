@@ -17,6 +17,9 @@ set(cli ${CMAKE_CURRENT_SOURCE_DIR}/cli)
 # Builds all that the tests run. The default target is the product alone.
 add_custom_target(test-programs)
 add_dependencies(test-programs quadrille)
+if(TARGET installables)
+  add_dependencies(test-programs installables)
+endif()
 
 add_library(test_support EXCLUDE_FROM_ALL support/reference_card.cpp)
 target_include_directories(test_support PUBLIC .)

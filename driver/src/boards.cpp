@@ -18,6 +18,14 @@ constexpr std::array kOwnDevices = {
 
 std::span<const BoardRevision> board_revisions() { return kRevisions; }
 
+std::set<std::string_view> board_names() {
+  std::set<std::string_view> names;
+  for (const BoardRevision& revision : kRevisions) {
+    names.insert(revision.board);
+  }
+  return names;
+}
+
 const OwnDevice* own_device(int vendor_id, int product_id) {
   const auto* const found = std::ranges::find_if(kOwnDevices, [&](const OwnDevice& each) {
     return each.vendor_id == vendor_id && each.product_id == product_id;

@@ -155,8 +155,7 @@ std::string board_field(const Position& position) {
       text += '/';
     }
     if (const Kind kind = position.kind_at(square); kind != NoKind) {
-      text +=
-          in_case_of(contains(position.pieces(White), square) ? White : Black, kPieceLetters[kind]);
+      text += in_case_of(position.color_at(square), kPieceLetters[kind]);
     } else if (!text.empty() && text.back() >= '1' && text.back() <= '7') {
       ++text.back();
     } else {

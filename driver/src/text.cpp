@@ -19,6 +19,14 @@ std::vector<std::string_view> split_words(std::string_view text) {
   return words;
 }
 
+std::string in_small_letters(std::string_view text) {
+  std::string small;
+  for (const unsigned char letter : text) {
+    small += static_cast<char>(std::tolower(letter));
+  }
+  return small;
+}
+
 bool same_ignoring_case(std::string_view a, std::string_view b) {
   return std::ranges::equal(
       a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });

@@ -15,7 +15,7 @@ WireCard::WireCard(std::unique_ptr<Transport> transport)
   identity_ = job.identity;
 
   const int queued = identity_.queue_words / (1 + wire::GenerateRequest::kWords);
-  const int tags = std::clamp(identity_.lanes * identity_.contexts + queued, 1, wire::kTagCount);
+  const int tags = std::clamp(identity_.all_contexts() + queued, 1, wire::kTagCount);
   in_flight_.resize(tags);
   for (int tag = 1; tag < tags; ++tag) {
     free_tags_.push_back(tag);
@@ -110,7 +110,7 @@ void WireCard::enqueue(AnyJob job) {
 /// Each job that has a context has left the queue, unless weights are holding all of them back.
 bool WireCard::has_room(int words) const {
   constexpr int kShortestJob = 1 + wire::PerftRequest::kWords;
-  const int running = weights_in_flight_ > 0 ? 0 : identity_.lanes * identity_.contexts;
+  const int running = weights_in_flight_ > 0 ? 0 : identity_.all_contexts();
   return words_in_flight_ == 0 ||
          words_in_flight_ + words <= identity_.queue_words + running * kShortestJob;
 }

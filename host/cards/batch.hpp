@@ -36,7 +36,7 @@ void run_batch(const CardSet& cards, std::span<SomeJob> jobs, const Progress& pr
   on_threads(cards.size(), [&](int index) {
     Card& card = cards[index];
     // Twice the contexts, so that a job is waiting whenever one ends.
-    const int least_window = 2 * card.identity().lanes * card.identity().contexts;
+    const int least_window = 2 * card.identity().all_contexts();
     int window = least_window;
     std::vector<const SomeJob*> in_flight;
     do {

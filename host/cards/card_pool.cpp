@@ -57,7 +57,7 @@ void CardPool::assign(SomeJob& job) {
   guarded([&] {
     Member& member = *std::ranges::min_element(members_, {}, [](const Member& each) {
       const Identity& card = each.card->identity();
-      return static_cast<double>(each.jobs.size()) / (card.lanes * card.contexts);
+      return static_cast<double>(each.jobs.size()) / card.all_contexts();
     });
     member.card->submit(job);
     member.jobs.push_back(&job);

@@ -42,7 +42,7 @@ int CardSet::lanes() const {
 int CardSet::contexts() const {
   int contexts = 0;
   for (const auto& card : cards_) {
-    contexts += card->identity().lanes * card->identity().contexts;
+    contexts += card->identity().all_contexts();
   }
   return contexts;
 }

@@ -4,7 +4,7 @@
 
 #include "cards/interrupt.hpp"
 #include "cards/timed_cards.hpp"
-#include "emulator/emulator_card.hpp"
+#include "quadrille/emulator.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/pcie.hpp"
 #include "quadrille/text.hpp"
@@ -64,7 +64,7 @@ std::unique_ptr<Card> open_card(std::string_view name, const CardOptions& option
   if (name == "rtl") {
     return options.open_rtl ? options.open_rtl() : open_rtl_card();
   }
-  return std::make_unique<EmulatorCard>();
+  return open_emulator();
 }
 
 }  // namespace quadrille

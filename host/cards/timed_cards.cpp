@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <set>
 
 #include "cards/card_pool.hpp"
 #include "quadrille/error.hpp"
@@ -23,13 +22,9 @@ timed::Slot slot_named(std::string_view name) {
   board.remove_suffix(rtl ? kRtlSuffix.size() : 0);
   const auto revision = std::ranges::find(board_revisions(), board, &BoardRevision::board);
   if (revision == board_revisions().end()) {
-    std::set<std::string_view> boards;
-    for (const BoardRevision& each : board_revisions()) {
-      boards.insert(each.board);
-    }
     throw InputError(
         fmt::format("unknown card {}: choose timed:BOARD, timed:BOARD:rtl or {}, where BOARD is {}",
-                    quote(name), kHostAlone, fmt::join(boards, " or ")));
+                    quote(name), kHostAlone, fmt::join(board_names(), " or ")));
   }
   const auto* const link = std::ranges::find_if(timed::kLinks, [&](const timed::Link& each) {
     return each.kind != timed::Link::Kind::Pcie && each.baud == revision->fast_baud;
@@ -48,15 +43,19 @@ void check_timed_name(std::string_view name) {
   }
 }
 
+std::vector<std::string_view> link_names() {
+  std::vector<std::string_view> names(timed::kLinks.size());
+  std::ranges::transform(timed::kLinks, names.begin(), &timed::Link::name);
+  return names;
+}
+
 const timed::Link& link_named(std::string_view name) {
-  std::vector<std::string_view> names;
-  for (const timed::Link& link : timed::kLinks) {
-    if (link.name == name) {
-      return link;
-    }
-    names.push_back(link.name);
+  const auto* const link = std::ranges::find(timed::kLinks, name, &timed::Link::name);
+  if (link == timed::kLinks.end()) {
+    throw InputError(
+        fmt::format("unknown link {}: choose {}", quote(name), fmt::join(link_names(), ", ")));
   }
-  throw InputError(fmt::format("unknown link {}: choose {}", quote(name), fmt::join(names, ", ")));
+  return *link;
 }
 
 void check_link(std::span<const std::string> names, const std::optional<std::string>& link) {

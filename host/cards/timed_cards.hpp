@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "quadrille/card.hpp"
 #include "timed/platform.hpp"
@@ -20,6 +21,7 @@ inline bool is_timed(std::string_view name) {
 
 /// Each throws InputError, with the names to choose from.
 void check_timed_name(std::string_view name);
+std::vector<std::string_view> link_names();
 const timed::Link& link_named(std::string_view name);
 /// Throws InputError if there is a link, unless it is known and every card is a timed board.
 void check_link(std::span<const std::string> names, const std::optional<std::string>& link);

@@ -1,10 +1,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <filesystem>
-
 #include "cli/commands.hpp"
-#include "endgame/builder.hpp"
+#include "cli/endgame_build.hpp"
 #include "endgame/census.hpp"
 #include "endgame/folder.hpp"
 #include "os/output_file.hpp"
@@ -16,129 +14,11 @@ namespace {
 using endgame::Material;
 using endgame::Table;
 using endgame::Tables;
-using Path = std::filesystem::path;
 
 struct EndgameArguments {
   std::string ending;
   std::optional<std::string> output;
 };
-
-std::unique_ptr<Table> build_table(const Material& material, const Tables& sequels,
-                                   const CardSet& cards) {
-  ProgressLine progress("building " + material.name());
-  return endgame::build(material, sequels, cards, progress.callback());
-}
-
-// ---- build ----
-
-/// Where a table goes, and where its sequels are kept. It creates that folder.
-std::pair<Path, Path> file_and_folder(const Material& material,
-                                      const std::optional<std::string>& output,
-                                      const Globals& globals) {
-  std::error_code error;
-  Path path = output.value_or(globals.endgames.value_or(""));
-  if (!output && is_regular_file(path, error)) {
-    path = path.parent_path();
-  }
-  if (!output || !path.has_filename() || is_directory(path, error)) {
-    path /= endgame::file_name(material);
-  }
-  if (const auto named = endgame::material_named_by(path); named && named != material) {
-    throw InputError(fmt::format("{} is the name for the table of {}, not of {}", path.string(),
-                                 named->name(), material.name()));
-  }
-  const Path folder = is_other(status(path, error)) ? "" : path.parent_path();
-  if (!folder.empty() && !create_directories(folder, error) && error) {
-    throw InputError(
-        fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
-  }
-  return {path, folder};
-}
-
-Json census_json(const endgame::Census& census) {
-  Json counts = {{"draw", census.draws}};
-  for (const Color winner : {White, Black}) {
-    for (const auto& [moves, positions] : census.mates[winner]) {
-      counts[fmt::format("{}{}", winner == White ? "" : "-", moves)] = positions;
-    }
-  }
-  return counts;
-}
-
-void print_censuses(const std::array<endgame::Census, 2>& by_mover) {
-  constexpr std::string_view kRow = "{:<18}{:>15}{:>15}\n";
-  fmt::print(kRow, "", "White to move", "Black to move");
-  fmt::print(kRow, "Draw", by_mover[White].draws, by_mover[Black].draws);
-  for (const Color winner : {White, Black}) {
-    std::map<int, std::array<std::uint64_t, 2>> rows;
-    for (const Color mover : {White, Black}) {
-      for (const auto& [moves, positions] : by_mover[mover].mates[winner]) {
-        rows[moves][mover] = positions;
-      }
-    }
-    for (const auto& [moves, positions] : rows) {
-      fmt::print(kRow, fmt::format("{} mates in {}", color_name(winner), moves), positions[White],
-                 positions[Black]);
-    }
-  }
-}
-
-int longest_mate(const std::array<endgame::Census, 2>& by_mover) {
-  int longest = 0;
-  for (const Color mover : {White, Black}) {
-    const auto& mates = by_mover[mover].mates[mover];
-    longest = std::max(longest, mates.empty() ? 0 : mates.rbegin()->first);
-  }
-  return longest;
-}
-
-void run_build(const EndgameArguments& arguments, const Globals& globals) {
-  globals.refuse_fen("endgame build");
-  const Material material = Material::parse(arguments.ending);
-  const CardSet cards = globals.open_cards();
-  Path path;
-  Path folder;
-  std::tie(path, folder) = file_and_folder(material, arguments.output, globals);
-  const Stopwatch stopwatch;
-  Tables sequels;
-  std::vector<std::string> files;
-  const auto build_into = [&](const Material& ending, const Path& target) {
-    // A path that cannot be written is refused before the work, and leaves no file during it.
-    { const ReplacedFile trial(target); }
-    std::unique_ptr<Table> table = build_table(ending, sequels, cards);
-    replace_file(target, table->bytes());
-    files.push_back(target);
-    if (!globals.json) {
-      fmt::print("Wrote {} to {}: {} bytes\n", ending.name(), target.string(),
-                 table->bytes().size());
-      std::fflush(stdout);
-    }
-    return table;
-  };
-  for (const Material& sequel : material.sequels()) {
-    endgame::supply(sequels, sequel, folder, [&](const Material& missing) {
-      return build_into(missing, folder / endgame::file_name(missing));
-    });
-  }
-  const std::unique_ptr<Table> table = build_into(material, path);
-
-  const std::array by_mover = {take_census(*table, White), take_census(*table, Black)};
-  if (globals.json) {
-    Json object = {{"ending", material.name()},
-                   {"files", files},
-                   {"longest_mate", longest_mate(by_mover)},
-                   {"white_to_move", census_json(by_mover[White])},
-                   {"black_to_move", census_json(by_mover[Black])},
-                   {"seconds", stopwatch.seconds()}};
-    add_cycles(cards, object);
-    print_json(object);
-  } else {
-    print_censuses(by_mover);
-    print_cycles(cards);
-  }
-}
-
-// ---- probe and export ----
 
 /// Those that `--endgames` names; or else those in this folder, with any that it lacks built.
 std::shared_ptr<const Tables> tables_with(const Material& material, const Globals& globals) {
@@ -246,8 +126,10 @@ Command add_endgame(CLI::App& app) {
   return {parser, [arguments, build, probe](const Globals& globals) {
             if (probe->parsed()) {
               run_probe(globals);
+            } else if (build->parsed()) {
+              run_endgame_build(arguments->ending, arguments->output, globals);
             } else {
-              (build->parsed() ? run_build : run_export)(*arguments, globals);
+              run_export(*arguments, globals);
             }
             return Success;
           }};

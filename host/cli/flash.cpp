@@ -2,10 +2,9 @@
 #include <fmt/ranges.h>
 
 #include <filesystem>
-#include <set>
 
+#include "cards/image_recipe.hpp"
 #include "cli/commands.hpp"
-#include "os/process.hpp"
 #include "quadrille/boards.hpp"
 #include "quadrille/error.hpp"
 
@@ -18,14 +17,6 @@ struct FlashArguments {
   bool permanent = false;
   bool dry_run = false;
 };
-
-std::set<std::string_view> board_names() {
-  std::set<std::string_view> names;
-  for (const BoardRevision& revision : board_revisions()) {
-    names.insert(revision.board);
-  }
-  return names;
-}
 
 std::vector<BoardRevision> revisions_of(std::string_view board) {
   std::vector<BoardRevision> revisions;
@@ -84,31 +75,30 @@ CommandLine loader_command(const FlashArguments& arguments, const std::string& i
   return command;
 }
 
-void build_image(const std::string& board) {
-  if (!run_program(
-          {"cmake", "--build", QUADRILLE_BUILD_FOLDER, "--target", "bitstream-" + board})) {
-    throw std::runtime_error("the bitstream did not build, so nothing was loaded");
-  }
-}
-
 ExitStatus run_flash(const FlashArguments& arguments, const Globals& globals) {
   globals.refuse_fen("flash");
   const std::vector<BoardRevision> revisions = revisions_of(arguments.board);
   if (globals.cards.size() > 1) {
     throw InputError("flash loads one board at a time");
   }
-  const std::string image = std::filesystem::absolute(arguments.image.value_or(
-      fmt::format("{}/firmware/{}/quadrille.bit", QUADRILLE_BUILD_FOLDER, arguments.board)));
+  if (globals.cards != Globals().cards && !usb_selector(globals.cards.front())) {
+    throw InputError("flash loads a board on USB, so --card must be usb or usb:SELECTOR");
+  }
+  const ImageRecipe recipe = arguments.image
+                                 ? ImageRecipe{{}, std::filesystem::absolute(*arguments.image)}
+                                 : image_recipe(arguments.board);
 
   std::optional<usb::Device> device = choose_device(revisions, globals);
   if (!arguments.dry_run && !arguments.image) {
     if (!device) {
       warn("no board is plugged in yet");
     }
-    build_image(arguments.board);
+    if (!run_program(recipe.command)) {
+      throw std::runtime_error("the bitstream did not build, so nothing was loaded");
+    }
     device = choose_device(revisions, globals);
   }
-  const CommandLine command = loader_command(arguments, image, revisions, device);
+  const CommandLine command = loader_command(arguments, recipe.image, revisions, device);
   if (!arguments.dry_run) {
     fmt::print(stderr, "{}\n", shell_text(command));
     if (!run_program(command)) {

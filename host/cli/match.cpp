@@ -55,7 +55,7 @@ match::Entry entry_of(const Side& side, const Globals& globals) {
     entry.name = *side.command;
   } else {
     const CommandLine flags = globals.engine_flags();
-    entry.command = {std::filesystem::read_symlink("/proc/self/exe")};
+    entry.command = {own_program()};
     entry.command.insert(entry.command.end(), flags.begin(), flags.end());
     entry.name = flags.empty() ? "Quadrille" : "Quadrille " + shell_text(flags);
   }

@@ -76,8 +76,7 @@ std::optional<Material> Material::of(const Position& position) {
   }
   std::vector<Man> men;
   for (const Square square : Squares(position.occupied() ^ position.pieces(King))) {
-    men.push_back(
-        {contains(position.pieces(White), square) ? White : Black, position.kind_at(square)});
+    men.push_back({position.color_at(square), position.kind_at(square)});
   }
   return Material(men);
 }

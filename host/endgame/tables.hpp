@@ -24,7 +24,7 @@ class Tables {
   [[nodiscard]] int size() const { return static_cast<int>(tables_.size()); }
 
   [[nodiscard]] bool covers(const Position& position) const {
-    return std::popcount(position.occupied()) <= kMostMen && position.castling_rooks() == 0 &&
+    return at_most(kMostMen, position.occupied()) && position.castling_rooks() == 0 &&
            (table_for(position) != nullptr || is_dead(position));
   }
 
@@ -60,8 +60,7 @@ class Tables {
   [[nodiscard]] const Table* table_for(const Position& position) const {
     int key = 0;
     for (const Square square : Squares(position.occupied() ^ position.pieces(King))) {
-      key = key * kDigits + digit(contains(position.pieces(White), square) ? White : Black,
-                                  position.kind_at(square));
+      key = key * kDigits + digit(position.color_at(square), position.kind_at(square));
     }
     return by_key_[key];
   }

@@ -115,7 +115,7 @@ std::vector<PieceValues> learn_piece_values(const PieceRun& run, Card& card,
                                             const Progress& progress) {
   Journal journal(journal_path, fmt::format("pieces --games {} --depth {} --seed {}", run.games,
                                             run.depth, run.seed));
-  Engine engine(Weights(), 1);
+  Engine engine(Weights(), 1, kSameOnEveryCard);
   // The other features assume what pieces, moves or checks are worth.
   engine.set_features({Feature::NullWindows, Feature::History});
   std::vector<PieceValues> history = {{1, 1, 1, 1, 1}};

@@ -67,7 +67,7 @@ class Learner {
     std::vector<PlayedGame> games(count);
     std::atomic<int> next = 0;
     on_threads(cards_.size(), [&](int card) {
-      Engine engine(weights, 1);
+      Engine engine(weights, 1, kSameOnEveryCard);
       // These are for deeper searches than a run can afford, and a fit wants plain scores.
       engine.set_features(Features::all().without(
           {Feature::Aspiration, Feature::NullMove, Feature::SingularExtension, Feature::Correction,

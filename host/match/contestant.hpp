@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "os/child.hpp"
-#include "quadrille/seconds.hpp"
+#include "quadrille/timing.hpp"
 #include "search/score.hpp"
 
 namespace quadrille::match {

@@ -65,23 +65,21 @@ class Match {
  private:
   void recall() {
     Pair pair;
-    read_pgn(
-        *plan_.pgn_path, CastlingLetters::Outermost, [](const std::string& /*warning*/) {},
-        [&](PgnGame& game) {
-          const int number = parse_integer<int>(game.tag("Round").value_or("")).value_or(0) - 1;
-          const int white = number % 2;
-          if (number < 0 || game.tag(kTermsTag) != terms_of(plan_) || game.result == "*" ||
-              game.tag("White") != plan_.entries[white].name ||
-              game.tag("Black") != plan_.entries[1 - white].name) {
-            throw InputError("this game is not from the same match; choose another PGN file");
-          }
-          pair[white] = std::move(game);
-          if (white == 1 && pair[0].tag("Round") == std::to_string(number) &&
-              number / 2 < plan_.pairs && !taken_[number / 2]) {
-            taken_[number / 2] = true;
-            count(pair);
-          }
-        });
+    read_pgn(*plan_.pgn_path, CastlingLetters::Outermost, warn_nobody, [&](PgnGame& game) {
+      const int number = parse_integer<int>(game.tag("Round").value_or("")).value_or(0) - 1;
+      const int white = number % 2;
+      if (number < 0 || game.tag(kTermsTag) != terms_of(plan_) || game.result == "*" ||
+          game.tag("White") != plan_.entries[white].name ||
+          game.tag("Black") != plan_.entries[1 - white].name) {
+        throw InputError("this game is not from the same match; choose another PGN file");
+      }
+      pair[white] = std::move(game);
+      if (white == 1 && pair[0].tag("Round") == std::to_string(number) &&
+          number / 2 < plan_.pairs && !taken_[number / 2]) {
+        taken_[number / 2] = true;
+        count(pair);
+      }
+    });
   }
 
   void count(const Pair& pair) {

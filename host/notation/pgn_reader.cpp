@@ -121,8 +121,7 @@ class GameReader {
         append_comment(game_.comment, lexer_.take().text);
         continue;
       }
-      std::string name = lexer_.peek().text;
-      std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
+      const std::string name = in_small_letters(lexer_.peek().text);
       if (!names.insert(name).second && (name == "event" || lexer_.peek().after_blank_line)) {
         break;  // this game has no moves, and the tag is the next one's
       }

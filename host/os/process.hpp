@@ -2,12 +2,17 @@
 
 #include <sys/types.h>
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
 namespace quadrille {
 
 using CommandLine = std::vector<std::string>;
+
+inline std::filesystem::path own_program() {
+  return std::filesystem::read_symlink("/proc/self/exe");
+}
 
 /// The command as a shell would need it typed. Nothing here runs a shell.
 std::string shell_text(const CommandLine& command);

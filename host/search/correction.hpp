@@ -4,6 +4,7 @@
 #include <array>
 
 #include "search/history.hpp"
+#include "search/material_key.hpp"
 #include "search/score.hpp"
 
 namespace quadrille {
@@ -48,13 +49,8 @@ class Correction {
       return slot(position.pieces(color) & ~pawns,
                   position.pieces(color) & position.straight_sliders());
     };
-    std::uint64_t material = 0;
-    for (const Kind kind : {Pawn, Knight, Bishop, Rook, Queen}) {
-      material = material << 8U | std::popcount(position.pieces(White, kind)) << 4U |
-                 std::popcount(position.pieces(kind));
-    }
     return {slot(pawns, pawns & position.pieces(White)), officers(White), officers(Black),
-            slot(material, 0), slot(approach[0], approach[1])};
+            slot(material_key(position), 0), slot(approach[0], approach[1])};
   }
 
   std::array<std::array<std::array<std::int16_t, 2>, 1U << kSlotBits>, kTraits> errors_{};

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "emulator/emulator_card.hpp"
+#include "quadrille/emulator.hpp"
 #include "timed/host_generator.hpp"
 
 namespace quadrille {
@@ -15,15 +15,12 @@ std::unique_ptr<Card> host_generator(ModelledTime* time) {
   if (time != nullptr) {
     return std::make_unique<timed::HostGenerator>(time);
   }
-  return std::make_unique<EmulatorCard>();
+  return open_emulator();
 }
 
 /// How sure it is that the fork's next move must be searched; 0 if it is too soon to start it.
 int promise(const Fork& fork) {
   const Visit& visit = fork.visit;
-  if (fork.exhausted) {
-    return 0;
-  }
   if (visit.moves_scored == 0) {
     return visit.role == Role::All && visit.eager ? 1 : 0;
   }
@@ -36,9 +33,8 @@ Crew::Crew(Card& card, const OffloadPlan& plan, const Weights& weights, SearchCo
            Strand::Body help)
     : plan_(plan),
       control_(control),
-      time_(card.modelled_time()),
       help_(std::move(help)),
-      generator_(host_generator(time_)),
+      generator_(host_generator(card.modelled_time())),
       dispatcher_(card, weights) {}
 
 void Crew::run(Strand::Body lead) {
@@ -64,11 +60,9 @@ void Crew::fail(const CardError& error) {
   control_.stop();
 }
 
-Crew::Hand& Crew::hire(Strand::Body body) {
-  Hand& hand = hands_.emplace_back();
-  hand.strand.emplace(*generator_, std::move(body));
-  charge(costs::kStrand);
-  return hand;
+void Crew::hire(Strand::Body body) {
+  hands_.emplace_back().strand.emplace(*generator_, std::move(body));
+  control_.spend(costs::kStrand);
 }
 
 void Crew::take_turn() {
@@ -96,7 +90,7 @@ void Crew::take_turn() {
 
 void Crew::resume(int index) {
   running_ = index;
-  charge(costs::kSwitch);
+  control_.spend(costs::kSwitch);
   hands_[index].strand->resume();
 }
 
@@ -139,7 +133,7 @@ void Crew::collect(bool wait) {
 void Crew::send(SearchJob& job) {
   Hand& hand = hands_[running_];
   hand.answered = false;
-  charge(costs::kJob);
+  control_.spend(costs::kJob);
   try {
     dispatcher_.send(job, running_);
   } catch (const CardError& error) {
@@ -194,7 +188,7 @@ bool Crew::start_helper() {
   hands_[index].fork = fork;
   fork->helpers.push_back(index);
   make_ready(index);
-  charge(costs::kFork);
+  control_.spend(costs::kFork);
   return true;
 }
 
@@ -273,12 +267,6 @@ void Crew::leave(Fork* outer) {
     stale = stale || fork->cut;
   }
   hand.strand->set_interrupted(stale);
-}
-
-void Crew::charge(Seconds work) const {
-  if (time_ != nullptr) {
-    time_->spend(work);
-  }
 }
 
 }  // namespace quadrille

@@ -80,7 +80,7 @@ class Crew {
     bool answered = false;
   };
 
-  Hand& hire(Strand::Body body);
+  void hire(Strand::Body body);
   void take_turn();
   void resume(int index);
   void wait(State state);
@@ -92,11 +92,9 @@ class Crew {
   void cut(Fork& fork);
   void interrupt(int index);
   void leave(Fork* outer);
-  void charge(Seconds work) const;
 
   OffloadPlan plan_;
   SearchControl& control_;
-  ModelledTime* time_;
   Strand::Body help_;
   std::unique_ptr<Card> generator_;  ///< the host's own
   std::deque<Hand> hands_;           ///< the leader first

@@ -10,13 +10,6 @@ namespace quadrille {
 /// Round figures for pruning, which do not follow the loaded weights. A king never is taken.
 inline constexpr std::array<int, King + 1> kExchangeValue = {0, 100, 320, 320, 500, 950, 0};
 
-inline Kind victim_of(const Position& position, FlaggedMove move) {
-  if (!move.capture()) {
-    return NoKind;
-  }
-  return move.en_passant() ? Pawn : position.kind_at(move.move().to());
-}
-
 /// For a move with no flags, or none.
 inline bool takes_a_man(const Position& position, Move move) {
   return move && contains(position.pieces(!position.mover()), move.to());

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "quadrille/move.hpp"
-#include "quadrille/seconds.hpp"
+#include "quadrille/timing.hpp"
 #include "search/score.hpp"
 
 namespace quadrille {

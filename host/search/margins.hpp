@@ -13,8 +13,13 @@ namespace quadrille::margins {
 inline constexpr int kDeepestPruning = 7;
 /// After this many plies, quiescence only recaptures, so that a board full of queens comes to rest.
 inline constexpr int kWideQuiescencePlies = 6;
+inline constexpr int kFirstNullMoveDepth = 3;
 inline constexpr int kFirstVerifiedDepth = 10;
+inline constexpr int kFirstReducedDepth = 3;
+/// From here, a node with no hash move is searched a ply less deeply.
+inline constexpr int kFirstUnguidedDepth = 4;
 inline constexpr int kFirstSingularDepth = 6;
+inline constexpr int kStalestSingular = 3;  ///< how much shallower the hash move's entry may be
 /// A hash move that leads by this much more is extended twice.
 inline constexpr Score kDoublySingular = 25;
 inline constexpr int kMostDoubleExtensions = 6;  ///< on one path

@@ -7,7 +7,7 @@
 namespace quadrille {
 namespace {
 
-/// A context takes 9 ms over this many, by when the host has seldom anything else left to do.
+/// A context takes some 7 ms over this many, by when the host has seldom anything else left to do.
 constexpr int kJobNodes = 20'000;
 /// The host ends a shallower search before a link could have answered much.
 constexpr int kShallowestRace = 10;
@@ -44,8 +44,7 @@ bool Offload::applies_to(const Card& card) const {
 OffloadPlan plan_offload(const Offload& asked, const Card& card, const Limits& limits) {
   const auto pace = card.pace();
   // Half as many again as the contexts, so that a job is on its way whenever one ends.
-  const int in_flight =
-      asked.in_flight.value_or(3 * card.identity().lanes * card.identity().contexts / 2);
+  const int in_flight = asked.in_flight.value_or(3 * card.identity().all_contexts() / 2);
   const bool insists = asked.job_depth || (asked.mode == Offload::Mode::On && !limits.mate &&
                                            limits.depth < kShallowestRace);
   const int depth = asked.job_depth.value_or(Offload::kPlainJobDepth);

@@ -10,7 +10,7 @@
 
 namespace quadrille {
 
-/// Only the emulator has neither a link nor a clock. Its jobs run on the host's own thread.
+/// True for `timed:host` too. Neither has a link or a clock: jobs run on the host's own thread.
 inline bool is_emulator(const Card& card) { return !card.pace() && !card.cycles(); }
 
 /// What the user asks for. What is left out follows the card and its link.
@@ -30,6 +30,9 @@ struct Offload {
   /// Throws CardError if offload is on and the card cannot search.
   [[nodiscard]] bool applies_to(const Card& card) const;
 };
+
+/// For work whose result must not depend on the card.
+inline constexpr Offload kSameOnEveryCard = {.mode = Offload::Mode::Off};
 
 struct OffloadPlan {
   int in_flight = 1;

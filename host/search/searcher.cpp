@@ -165,7 +165,8 @@ Score Searcher::search(int ply, int depth, Window window, Role role, Move exclud
     if (const auto score = test_singularity(visit, *entry)) {
       return *score;
     }
-  } else if (uses(Feature::Reductions) && depth >= 4 && role != Role::All && !excluded) {
+  } else if (uses(Feature::Reductions) && depth >= margins::kFirstUnguidedDepth &&
+             role != Role::All && !excluded) {
     // With no move to try first, a shallower search finds one more cheaply.
     --visit.depth;
   }
@@ -190,8 +191,8 @@ Score Searcher::search(int ply, int depth, Window window, Role role, Move exclud
 
 inline std::optional<Score> Searcher::test_singularity(Visit& visit, const Entry& entry) {
   if (!uses(Feature::SingularExtension) || visit.depth < margins::kFirstSingularDepth ||
-      entry.depth < visit.depth - 3 || entry.bound == Bound::Upper || is_mate(entry.score) ||
-      visit.ply >= 2 * root_depth_) {
+      entry.depth < visit.depth - margins::kStalestSingular || entry.bound == Bound::Upper ||
+      is_mate(entry.score) || visit.ply >= 2 * root_depth_) {
     return std::nullopt;
   }
   const Score bar = grades_.plus(entry.score, -margins::singular_lead(visit.depth));
@@ -256,8 +257,9 @@ inline std::optional<Score> Searcher::settle_by_standing(const Visit& visit, Sco
 inline std::optional<Score> Searcher::try_null_move(const Visit& visit, Score lead) {
   const Node& node = path_[visit.ply];
   const Score beta = visit.window.beta;
-  if (!uses(Feature::NullMove) || lead < 0 || visit.depth < 3 || node.approach[0] == kNoArrival ||
-      visit.ply == verifying_ply_ || !has_pieces(node.position())) {
+  if (!uses(Feature::NullMove) || lead < 0 || visit.depth < margins::kFirstNullMoveDepth ||
+      node.approach[0] == kNoArrival || visit.ply == verifying_ply_ ||
+      !has_pieces(node.position())) {
     return std::nullopt;
   }
   path_.pass(visit.ply);

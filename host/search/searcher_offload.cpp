@@ -49,9 +49,8 @@ void Searcher::search_in_crew(Visit& visit) {
                     visit.role != Role::Principal && !visit.excluded && visit.hash_extension == 0 &&
                     visit.ply + wire::kMaxSearchPly <= kMaxPly;
   // A job knows no endgame table, and here one is a capture away.
-  const bool near_endgames =
-      shared_.endgames != nullptr &&
-      std::popcount(path_[visit.ply].position().occupied()) <= endgame::kMostMen + 1;
+  const bool near_endgames = shared_.endgames != nullptr &&
+                             at_most(endgame::kMostMen + 1, path_[visit.ply].position().occupied());
   if (fits && !near_endgames && run_errand(visit)) {
     return;
   }

@@ -63,7 +63,7 @@ class Selector {
   [[nodiscard]] int reduction(const Visit& visit, FlaggedMove move) const {
     using margins::kPly;
     const bool principal = visit.role == Role::Principal;
-    if (!features_.has(Feature::Reductions) || visit.depth < 3 ||
+    if (!features_.has(Feature::Reductions) || visit.depth < margins::kFirstReducedDepth ||
         visit.moves_tried < (principal ? 2 : 1)) {
       return 0;
     }

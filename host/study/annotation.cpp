@@ -45,14 +45,6 @@ void set_eval(std::string& comment, Score score, Color mover) {
   }
 }
 
-/// The score of the same line one ply later, for the other side.
-Score after_first_move(Score score) {
-  if (!is_mate(score)) {
-    return -score;
-  }
-  return score > 0 ? -score - 1 : -score + 1;
-}
-
 void add_better_line(PgnMove& played, const SearchResult& best, Color mover) {
   if (std::ranges::any_of(played.variations, [&](const PgnLine& variation) {
         return variation.front().move == best.best_move();
@@ -63,7 +55,7 @@ void add_better_line(PgnMove& played, const SearchResult& best, Color mover) {
   for (std::size_t ply = 0; ply < std::min(best.line.size(), kBetterLinePlies); ++ply) {
     line.push_back({.move = best.line[ply]});
   }
-  set_eval(line.front().comment, after_first_move(best.score), !mover);
+  set_eval(line.front().comment, nearer_mate(-best.score, 1), !mover);
 }
 
 void judge(PgnMove& played, Score score, const SearchResult& best, Color mover,

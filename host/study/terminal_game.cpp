@@ -41,14 +41,6 @@ std::optional<std::string> read_command(std::istream& in) {
   return fmt::format("{}", fmt::join(split_words(line), " "));
 }
 
-std::string in_small_letters(std::string_view text) {
-  std::string small;
-  for (const unsigned char letter : text) {
-    small += static_cast<char>(std::tolower(letter));
-  }
-  return small;
-}
-
 std::string diagram(const Position& position, Color viewer) {
   const auto seen = [&](int row, int column) {
     return viewer == White ? square_at(column, 7 - row) : square_at(7 - column, row);

@@ -1,8 +1,11 @@
 #include "emulator/emulator_card.hpp"
 
 #include "emulator/generator.hpp"
+#include "quadrille/emulator.hpp"
 
 namespace quadrille {
+
+std::unique_ptr<Card> open_emulator() { return std::make_unique<EmulatorCard>(); }
 
 EmulatorCard::EmulatorCard()
     : identity_{.protocol_version = wire::kProtocolVersion,

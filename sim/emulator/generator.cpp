@@ -5,6 +5,7 @@
 
 #include "emulator/check_flags.hpp"
 #include "emulator/legality.hpp"
+#include "quadrille/processor.hpp"
 
 namespace quadrille::emulator {
 namespace {
@@ -278,7 +279,7 @@ class Generator {
 
 }  // namespace
 
-void generate(GenerateJob& job) {
+QUADRILLE_FOR_EACH_PROCESSOR void generate(GenerateJob& job) {
   Generator(job).run();
   job.status = Status::Ok;
   job.done = true;

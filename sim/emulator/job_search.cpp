@@ -13,10 +13,6 @@ namespace {
 constexpr std::array<Score, King> kPrize = {
     0, wire::kPawnPrize, wire::kMinorPrize, wire::kMinorPrize, wire::kRookPrize, wire::kQueenPrize};
 
-Kind victim_of(const Position& position, FlaggedMove move) {
-  return move.en_passant() ? Pawn : position.kind_at(move.move().to());
-}
-
 /// Whether the mover can legally take the piece on `square`, other than en passant.
 bool can_take(const Position& position, Square square) {
   const Bitboard attackers = position.attackers(position.mover(), square, position.occupied());

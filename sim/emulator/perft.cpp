@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "emulator/legality.hpp"
+#include "quadrille/processor.hpp"
 
 namespace quadrille::emulator {
 namespace {
@@ -48,7 +49,7 @@ template <typename Plain, typename PlainPawns, typename Special>
   }
 }
 
-std::uint64_t one_ply(const Position& position) {
+QUADRILLE_FOR_EACH_PROCESSOR std::uint64_t one_ply(const Position& position) {
   std::uint64_t moves = 0;
   for_each_move(
       position, [&](Square /*from*/, Bitboard targets) { moves += std::popcount(targets); },
@@ -57,15 +58,9 @@ std::uint64_t one_ply(const Position& position) {
   return moves;
 }
 
-/// The set as `Viewer` sees it when playing up the board.
-template <Color Viewer>
-Bitboard turned(Bitboard squares) {
-  return Viewer == White ? squares : __builtin_bswap64(squares);
-}
-
 template <Color Viewer>
 Siblings::Army army(const Position& position, Color color) {
-  const auto part = [&](Bitboard set) { return turned<Viewer>(set & position.pieces(color)); };
+  const auto part = [&](Bitboard set) { return turned(Viewer, set & position.pieces(color)); };
   return {.all = part(~Bitboard{0}),
           .pawns = part(position.pieces(Pawn)),
           .knights = part(position.pieces(Knight)),
@@ -75,12 +70,12 @@ Siblings::Army army(const Position& position, Color color) {
 }
 
 template <Color Replier>
-std::uint64_t two_plies(const Position& position, const LeafCounter& counter) {
+std::uint64_t two_plies_for(const Position& position, const LeafCounter& counter) {
   Siblings siblings;  // NOLINT(*-member-init): clearing the move list would double the cost
   siblings.own = army<Replier>(position, Replier);
   siblings.enemy = army<Replier>(position, !Replier);
   siblings.castling_count = 0;
-  for (const Square rook : Squares(turned<Replier>(position.castling_rooks()) & siblings.own.all)) {
+  for (const Square rook : Squares(turned(Replier, position.castling_rooks()) & siblings.own.all)) {
     const auto path = Legality::castling_path(lowest(siblings.own.king), rook);
     // One move clears at most one square.
     if (!several(path.empty & (siblings.own.all | siblings.enemy.all))) {
@@ -94,19 +89,25 @@ std::uint64_t two_plies(const Position& position, const LeafCounter& counter) {
       position,
       [&](Square from, Bitboard targets) {
         const Bitboard origin = bit(relative(Replier, from));
-        for (Bitboard left = turned<Replier>(targets); left != 0; left &= left - 1) {
+        for (Bitboard left = turned(Replier, targets); left != 0; left &= left - 1) {
           *next++ = origin | (left & -left);
         }
       },
       [&](Bitboard targets, int step) {
         for (Bitboard left = targets; left != 0; left &= left - 1) {
-          *next++ = turned<Replier>((left & -left) | std::rotr(left & -left, step));
+          *next++ = turned(Replier, (left & -left) | std::rotr(left & -left, step));
         }
       },
       [&](Move move) { leaves += one_ply(position.after(move)); });
   siblings.count = static_cast<int>(next - &siblings.moves[0]);
   std::fill_n(next, Siblings::kWidest, 0);
   return leaves + counter.count_replies(siblings);
+}
+
+QUADRILLE_FOR_EACH_PROCESSOR std::uint64_t two_plies(const Position& position,
+                                                     const LeafCounter& counter) {
+  return position.mover() == White ? two_plies_for<Black>(position, counter)
+                                   : two_plies_for<White>(position, counter);
 }
 
 }  // namespace
@@ -127,8 +128,7 @@ const std::vector<LeafCounter>& leaf_counters() {
 
 std::uint64_t perft(const Position& position, int depth, const LeafCounter& counter) {
   if (depth == 2) {
-    return position.mover() == White ? two_plies<Black>(position, counter)
-                                     : two_plies<White>(position, counter);
+    return two_plies(position, counter);
   }
   if (depth < 2) {
     return depth == 0 ? 1 : one_ply(position);

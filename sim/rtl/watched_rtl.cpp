@@ -30,11 +30,6 @@ class WatchedTransport final : public CoreTransport<Vwatched> {
   std::optional<Waveform> waveform_;
 };
 
-/// The array has the side whose scan it is playing up the board.
-Bitboard as_white_sees(Color side, Bitboard squares) {
-  return side == White ? squares : __builtin_bswap64(squares);
-}
-
 /// From a bit for each direction on each square, to a set of squares for each direction.
 template <std::size_t kDirections, typename BySquare>
 void gather(Color side, const BySquare& bits, std::array<Bitboard, kDirections>& sets) {
@@ -43,10 +38,11 @@ void gather(Color side, const BySquare& bits, std::array<Bitboard, kDirections>&
     for (Square square = 0; square < 64; ++square) {
       squares |= Bitboard{bits[square] >> direction & 1U} << square;
     }
-    sets[(side == White ? direction : 12 - direction) % kDirections] = as_white_sees(side, squares);
+    sets[(side == White ? direction : 12 - direction) % kDirections] = turned(side, squares);
   }
 }
 
+/// The array has the side whose scan it is playing up the board.
 void read_scan(const Vwatched& core, unsigned stages, Color side, ArrayView::Scan& scan) {
   if (contains(stages, 7)) {
     gather(side, core.threats_7_o, scan.threats);
@@ -55,8 +51,8 @@ void read_scan(const Vwatched& core, unsigned stages, Color side, ArrayView::Sca
   if (contains(stages, 8)) {
     gather(side, core.reaches_8_o, scan.reaches);
     gather(side, core.lines_8_o, scan.lines);
-    scan.attacked = as_white_sees(side, core.attacked_8_o);
-    scan.checkers = as_white_sees(side, core.checkers_8_o);
+    scan.attacked = turned(side, core.attacked_8_o);
+    scan.checkers = turned(side, core.checkers_8_o);
   }
 }
 
@@ -66,12 +62,12 @@ void read_signals(const Vwatched& core, const Position& position, ArrayView& vie
   read_scan(core, core.surveying_o, !us, view.enemy);
   read_scan(core, core.entering_o, us, view.mover);
   if (contains(core.surveying_o, 9)) {
-    view.checking_squares = as_white_sees(us, core.surveyed_9_o) & ~own;
-    view.discoverers = as_white_sees(us, core.surveyed_9_o) & own;
+    view.checking_squares = turned(us, core.surveyed_9_o) & ~own;
+    view.discoverers = turned(us, core.surveyed_9_o) & own;
   }
   if (contains(core.entering_o, 11)) {
-    view.pinned = as_white_sees(us, core.by_piece_11_o) & own;
-    view.targets = as_white_sees(us, core.by_piece_11_o | core.by_king_11_o) & ~own;
+    view.pinned = turned(us, core.by_piece_11_o) & own;
+    view.targets = turned(us, core.by_piece_11_o | core.by_king_11_o) & ~own;
   }
 }
 

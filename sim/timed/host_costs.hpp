@@ -2,7 +2,7 @@
 // machine.
 #pragma once
 
-#include "quadrille/seconds.hpp"
+#include "quadrille/timing.hpp"
 
 namespace quadrille::timed::host_costs {
 

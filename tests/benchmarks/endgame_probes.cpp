@@ -6,7 +6,7 @@
 
 #include "endgame/folder.hpp"
 #include "quadrille/fen.hpp"
-#include "quadrille/seconds.hpp"
+#include "quadrille/timing.hpp"
 #include "support/endgame_rules.hpp"
 
 namespace quadrille::testing {

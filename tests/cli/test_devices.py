@@ -155,3 +155,10 @@ def test_flash_builds_then_loads_and_reports_either_failing(tmp_path):
 def test_an_unknown_board_lists_the_known_ones():
     result = run("flash", "icestick")
     assert (result.returncode, "ulx3s-85f" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("card", ["rtl", "pcie:03:00.0"])
+def test_flash_does_not_take_another_card_for_the_board_on_usb(card):
+    with Rig(BLANK_ULX3S) as rig:
+        result = rig.run("flash", "ulx3s-85f", "--dry-run", "--card", card)
+        assert (result.returncode, "--card must be usb" in result.stderr) == (2, True)

@@ -7,7 +7,7 @@
 #include <random>
 #include <vector>
 
-#include "quadrille/seconds.hpp"
+#include "quadrille/timing.hpp"
 #include "support/violation.hpp"
 
 class Vpcie;

@@ -34,8 +34,19 @@ constexpr int forward(Color color) { return color == White ? 8 : -8; }
 constexpr Bitboard bit(Square square) { return Bitboard{1} << square; }
 constexpr bool contains(Bitboard squares, Square square) { return ((squares >> square) & 1U) != 0; }
 constexpr bool several(Bitboard squares) { return (squares & (squares - 1)) != 0; }
+/// Cheaper than a count, on a processor that has no instruction for one.
+constexpr bool at_most(int most, Bitboard squares) {
+  for (; most > 0; --most) {
+    squares &= squares - 1;
+  }
+  return squares == 0;
+}
 constexpr Square lowest(Bitboard squares) { return std::countr_zero(squares); }
 constexpr Square highest(Bitboard squares) { return 63 - std::countl_zero(squares); }
+/// As `relative`, for a set of squares.
+constexpr Bitboard turned(Color color, Bitboard squares) {
+  return color == White ? squares : __builtin_bswap64(squares);
+}
 constexpr Bitboard rank_squares(Color color, int rank) {
   return Bitboard{0xff} << relative(color, 8 * rank);
 }

@@ -120,6 +120,7 @@ struct Identity {
   std::uint32_t accepted = 0;
   std::uint32_t refused = 0;
 
+  [[nodiscard]] int all_contexts() const { return lanes * contexts; }
   [[nodiscard]] bool can(Capability capability) const {
     return (capabilities & static_cast<unsigned>(capability)) != 0;
   }

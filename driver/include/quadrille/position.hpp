@@ -44,6 +44,10 @@ class Position {
 
   [[nodiscard]] Color mover() const { return mover_; }
   [[nodiscard]] Kind kind_at(Square square) const { return board_[square]; }
+  /// For a square that is not empty.
+  [[nodiscard]] Color color_at(Square square) const {
+    return contains(colors_[White], square) ? White : Black;
+  }
   [[nodiscard]] Bitboard occupied() const { return colors_[White] | colors_[Black]; }
   [[nodiscard]] Bitboard pieces(Color color) const { return colors_[color]; }
   [[nodiscard]] Bitboard pieces(Kind kind) const { return kinds_[kind - Pawn]; }
@@ -109,5 +113,13 @@ class Position {
   Square en_passant_ = kNoSquare;
   Color mover_ = White;
 };
+
+/// What a legal move takes, or NoKind.
+inline Kind victim_of(const Position& position, FlaggedMove move) {
+  if (!move.capture()) {
+    return NoKind;
+  }
+  return move.en_passant() ? Pawn : position.kind_at(move.move().to());
+}
 
 }  // namespace quadrille

@@ -1,9 +1,11 @@
 // What a card can tell its host about time.
 #pragma once
 
-#include "quadrille/seconds.hpp"
+#include <chrono>
 
 namespace quadrille {
+
+using Seconds = std::chrono::duration<double>;
 
 struct LinkPace {
   Seconds round_trip{};

@@ -22,8 +22,8 @@ class Port : public ByteStream {
   static void require_access(const Device& device) {
     if (!device.accessible) {
       throw CardError("no permission to open usb:" + device.location() +
-                      ": copy driver/udev/70-quadrille.rules to /etc/udev/rules.d, and plug the "
-                      "board in again");
+                      ": install the udev rule 70-quadrille.rules, and plug the board in again; "
+                      "over SSH, join the plugdev group too");
     }
   }
   static CardError busy(const Device& device) {

@@ -22,8 +22,6 @@ class LinkTransport final : public Transport {
   [[nodiscard]] std::optional<LinkPace> pace() const override { return stream_->pace(); }
   [[nodiscard]] std::optional<Seconds> answer_time() const override { return 2 * retry_; }
 
-  [[nodiscard]] std::uint64_t faults() const { return connection_.faults(); }
-
  private:
   void collect(std::vector<wire::Packet>& replies, bool may_wait);
 

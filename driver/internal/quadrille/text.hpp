@@ -12,6 +12,7 @@ namespace quadrille {
 /// Splits at runs of white space. The words point into `text`.
 std::vector<std::string_view> split_words(std::string_view text);
 
+std::string in_small_letters(std::string_view text);
 bool same_ignoring_case(std::string_view a, std::string_view b);
 
 /// User text for a message: in quotes, cut if long, with all but printable ASCII escaped.

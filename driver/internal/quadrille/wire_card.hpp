@@ -53,7 +53,7 @@ class WireCard final : public Card {
   void send_backlog();
   void collect(void (Transport::*move_data)(std::vector<wire::Packet>&));
   void deliver(wire::PacketView reply);
-  /// Runs `action`; if the card fails in it, forgets every job and refuses all further work.
+  /// Runs `action`; if the card fails in it, refuses all further work.
   template <typename Action>
   void guarded(Action action);
 

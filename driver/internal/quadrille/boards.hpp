@@ -1,6 +1,7 @@
 // The supported boards. The table itself is firmware/boards.json.
 #pragma once
 
+#include <set>
 #include <span>
 #include <string_view>
 
@@ -24,6 +25,7 @@ struct BoardRevision {
 };
 
 std::span<const BoardRevision> board_revisions();
+std::set<std::string_view> board_names();
 
 /// How an image that is a USB device itself shows on the bus.
 struct OwnDevice {

@@ -1,0 +1,92 @@
+#include "cli/globals.hpp"
+
+#include <fmt/format.h>
+
+#include "cards/interrupt.hpp"
+#include "cli/output.hpp"
+#include "endgame/folder.hpp"
+#include "quadrille/error.hpp"
+#include "rtl/watched_rtl.hpp"
+
+namespace quadrille::cli {
+
+CardOptions Globals::card_options() const {
+  CardOptions options = {.timeout_scale = timeout_scale, .warn = warn, .link = link};
+  if (traces) {
+    options.open_rtl = [files = traces] {
+      return open_traced_card(files->next(), defer_interrupt());
+    };
+  }
+  return options;
+}
+
+CardSet Globals::open_cards() const {
+  CardSet opened(cards, threads, card_options());
+  if (opened.size() < threads) {
+    warn(fmt::format(
+        "{}, so {} of {} will run",
+        opened.modelled() ? "the modelled host has one thread" : "each card takes one thread",
+        opened.size(), threads));
+  }
+  return opened;
+}
+
+Engine Globals::engine() const {
+  return Engine(load_weights(weights.value_or("shipped")), TranspositionTable::kDefaultMegabytes,
+                offload, endgames ? endgame::open_tables(*endgames) : nullptr);
+}
+
+CommandLine Globals::engine_flags() const {
+  const Globals defaults;
+  CommandLine flags;
+  if (cards != defaults.cards) {
+    for (const std::string& card : cards) {
+      flags.insert(flags.end(), {"--card", card});
+    }
+  }
+  if (threads != defaults.threads) {
+    flags.insert(flags.end(), {"--threads", std::to_string(threads)});
+  }
+  if (timeout_scale != defaults.timeout_scale) {
+    flags.insert(flags.end(), {"--timeout-scale", fmt::to_string(timeout_scale)});
+  }
+  if (weights) {
+    flags.insert(flags.end(), {"--weights", *weights});
+  }
+  if (endgames) {
+    flags.insert(flags.end(), {"--endgames", *endgames});
+  }
+  if (link) {
+    flags.insert(flags.end(), {"--link", *link});
+  }
+  if (traces) {
+    flags.insert(flags.end(), {"--trace", traces->first()});
+  }
+  if (offload.mode != defaults.offload.mode) {
+    flags.insert(flags.end(), {"--offload", std::string(offload.mode_name())});
+  }
+  if (offload.in_flight) {
+    flags.insert(flags.end(), {"--in-flight", std::to_string(*offload.in_flight)});
+  }
+  if (offload.job_depth) {
+    flags.insert(flags.end(), {"--job-depth", std::to_string(*offload.job_depth)});
+  }
+  return flags;
+}
+
+Position Globals::position() const {
+  if (!fen) {
+    return {};
+  }
+  const ParsedFen parsed = parse_fen(*fen, letters());
+  std::ranges::for_each(parsed.warnings, warn);
+  return parsed.position;
+}
+
+void Globals::refuse_fen(std::string_view command) const {
+  if (fen) {
+    throw InputError(fmt::format("--fen does not apply to {}", command));
+  }
+}
+
+}  // namespace quadrille::cli

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/trace_files.hpp"
+#include "notation/uci_move.hpp"
+#include "os/process.hpp"
+#include "quadrille/fen.hpp"
+#include "search/engine.hpp"
+
+namespace quadrille::cli {
+
+/// The options that every command takes.
+struct Globals {
+  std::vector<std::string> cards = {"emulator"};
+  std::optional<std::string> fen;
+  std::optional<std::string> weights;
+  std::optional<std::string> endgames;
+  std::optional<std::string> link;
+  std::shared_ptr<TraceFiles> traces;
+  Offload offload;
+  bool chess960 = false;
+  int threads = 1;
+  double timeout_scale = 1;
+  bool json = false;
+
+  [[nodiscard]] CardOptions card_options() const;
+  [[nodiscard]] CardSet open_cards() const;
+  [[nodiscard]] Engine engine() const;
+  /// The flags that would give another run of this program the same engine.
+  [[nodiscard]] CommandLine engine_flags() const;
+  /// Prints the FEN's warnings.
+  [[nodiscard]] Position position() const;
+  /// Throws InputError if `--fen` was given to a command that would ignore it.
+  void refuse_fen(std::string_view command) const;
+  [[nodiscard]] CastlingLetters letters() const {
+    return chess960 ? CastlingLetters::Outermost : CastlingLetters::Guarded;
+  }
+  [[nodiscard]] CastlingStyle style() const {
+    return chess960 ? CastlingStyle::Chess960 : CastlingStyle::Standard;
+  }
+};
+
+}  // namespace quadrille::cli
