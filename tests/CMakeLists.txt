@@ -8,7 +8,8 @@ find_package(ZLIB REQUIRED)
 
 # ./check makes this environment.
 set(python ${CMAKE_COMMAND} -E env QUADRILLE_BUILD=${PROJECT_BINARY_DIR} PYTHONDONTWRITEBYTECODE=1
-  PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support ${PROJECT_SOURCE_DIR}/build/venv/bin/python)
+  PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support:${PROJECT_SOURCE_DIR}/firmware
+  ${PROJECT_SOURCE_DIR}/build/venv/bin/python)
 set(ctest ${CMAKE_CTEST_COMMAND} --test-dir ${PROJECT_BINARY_DIR} --parallel ${QUADRILLE_CORES}
   --output-on-failure --no-tests=error --timeout 3600)
 set(quick_tests "^(rounds|square|arbiter|array|lane|core|search_jobs|parts|link|uart|ulpi|tlp|bar)$")
@@ -114,6 +115,8 @@ foreach(tool host_costs job_pruning)
   string(REPLACE _ - target ${tool})
   add_custom_target(${target} COMMAND ${tool} USES_TERMINAL)
 endforeach()
+add_custom_target(fresh-debian
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/fresh_debian.sh ${CMAKE_CURRENT_BINARY_DIR} USES_TERMINAL)
 add_custom_target(proofs
   COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_SOURCE_DIR}/firmware
     ${Python3_EXECUTABLE} -B -u ${CMAKE_CURRENT_SOURCE_DIR}/proofs/prove.py ${PROJECT_BINARY_DIR}

@@ -1,101 +1,145 @@
-"""Prints the figures in docs/performance.md that need no place and route. Use an idle machine."""
+"""Prints the speeds in docs/performance.md against their targets, and draws their plots."""
 
 import argparse
 import json
-import os
-import re
-import shutil
-import statistics
 import subprocess
-import time
 from pathlib import Path
 
-ROUNDS = 5
-PERFTS = (
-    ("start", "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1", 6),
-    ("Kiwipete", "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1", 5),
-    ("rook ending", "8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - - 0 1", 7),
-)
+import measured
+from bar_chart import bar_chart
+from boards import ROOT, TABLE, Board
+from engine import HOST, Engine, modelled_rate, total
+from figures import link_text, rate_text, report, row, verdict
+from offload import LINK_BOARD, LINKS, cards
+from report import Report
+
+IMAGES = ROOT / "docs/images"
+CLOCK_TARGETS = {"ulx3s-85f": 75, "ecpix5-85f": 100}
+PERFT_BOARDS = ("ulx3s-85f", "ecpix5-85f-hs", "ecpix5-85f-perft")
+SEARCH_BOARDS = ("ulx3s-85f", "ecpix5-85f", "ecpix5-85f-hs")
+PERFT_TARGET, SEARCH_TARGET = 2_500e6, 25e6
+PERFT_DEPTH, PERFT_LEAVES = 7, 3_195_901_860
 
 
-def ask(build: Path, *arguments: str) -> dict[str, float]:
-    output = subprocess.check_output([build / "quadrille", *arguments, "--json"])
-    answer: dict[str, float] = json.loads(output)
-    return answer
+def routed(build: Path) -> None:
+    """Reads the images that are built, since each takes a quarter of an hour."""
+    for board in map(Board.named, json.loads(TABLE.read_text())):
+        folder = build / "firmware" / board.name
+        packed = (folder / "quadrille.bit").exists()
+        if not packed or (folder / "sources/qd_board_pkg.sv").read_text() != board.package():
+            print(f"{board.name} is not built from these sources: ./check bitstream-{board.name}")
+            continue
+        result = Report.read(folder / "report.json")
+        judged = ""
+        if target := CLOCK_TARGETS.get(board.name):
+            judged = verdict(result.clocks[0].achieved_mhz, target, f"{target} MHz")
+        print(f"{result.summary()} on {board.name} {judged}", flush=True)
 
 
-def find_stockfish() -> str:
-    stockfish = shutil.which("stockfish", path=f"{os.environ['PATH']}:/usr/games")
-    if stockfish is None:
-        raise SystemExit("Stockfish is not installed")
-    return stockfish
-
-
-def stockfish_perft(program: str, fen: str, depth: int) -> tuple[int, float]:
-    """Leaves and seconds, with Stockfish's start-up left out."""
-    with subprocess.Popen(
-        [program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1
-    ) as engine:
-        assert engine.stdin and engine.stdout
-        engine.stdin.write(f"setoption name Use NNUE value false\nposition fen {fen}\nisready\n")
-        next(line for line in engine.stdout if line.startswith("readyok"))
-        started = time.perf_counter()
-        engine.stdin.write(f"go perft {depth}\n")
-        total = next(line for line in engine.stdout if line.startswith("Nodes searched"))
-        return int(re.sub(r"\D", "", total)), time.perf_counter() - started
-
-
-def compare_perft(build: Path, stockfish: str) -> None:
-    for name, fen, depth in PERFTS:
-        ours, theirs = [], []
-        for _ in range(ROUNDS):
-            answer = ask(build, "perft", str(depth), "--fen", fen)
-            leaves, seconds = stockfish_perft(stockfish, fen, depth)
-            if answer["nodes"] != leaves:
-                raise SystemExit(f"{name}: {answer['nodes']} leaves, but Stockfish has {leaves}")
-            ours.append(leaves / answer["seconds"] / 1e6)
-            theirs.append(leaves / seconds / 1e6)
-        our_rate, their_rate = statistics.median(ours), statistics.median(theirs)
-        print(
-            f"measured: perft, {name}, depth {depth}: emulator {our_rate:.0f}M leaves/s, "
-            f"Stockfish {their_rate:.0f}M, ratio {our_rate / their_rate:.1f}"
-        )
-
-
-def compare_search(build: Path, stockfish: str) -> None:
-    command = [stockfish, "bench", "16", "1", "13", "default", "depth", "classical"]
-    ours, theirs = [], []
-    for _ in range(ROUNDS):
-        answer = ask(build, "bench")
-        ours.append(answer["nodes"] / answer["seconds"] / 1e6)
-        report = subprocess.check_output(command, stderr=subprocess.STDOUT, text=True)
-        theirs.append(int(report.rpartition("Nodes/second")[2].strip(" :\n")) / 1e6)
-    our_rate, their_rate = statistics.median(ours), statistics.median(theirs)
-    print(
-        f"measured: search, each program's bench: emulator {our_rate:.2f}M nodes/s, "
-        f"Stockfish {their_rate:.2f}M, ratio {our_rate / their_rate:.1f}"
-    )
-
-
-def simulate(build: Path) -> None:
-    answer = ask(build, "perft", "5", "--card", "rtl")
+def simulated(engine: Engine) -> None:
+    answer = engine.ask("perft", 5, "--card", "rtl")
     rate = answer["nodes"] / answer["cycles"] / answer["lanes"]
-    print(f"simulated: perft, start, depth 5: {rate:.1f} leaves a clock per lane")
-    clocks = float(subprocess.check_output([build / "tests/rtl/lane_rate"]))
-    print(f"simulated: generate, contexts full: {clocks:.2f} clocks a move")
-    print(
-        f"measured: the RTL simulation runs at {answer['cycles'] / answer['seconds']:.0f} clocks/s"
+    report("simulated", f"perft, start position, depth 5: {rate:.1f} leaves a clock per lane")
+    clocks = float(subprocess.check_output([engine.build / "tests/rtl/lane_rate"]))
+    report("simulated", f"generate, contexts full: {clocks:.2f} clocks a move")
+
+
+def report_best(what: str, rates: measured.Rates, target: float) -> None:
+    best = max(rates.values())
+    report("modelled", f"{what}, best {rate_text(best)} {verdict(best, target, rate_text(target))}")
+
+
+def modelled_perft(engine: Engine) -> measured.Rates:
+    rates = {}
+    for board in PERFT_BOARDS:
+        answer = engine.ask("perft", PERFT_DEPTH, "--card", f"timed:{board}")
+        if answer["nodes"] != PERFT_LEAVES:
+            raise SystemExit(f"{board} counts {answer['nodes']} leaves, not {PERFT_LEAVES}")
+        rates[board] = modelled_rate([answer])
+    report("modelled", f"perft, start position, depth {PERFT_DEPTH}: {measured.listed(rates)}")
+    report_best("perft leaves/s", rates, PERFT_TARGET)
+    return rates
+
+
+def modelled_search(engine: Engine) -> measured.Rates:
+    fens = engine.bench_positions()
+    rates = {}
+    for board in SEARCH_BOARDS:
+        answers = engine.analyse(fens, "--card", f"timed:{board}", "--movetime", 2000)
+        rates[board] = modelled_rate(answers)
+        share = total(answers, "card_nodes") / total(answers, "nodes")
+        busy = total(answers, "busy") / len(answers)
+        report(
+            "modelled",
+            f"search, 2 s a move, {board}: {rate_text(rates[board])} nodes/s, "
+            f"{share:.0%} of them on the card, contexts {busy:.0%} busy",
+        )
+    report_best("search nodes/s", rates, SEARCH_TARGET)
+    return rates
+
+
+def plot(
+    name: str, title: str, software: measured.Rates, boards: measured.Rates, target: float
+) -> None:
+    series = peer, emulator, board = (
+        "peer (measured)",
+        "Quadrille (measured)",
+        "Quadrille (modelled)",
     )
+    groups = {
+        who: {emulator if who == measured.EMULATOR else peer: rate}
+        for who, rate in sorted(software.items(), key=lambda entry: entry[1])
+    } | {who: {board: rate} for who, rate in boards.items()}
+    (IMAGES / name).write_text(bar_chart(title, series, groups, (target, "target")))
+
+
+def rates_beside_peers(engine: Engine) -> None:
+    perfts = {name: measured.perft(engine, name) for name in measured.PERFTS}
+    measured.two_threads(engine)
+    searches = measured.search(engine)
+    measured.simulator(engine)
+    print("The rest does not depend on the machine's load.", flush=True)
+    title = "Perft leaves a second, from the start position"
+    plot("perft.svg", title, perfts[measured.START], modelled_perft(engine), PERFT_TARGET)
+    plot("search.svg", "Search nodes a second", searches, modelled_search(engine), SEARCH_TARGET)
+
+
+def rates_by_link(engine: Engine) -> None:
+    fens = engine.bench_positions()
+
+    def rate(*flags: str) -> float:
+        return modelled_rate(engine.analyse(fens, "--movetime", 500, *flags))
+
+    counts = {"on, 1 card": 1, "on, 2 cards": 2, "on, 4 cards": 4}
+    series = ("offload off", *counts)
+    alone = rate(*HOST)
+    report("modelled", f"search nodes/s at 0.5 s a move; the host alone has {rate_text(alone)}")
+    row("link", *series)
+    groups = {}
+    for link in LINKS:
+        bars = {series[0]: rate(*cards(link), "--offload", "off")}
+        bars |= {name: rate(*cards(link, count)) for name, count in counts.items()}
+        groups[link_text(link)] = bars
+        row(link_text(link), *map(rate_text, bars.values()))
+    megahertz = Board.named(LINK_BOARD).clock_khz / 1000
+    title = f"Search nodes a second, with one lane at {megahertz:g} MHz (modelled)"
+    (IMAGES / "links.svg").write_text(bar_chart(title, series, groups, (alone, "the host alone")))
 
 
 def main() -> None:
+    parts = {
+        "routed": lambda engine: routed(engine.build),
+        "simulated": simulated,
+        "peers": rates_beside_peers,
+        "links": rates_by_link,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
-    build = parser.parse_args().build
-    stockfish = find_stockfish()
-    simulate(build)
-    compare_perft(build, stockfish)
-    compare_search(build, stockfish)
+    parser.add_argument("--only", choices=parts)
+    arguments = parser.parse_args()
+    for name, part in parts.items():
+        if arguments.only in (None, name):
+            part(Engine(arguments.build))
 
 
 if __name__ == "__main__":

@@ -10,7 +10,8 @@ from pathlib import Path
 import chess
 import chess.engine
 
-from benchmark import ask, find_stockfish
+from engine import Engine
+from peers import STOCKFISH
 from referee import Player, is_over
 
 # The published longest mates, with each ending after those that it leads to.
@@ -52,13 +53,12 @@ def play_out(build: Path, folder: Path, ending: str) -> None:
     player = Player(build / "quadrille", {"EndgamePath": str(folder)})
     limit = chess.engine.Limit(time=0.02)
     games = stated = taken = 0
-    with player.engine, chess.engine.SimpleEngine.popen_uci(find_stockfish()) as defender:
+    with player.engine, chess.engine.SimpleEngine.popen_uci(STOCKFISH.path()) as defender:
         while games < GAMES:
             board = any_position(ending, chooser)
             start, winner = board.fen(), board.turn
-            moves = ask(build, "endgame", "probe", "--endgames", str(folder), "--fen", start)[
-                "mate"
-            ]
+            probe = Engine(build).ask("endgame", "probe", "--endgames", folder, "--fen", start)
+            moves = probe["mate"]
             if moves is None or moves < LEAST_MOVES:
                 continue
             while not is_over(board) and len(board.move_stack) < 2 * moves - 1:
