@@ -35,7 +35,7 @@ def test_piece_values_sort_themselves_and_load_through_uci(tmp_path):
     "method",
     [
         ["pieces", "--games", 2, "--depth", 1],
-        ["tables", "--rounds", 1, "--games", 2, "--nodes", 20],
+        ["tables", "--rounds", 1, "--games", 2, "--nodes", 100],
     ],
     ids=["pieces", "tables"],
 )

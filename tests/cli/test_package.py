@@ -106,7 +106,7 @@ def test_the_example_builds_with_cmake(prefix, tmp_path):
     output_of("cmake", "--build", tmp_path)
     check_example(tmp_path / "checks")
     with Rig() as rig:
-        for bus, complaint in (("usb", "no board was found"), ("pcie", "no card")):
+        for bus, complaint in (("usb", "no board was found"), ("pcie", "no device on PCIe")):
             result = subprocess.run(
                 [tmp_path / "checks", DISCOVERIES, bus],
                 env=rig.environment,
