@@ -34,7 +34,7 @@ Json score_json(Score score) {
 
 ExitStatus run_analyse(const AnalyseArguments& arguments, const Globals& globals) {
   const Position position = globals.position();
-  const CardSet cards = globals.open_cards();
+  const CardSet cards = globals.open_cards_to_search();
   Engine engine = globals.engine();
   std::optional<std::uint64_t> nodes_told;
   const Engine::Listener tell = [&](const SearchResult& result) {

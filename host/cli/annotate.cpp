@@ -32,7 +32,7 @@ std::optional<double> check_and_count_moves(const std::string& path, CastlingLet
 study::AnnotationCounts annotate_all(const AnnotateArguments& arguments, const Globals& globals,
                                      const std::function<void(const std::string&)>& write) {
   const auto total = check_and_count_moves(arguments.file, globals.letters());
-  const CardSet cards = globals.open_cards();
+  const CardSet cards = globals.open_cards_to_search();
   Engine engine = globals.engine();
   const study::Analyst analyst{engine, cards, arguments.limits.limits(kAnnotateTime)};
   ProgressLine progress("annotating");

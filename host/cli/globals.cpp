@@ -7,6 +7,7 @@
 #include "endgame/folder.hpp"
 #include "quadrille/error.hpp"
 #include "rtl/watched_rtl.hpp"
+#include "search/lean_cards.hpp"
 
 namespace quadrille::cli {
 
@@ -27,6 +28,14 @@ CardSet Globals::open_cards() const {
         "{}, so {} of {} will run",
         opened.modelled() ? "the modelled host has one thread" : "each card takes one thread",
         opened.size(), threads));
+  }
+  return opened;
+}
+
+CardSet Globals::open_cards_to_search() const {
+  CardSet opened = open_cards();
+  if (is_slowed_by_lean_card(offload, opened)) {
+    warn(std::string(kLeanCardWarning));
   }
   return opened;
 }

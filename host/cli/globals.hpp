@@ -28,6 +28,8 @@ struct Globals {
 
   [[nodiscard]] CardOptions card_options() const;
   [[nodiscard]] CardSet open_cards() const;
+  /// Warns of a card that will slow the search.
+  [[nodiscard]] CardSet open_cards_to_search() const;
   [[nodiscard]] Engine engine() const;
   /// The flags that would give another run of this program the same engine.
   [[nodiscard]] CommandLine engine_flags() const;

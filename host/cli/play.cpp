@@ -46,7 +46,7 @@ ExitStatus run_play(const PlayArguments& arguments, const Globals& globals) {
   const Position start = globals.position();
   const Color chosen = arguments.side == "white" ? White : Black;
   const auto book = arguments.book ? std::make_unique<Book>(*arguments.book) : nullptr;
-  const CardSet cards = globals.open_cards();
+  const CardSet cards = globals.open_cards_to_search();
   const std::string gap = arguments.pgn ? gap_after(*arguments.pgn) : "";
   const auto saved = arguments.pgn ? std::make_unique<AppendedFile>(*arguments.pgn) : nullptr;
   Engine engine = globals.engine();

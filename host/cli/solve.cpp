@@ -28,7 +28,7 @@ void print_attempt(const study::Puzzle& puzzle, const SearchResult& result, bool
 ExitStatus run_solve(const SolveArguments& arguments, const Globals& globals) {
   globals.refuse_fen("solve");
   const study::PuzzleFile puzzles(arguments.file, globals.letters(), warn);
-  const CardSet cards = globals.open_cards();
+  const CardSet cards = globals.open_cards_to_search();
   Engine engine = globals.engine();
   study::Analyst analyst{engine, cards, arguments.limits.limits(kSolveTime)};
   ProgressLine progress("solving");

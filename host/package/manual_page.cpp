@@ -58,11 +58,24 @@ std::string options_of(const CLI::App& parser) {
   return text;
 }
 
+std::string synopsis_of(const CLI::App& command, const std::string& name) {
+  std::string line = "quadrille " + name + " [options]";
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->get_positional()) {
+      line += option->get_required() ? " " + option->get_name() : " [" + option->get_name() + "]";
+    } else if (option->get_required()) {
+      line += " " + option->get_name() + " " + option->get_type_name();
+    }
+  }
+  return commands_of(command).empty() ? line : line + " command";
+}
+
 std::string sections_of(const CLI::App& parser, const std::string& path) {
   std::string text;
   for (const CLI::App* command : commands_of(parser)) {
     const std::string name = path + command->get_name();
-    text += fmt::format(".SS {}\n{}\n{}{}", plain(name), plain(command->get_description()),
+    text += fmt::format(".SS {}\n\\fB{}\\fR\n.PP\n{}\n{}{}", plain(name),
+                        plain(synopsis_of(*command, name)), plain(command->get_description()),
                         options_of(*command), sections_of(*command, name + " "));
   }
   return text;

@@ -11,6 +11,7 @@
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
 #include "quadrille/text.hpp"
+#include "search/lean_cards.hpp"
 #include "search/strand.hpp"
 #include "uci/info.hpp"
 
@@ -238,6 +239,9 @@ SearchResult Player::search(const CardSet& cards, const Limits& limits,
   };
   if (cards.modelled()) {
     say_(std::string(kModelledTimeNotice));
+  }
+  if (is_slowed_by_lean_card(settings_.offload, cards)) {
+    warn(std::string(kLeanCardWarning));
   }
   // An emulator that stands in for a card plays as well as it can.
   const bool stands_in = standing_in_ || &cards != cards_.get();

@@ -42,7 +42,7 @@ class RtlCore final : public Core {
 
 std::unique_ptr<Core> rtl_core(const BoardRevision& board) {
   if (board.lanes != 1 || !board.search || !board.bulk_counter) {
-    throw CardError("the simulated RTL is one lane with every option, and this board is not");
+    throw InputError("the simulated RTL is one lane with every option, and this board is not");
   }
   return std::make_unique<RtlCore>();
 }

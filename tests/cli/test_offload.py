@@ -7,6 +7,7 @@ import pytest
 from program import Uci, ask, run
 
 BOARD = "timed:ulx3s-85f"
+PERFT_BOARD = "timed:ecpix5-85f-perft"
 LINKS = ["uart-3m", "uart-12m", "usb-hs", "pcie"]
 
 
@@ -47,6 +48,28 @@ def test_asked_for_every_node_a_usb_card_is_slow():
     result = ask("analyse", "--card", BOARD, "--offload", "off", "--movetime", 2000)
     assert result["card_nodes"] == 0
     assert 100 < result["nodes"] / result["modelled_seconds"] < 1000
+
+
+@pytest.mark.parametrize("others", [[], ["--card", BOARD]])
+def test_a_search_warns_of_an_image_that_has_none(others):
+    flags = [*others, "--card", PERFT_BOARD]
+    assert "has no search" in run("analyse", "--depth", 2, *flags).stderr
+    assert run("analyse", "--depth", 2, "--offload", "off", *flags).stderr == ""
+    assert run("perft", 2, *flags).stderr == ""
+    with Uci(*flags) as engine:
+        engine.send("position startpos", "go depth 2")
+        assert any("has no search" in line for line in engine.until("bestmove"))
+
+
+@pytest.mark.parametrize("card", ["emulator", "timed:host", BOARD])
+def test_other_cards_search_with_no_warning(card):
+    assert run("analyse", "--depth", 2, "--card", card).stderr == ""
+
+
+def test_the_rtl_of_one_lane_does_not_stand_for_three():
+    result = run("perft", 2, "--card", f"{PERFT_BOARD}:rtl")
+    assert result.returncode == 2
+    assert "one lane" in result.stderr
 
 
 def test_more_cards_count_faster():

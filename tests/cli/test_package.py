@@ -151,6 +151,8 @@ def test_the_manual_page_has_every_command_and_option(prefix):
         check=True,
     )
     assert result.stderr == ""
+    assert "quadrille solve [options] file" in result.stdout
+    assert "quadrille learn pieces [options] --output" in result.stdout
     words = set(re.findall(r"[-\w]+", result.stdout))
     commands = re.findall(r"^  ([a-z]+) ", run("--help").stdout, re.MULTILINE)
     assert {"perft", "flash"} <= set(commands) <= words
