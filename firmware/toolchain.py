@@ -51,7 +51,8 @@ def install(environment: Path, requirements: Path, what: str) -> None:
             [sys.executable, "-m", "venv", "--clear", str(environment)],
             [pip, "install", "--quiet", "--disable-pip-version-check", "-r", str(requirements)],
         ):
-            if subprocess.run(command, stdout=sys.stderr, check=False).returncode != 0:
+            # A caller may have swapped sys.stderr for something that is not a file.
+            if subprocess.run(command, stdout=sys.__stderr__, check=False).returncode != 0:
                 raise FlowError(f"could not install the packages in {requirements}")
         stamp.write_text(wanted)
 

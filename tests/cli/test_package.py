@@ -246,3 +246,15 @@ def test_flash_builds_in_the_cache_once_for_each_recipe(prefix, tmp_path):
         with (prefix / "share/quadrille/rtl/core/qd_core.sv").open("a") as source:
             source.write("\n")
         assert flash() == (image, every_step)
+
+
+def test_tools_install_while_a_caller_holds_stderr_and_leave_stdout_alone(prefix, tmp_path):
+    wanted = tmp_path / "requirements.txt"
+    wanted.write_text("pip\n")
+    script = (
+        "import io, pathlib, sys, toolchain; sys.stderr = io.StringIO(); "
+        "toolchain.install(*map(pathlib.Path, sys.argv[1:]), 'pip')"
+    )
+    flow = prefix / "share/quadrille/firmware"
+    assert output_of(sys.executable, "-B", "-c", script, tmp_path / "tools", wanted, cwd=flow) == ""
+    assert (tmp_path / "tools/requirements.txt").exists()
