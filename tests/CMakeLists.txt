@@ -64,6 +64,7 @@ quadrille_test_program(unit_tests
     unit/position_test.cpp
     unit/property_test.cpp
     unit/pruning_test.cpp
+    unit/question_test.cpp
     unit/san_test.cpp
     unit/search_test.cpp
     unit/statistics_test.cpp

@@ -22,6 +22,18 @@ class Correction {
     return sum / kGrain;
   }
 
+  /// What is expected to hold some plies on, where pawns will have moved least. The shares are
+  /// fitted to the gap between a job's score and the host's.
+  [[nodiscard]] Score lasting(const Position& position) const {
+    constexpr std::array<int, kTraits> kThirds = {2, 1, 1, 1, 0};
+    const Slots slots = slots_of(position, {});
+    int sum = 0;
+    for (std::size_t trait = 0; trait < kTraits; ++trait) {
+      sum += kThirds[trait] * errors_[trait][slots[trait]][position.mover()];
+    }
+    return sum / (3 * kGrain);
+  }
+
   /// `error` is what was left after the correction.
   void learn(const Position& position, Approach approach, int depth, Score error) {
     const Slots slots = slots_of(position, approach);

@@ -11,20 +11,22 @@ namespace {
 constexpr int kJobNodes = 20'000;
 /// The host ends a shallower search before a link could have answered much.
 constexpr int kShallowestRace = 10;
+/// More would cost time, since the host searches whatever a job leaves in doubt.
+constexpr Score kDoubt = 30;
+/// A job that replaces less of the host's work loses more in accuracy than it saves in time.
+constexpr int kShortestTrial = 500;
 
-/// The trial is about as long as a job takes to cross the link, so that the link keeps up.
+/// The trial lasts at least while a job crosses the link, so that the link keeps up.
 OffloadPlan plan_race(const LinkPace& pace) {
   constexpr double kJobBytes = 76;
   constexpr double kHostNodesASecond = 2e6;
-  constexpr int kShortestTrial = 32;
-  const int trial = std::max(kShortestTrial,
-                             static_cast<int>(kHostNodesASecond * kJobBytes / pace.bytes_a_second));
-  const bool slow = trial > 8 * kShortestTrial;
+  const auto crossing = static_cast<int>(kHostNodesASecond * kJobBytes / pace.bytes_a_second);
   return {.shallowest = 3,
-          .deepest = slow ? 13 : 12,
-          .node_limit = slow ? 2 * kJobNodes : kJobNodes,
+          .deepest = 13,
+          .node_limit = 2 * kJobNodes,
           .host_competes = true,
-          .trial_nodes = trial};
+          .trial_nodes = std::max(kShortestTrial, crossing),
+          .doubt = kDoubt};
 }
 
 }  // namespace

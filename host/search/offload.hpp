@@ -43,6 +43,7 @@ struct OffloadPlan {
   /// otherwise be idle. Without this, one job in flight gives the same search on every card.
   bool host_competes = false;
   int trial_nodes = 0;  ///< that it searches of a subtree first, since most end sooner
+  Score doubt = 0;      ///< how far a job's score must clear the window to be believed
   Seconds between_exchanges{};
 };
 

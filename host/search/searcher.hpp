@@ -9,6 +9,7 @@
 #include "search/correction.hpp"
 #include "search/crew.hpp"
 #include "search/move_source.hpp"
+#include "search/question.hpp"
 #include "search/selector.hpp"
 #include "search/transposition_table.hpp"
 
@@ -112,7 +113,7 @@ class Searcher {
   /// False if the host must search the node after all.
   bool run_errand(Visit& visit);
   void send_errand();
-  void take_answer(Visit& visit);
+  void take_answer(Visit& visit, Score score);
   void give_way();
   void search_moves(Visit& visit);
   struct MoveLoop;
@@ -127,6 +128,7 @@ class Searcher {
   /// A subtree that may go to the card.
   struct Errand {
     Visit visit;
+    Question question;
     std::uint64_t due;  ///< the node count at which it has proved worth the trip
     bool sent = false;
   };

@@ -67,7 +67,7 @@ void Searcher::search_in_crew(Visit& visit) {
 
 bool Searcher::run_errand(Visit& visit) {
   const OffloadPlan& plan = shared_.crew->plan();
-  Errand errand = {visit, nodes_ + plan.trial_nodes};
+  Errand errand = {visit, Question(visit, plan.doubt, grades_), nodes_ + plan.trial_nodes};
   errand_ = &errand;
   if (plan.host_competes) {
     search_moves(visit);
@@ -84,13 +84,11 @@ bool Searcher::run_errand(Visit& visit) {
     return true;
   }
   nodes_by_others_ += job_.nodes;
-  // A surprise starts deeper searches, which go better with the host's own lines in the table.
-  const bool surprise = plan.host_competes && visit.role == Role::All && job_.bound == Bound::Lower;
-  if (job_.bound == Bound::None || surprise) {
-    return false;
+  const auto score = errand.question.score(job_);
+  if (score) {
+    take_answer(visit, *score);
   }
-  take_answer(visit);
-  return true;
+  return score.has_value();
 }
 
 void Searcher::give_way() {
@@ -110,12 +108,12 @@ void Searcher::send_errand() {
   const Position& position = node.position();
   job_.position = position;
   job_.depth = visit.depth;
-  job_.beta = nearer_mate(visit.window.beta, visit.ply);
+  job_.beta = errand_->question.beta();
   job_.alpha = job_.beta - 1;
   job_.hash_move = visit.hash_move;
   job_.killers = node.killers;
   job_.node_limit = static_cast<int>(shared_.control.nodes_left(shared_.crew->plan().node_limit));
-  job_.bias = uses(Feature::Correction) ? std::clamp(correction_.of(position, node.approach),
+  job_.bias = uses(Feature::Correction) ? std::clamp(correction_.lasting(position),
                                                      -SearchJob::kMostBias, SearchJob::kMostBias)
                                         : 0;
   job_.pruning = pruning_for(shared_.features);
@@ -128,8 +126,8 @@ void Searcher::send_errand() {
   shared_.crew->send(job_);
 }
 
-void Searcher::take_answer(Visit& visit) {
-  visit.best = nearer_mate(job_.score, -visit.ply);
+void Searcher::take_answer(Visit& visit, Score score) {
+  visit.best = score;
   visit.best_move = {};
   if (!job_.best_move) {
     return;

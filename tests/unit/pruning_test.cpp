@@ -230,6 +230,19 @@ TEST_CASE("A correction learns a steady error, for that mover alone") {
   CHECK(correction->of(position, {}) == 0);
 }
 
+TEST_CASE("What lasts of a correction owes most to the pawns, and nothing to the last moves") {
+  const auto correction = std::make_unique<Correction>();
+  const Position position;
+  const Approach approach = {100, 200};
+  for (int lesson = 0; lesson < 200; ++lesson) {
+    correction->learn(position, approach, 4, 75 - correction->of(position, approach));
+  }
+  // Each of the five traits now holds 15.
+  CHECK(correction->lasting(position) == 25);
+  CHECK(correction->lasting(parse_fen("4k3/pppppppp/8/8/8/8/PPPPPPPP/4K3 w - - 0 1").position) ==
+        10);
+}
+
 TEST_CASE("A pass changes the mover, forgets en passant and counts towards fifty moves") {
   Position position = parse_fen("4k3/8/8/4Pp2/8/8/8/4K3 w - f6 0 9").position;
   position.pass();
