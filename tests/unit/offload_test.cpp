@@ -177,6 +177,8 @@ TEST_CASE("On every link, a search keeps to its modelled time and leaves the car
   const CardSet cards({"timed:ulx3s-85f"}, 1, {.link = std::string(link.name)});
   const SearchResult result = offloaded(cards, kBenchPositions[2], {.movetime = Milliseconds(150)});
   CHECK(result.card_nodes > 0);
+  // However fast the link, small subtrees stay with the host, which judges them better.
+  CHECK(500 * result.jobs <= result.nodes - result.card_nodes);
   CHECK(result.elapsed >= Milliseconds(150));
   CHECK(result.elapsed < Milliseconds(152));
   end_of(kBenchPositions[2], result);
