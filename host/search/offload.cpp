@@ -7,11 +7,11 @@
 namespace quadrille {
 namespace {
 
-/// A context takes some 7 ms over this many, by when the host has seldom anything else left to do.
+/// A context takes some 7 ms over this many. A race allows more, since the host does not wait.
 constexpr int kJobNodes = 20'000;
 /// The host ends a shallower search before a link could have answered much.
 constexpr int kShallowestRace = 10;
-/// More would cost time, since the host searches whatever a job leaves in doubt.
+/// A cautious choice, not a tuned one. It costs time, as the host searches what is left in doubt.
 constexpr Score kDoubt = 30;
 /// A job that replaces less of the host's work loses more in accuracy than it saves in time.
 constexpr int kShortestTrial = 500;

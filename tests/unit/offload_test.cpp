@@ -39,7 +39,7 @@ Position end_of(std::string_view fen, const Variation& variation) {
 }
 
 /// An emulator that passes for a card with a clock, and lets a test meddle with each search job.
-class MeddledCard final : public Card {
+class MeddledCard : public Card {
  public:
   using Meddle = std::function<void(EmulatorCard&, SearchJob&)>;
 
@@ -60,6 +60,26 @@ class MeddledCard final : public Card {
   EmulatorCard inner_;
   Identity identity_ = inner_.identity();
   Meddle meddle_;
+};
+
+/// One behind a link that takes no time. Only the host's work moves its clock, so a race repeats.
+class LinkedCard final : public MeddledCard {
+ public:
+  explicit LinkedCard(Meddle meddle) : MeddledCard(0, std::move(meddle)) {}
+  [[nodiscard]] std::optional<LinkPace> pace() const override { return {{.bytes_a_second = 1e9}}; }
+  [[nodiscard]] ModelledTime* modelled_time() const override { return &clock_; }
+
+ private:
+  class HostClock final : public ModelledTime {
+   public:
+    [[nodiscard]] Seconds now() const override { return now_; }
+    void spend(Seconds host_work) override { now_ += host_work; }
+    [[nodiscard]] Seconds busy() const override { return {}; }
+
+   private:
+    Seconds now_{};
+  };
+  mutable HostClock clock_;
 };
 
 CardSet meddled(MeddledCard::Meddle meddle, unsigned lacking = 0) {
@@ -159,6 +179,29 @@ TEST_CASE("A card that misbehaves ends the search with the cause") {
           }
           card.submit(job);
         }) == "unplugged");
+}
+
+TEST_CASE("Behind a link, a close call counts for no more than a job that gave up") {
+  // With no weights every score is 0, and a job's beta has the sign that the host expects.
+  const auto nodes_with_lead = [](std::optional<Score> lead) {
+    LinkedCard card([&](EmulatorCard& inner, SearchJob& job) {
+      job.node_limit = 1;
+      inner.submit(job);
+      inner.wait(job);
+      job.best_move = {};
+      job.score = job.beta > 0 ? lead.value_or(0) : -lead.value_or(0);
+      const Bound bound = job.score >= job.beta ? Bound::Lower : Bound::Upper;
+      job.bound = lead ? bound : Bound::None;
+    });
+    Engine engine{Weights()};
+    engine.set_features({Feature::NullWindows});
+    const SearchResult result = engine.search(card, Game(Position()), {.depth = 8});
+    REQUIRE(result.jobs > 20);
+    return result.nodes;
+  };
+  const std::uint64_t unhelped = nodes_with_lead(std::nullopt);
+  CHECK(nodes_with_lead(25) == unhelped);
+  CHECK(nodes_with_lead(35) < unhelped);
 }
 
 TEST_CASE("Auto offloads to a card that can search, and to no other") {
