@@ -12,7 +12,8 @@ product_packages=(g++ cmake ninja-build make pkg-config verilator python3 python
 deb_packages=(dpkg-dev file)
 test_packages=("${deb_packages[@]}" catch2 gaviotatb groff-base gtkwave qemu-user umockdev
   libumockdev-dev)
-lint_packages=(git clang-format clang-tidy)
+# Older versions of clang-tidy walk the system's headers too, and take over twice as long.
+lint_packages=(git clang-format clang-tidy-22)
 
 say() { echo "quadrille: $*" >&2; }
 

@@ -32,9 +32,11 @@ PlayedGame PlayedGame::parse(std::string_view text) {
   for (const std::string_view word : std::span(words).subspan(1)) {
     const std::size_t colon = word.find(':');
     Turn turn = {parse_legal_uci(position, word.substr(0, colon)), std::nullopt};
-    if (colon != std::string_view::npos &&
-        !(turn.score = parse_integer<Score>(word.substr(colon + 1)))) {
-      throw InputError(fmt::format("{} has no whole number for its score", quote(word)));
+    if (colon != std::string_view::npos) {
+      turn.score = parse_integer<Score>(word.substr(colon + 1));
+      if (!turn.score) {
+        throw InputError(fmt::format("{} has no whole number for its score", quote(word)));
+      }
     }
     game.turns.push_back(turn);
     position.play(turn.move);

@@ -8,7 +8,7 @@
 
 #include "link/mock_device.hpp"
 
-struct usbdevfs_urb;
+struct usbdevfs_urb;  // NOLINT(*-identifier-naming)
 
 namespace quadrille::testing {
 

@@ -116,7 +116,8 @@ class FtdiBoard final : public MockDevice {
     }
     for (const std::uint8_t byte : std::exchange(pins_->from_card, {})) {
       starve_bytes_ -= starve_bytes_ > 0 ? 1 : 0;
-      const bool lost = spoil_after_ >= 0 && spoil_after_-- == 0;
+      const bool lost = spoil_after_ == 0;
+      spoil_after_ -= spoil_after_ >= 0 ? 1 : 0;
       const bool garbled = ++bytes_to_host_ % 100 == 0 && chip_.baud() > top_baud_;
       if (!lost && !mute_) {
         chip_.byte_from_wire(garbled ? byte ^ 0x10U : byte);

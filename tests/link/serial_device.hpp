@@ -119,7 +119,11 @@ class Pins final : public SerialDevice {
       receiving_ = 0;
     }
     was_high_ = line;
-    if (samples_ < kFrameBits && (received_bits_ += bits_a_clock) > samples_ + 0.5) {
+    if (samples_ >= kFrameBits) {
+      return;
+    }
+    received_bits_ += bits_a_clock;
+    if (received_bits_ > samples_ + 0.5) {
       receiving_ |= (line ? 1U : 0U) << samples_;
       if (++samples_ == kFrameBits && line) {
         from_card.push_back(static_cast<std::uint8_t>(receiving_ >> 1U));

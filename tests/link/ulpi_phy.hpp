@@ -8,7 +8,7 @@
 #include "quadrille/byte_stream.hpp"
 #include "support/violation.hpp"
 
-class Vhigh_speed;
+class Vhigh_speed;  // NOLINT(*-identifier-naming)
 
 namespace quadrille {
 template <typename Model>

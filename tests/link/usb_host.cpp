@@ -60,7 +60,11 @@ Bytes with_crc(std::span<const std::uint8_t> payload) {
   return bytes;
 }
 
-bool strikes(int& faults_left) { return faults_left > 0 && faults_left-- > 0; }
+bool strikes(int& faults_left) {
+  const bool due = faults_left > 0;
+  faults_left -= due ? 1 : 0;
+  return due;
+}
 
 }  // namespace
 

@@ -26,10 +26,10 @@ int main(int argc, char** argv) try {
       }
     }
   });
-  std::cout << umockdev_testbed_get_root_dir(testbed) << std::endl;
+  std::cout << umockdev_testbed_get_root_dir(testbed) << '\n' << std::flush;
   for (std::string line; std::getline(std::cin, line);) {
     const auto changes = nlohmann::json::parse(line);
-    std::cout << boards.at(changes.at("board")).update(changes) << std::endl;
+    std::cout << boards.at(changes.at("board")).update(changes) << '\n' << std::flush;
   }
   simulation = {};
   g_object_unref(testbed);

@@ -25,7 +25,7 @@ int main() try {
       }
       std::cout << '\n';
     }
-    std::cout << std::endl;
+    std::cout << '\n' << std::flush;
   }
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

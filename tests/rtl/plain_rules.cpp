@@ -102,7 +102,8 @@ bool View::attacks(Kind kind, bool own_side, Square from, Square to) const {
   }
   const bool straight = files == 0 || ranks == 0;
   const bool diagonal = std::abs(files) == std::abs(ranks);
-  if (from == to || !((straight && kind != Bishop) || (diagonal && kind != Rook))) {
+  const bool on_its_line = (straight && kind != Bishop) || (diagonal && kind != Rook);
+  if (from == to || !on_its_line) {
     return false;
   }
   const int step = 8 * sign(ranks) + sign(files);

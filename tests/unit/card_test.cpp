@@ -25,6 +25,7 @@ std::string order(const CardSet& cards, std::string_view fen, Mode mode,
   job.killers = {parse_uci(job.position, hints[1]), parse_uci(job.position, hints[2])};
   const MoveList list = list_moves(cards, {job}).front();
   std::vector<std::string> texts;
+  texts.reserve(list.moves.size());
   for (const FlaggedMove move : list.moves) {
     texts.push_back(to_uci(job.position, move.move(), CastlingStyle::Standard));
   }

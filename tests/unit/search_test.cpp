@@ -188,6 +188,7 @@ TEST_CASE("Searches that share a card take turns, and each gets its own answer")
   const std::vector<FlaggedMove> moves = emulator::legal_moves(game.position());
   std::vector<Score> scores(moves.size());
   std::vector<Strand::Body> bodies;
+  bodies.reserve(moves.size());
   for (std::size_t index = 0; index < moves.size(); ++index) {
     bodies.emplace_back([&, index](Strand& strand) {
       TranspositionTable table(1);
