@@ -9,6 +9,7 @@
 #include "search/engine.hpp"
 #include "support/cards.hpp"
 #include "support/catch.hpp"
+#include "timed/host_generator.hpp"
 
 namespace quadrille::testing {
 namespace {
@@ -70,16 +71,7 @@ class LinkedCard final : public MeddledCard {
   [[nodiscard]] ModelledTime* modelled_time() const override { return &clock_; }
 
  private:
-  class HostClock final : public ModelledTime {
-   public:
-    [[nodiscard]] Seconds now() const override { return now_; }
-    void spend(Seconds host_work) override { now_ += host_work; }
-    [[nodiscard]] Seconds busy() const override { return {}; }
-
-   private:
-    Seconds now_{};
-  };
-  mutable HostClock clock_;
+  mutable timed::HostTime clock_;
 };
 
 CardSet meddled(MeddledCard::Meddle meddle, unsigned lacking = 0) {
