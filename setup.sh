@@ -8,10 +8,10 @@ venv=$build/venv
 
 product_packages=(g++ cmake ninja-build make pkg-config verilator python3 python3-venv
   libfmt-dev libcli11-dev nlohmann-json3-dev libboost-context-dev zlib1g-dev
-  libusb-1.0-0-dev libftdi1-dev libsystemc-dev openfpgaloader)
+  libarchive-dev libicu-dev libusb-1.0-0-dev libftdi1-dev libsystemc-dev openfpgaloader)
 deb_packages=(dpkg-dev file)
 test_packages=("${deb_packages[@]}" catch2 gaviotatb groff-base gtkwave qemu-user umockdev
-  libumockdev-dev)
+  libumockdev-dev zstd)
 # Older versions of clang-tidy walk the system's headers too, and take over twice as long.
 lint_packages=(git clang-format clang-tidy-22)
 

@@ -1,5 +1,7 @@
 find_package(Boost CONFIG REQUIRED COMPONENTS context)
 find_package(CLI11 REQUIRED)
+find_package(ICU REQUIRED COMPONENTS i18n uc)
+find_package(LibArchive REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
 
@@ -26,27 +28,34 @@ add_library(quadrille_host
   endgame/tables.cpp
   explain/diagram.cpp
   explain/picture.cpp
-  learn/journal.cpp
+  files/appended_file.cpp
+  files/file_kind.cpp
+  files/input_file.cpp
+  files/journal.cpp
+  files/line_reader.cpp
+  files/output_file.cpp
+  files/resumable_file.cpp
   learn/piece_values.cpp
   learn/plots.cpp
   learn/self_play.cpp
   learn/table_fit.cpp
   learn/tables.cpp
   match/contestant.cpp
+  match/identity.cpp
   match/match.cpp
   match/openings.cpp
+  match/saved_games.cpp
   match/statistics.cpp
   match/table.cpp
   notation/epd.cpp
-  notation/line_reader.cpp
   notation/pgn.cpp
+  notation/pgn_appender.cpp
   notation/pgn_lexer.cpp
   notation/pgn_reader.cpp
   notation/pgn_writer.cpp
   notation/san.cpp
   notation/uci_move.cpp
   os/child.cpp
-  os/output_file.cpp
   os/process.cpp
   perft/breakdown.cpp
   perft/count.cpp
@@ -68,8 +77,11 @@ add_library(quadrille_host
   selftest/sampler.cpp
   selftest/selftest.cpp
   study/annotation.cpp
+  study/markup.cpp
   study/puzzles.cpp
   study/terminal_game.cpp
+  text/encoding.cpp
+  text/escape.cpp
   uci/go.cpp
   uci/info.cpp
   uci/options.cpp
@@ -79,7 +91,7 @@ target_include_directories(quadrille_host PUBLIC . PRIVATE ${CMAKE_CURRENT_BINAR
 target_compile_definitions(quadrille_host PUBLIC QUADRILLE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(quadrille_host
   PUBLIC quadrille_sim quadrille_settings fmt::fmt Boost::context Threads::Threads
-  PRIVATE ZLIB::ZLIB)
+  PRIVATE ICU::i18n ICU::uc LibArchive::LibArchive ZLIB::ZLIB)
 
 add_library(quadrille_cli OBJECT
   cli/analyse.cpp

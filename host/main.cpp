@@ -1,4 +1,6 @@
+#include <csignal>
 #include <iostream>
+#include <sstream>
 
 #include "cards/interrupt.hpp"
 #include "cards/timed_cards.hpp"
@@ -24,6 +26,7 @@ ExitStatus speak_uci(const Globals& globals) {
   if (globals.json) {
     throw InputError("--json needs a command");
   }
+  reserve_standard_input("the UCI commands");
   uci::serve(std::cin, std::cout,
              {globals.cards, globals.threads, globals.chess960, globals.timeout_scale,
               globals.weights.value_or("shipped"), globals.link, globals.offload,
@@ -36,7 +39,10 @@ ExitStatus run(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? Success : BadInput;
+    std::ostringstream complaint;
+    const int status = app.exit(error, std::cout, complaint);
+    print_text(stderr, complaint.str());
+    return status == 0 ? Success : BadInput;
   }
 
   std::ranges::for_each(globals.cards, check_card_name);
@@ -46,20 +52,20 @@ ExitStatus run(int argc, char** argv) {
     throw InputError("--trace needs --card rtl");
   }
   settle_offload(globals.offload);
-  for (const Command& command : commands) {
-    if (command.parser->parsed()) {
-      const ExitStatus status = command.run(globals);
-      if (std::fflush(stdout) != 0) {
-        throw std::system_error(errno, std::generic_category(), "cannot write the output");
-      }
-      return status;
-    }
+  if (globals.encoding) {
+    const Decoder refused_if_unknown(*globals.encoding);
   }
-  return speak_uci(globals);
+  const auto command =
+      std::ranges::find_if(commands, [](const Command& each) { return each.parser->parsed(); });
+  const ExitStatus status = command == commands.end() ? speak_uci(globals) : command->run(globals);
+  if (globals.traces) {
+    globals.traces->check();
+  }
+  return status;
 }
 
 ExitStatus fail(const std::exception& error, ExitStatus status) {
-  std::cerr << "quadrille: " << error.what() << '\n';
+  print_error("quadrille: {}\n", error.what());
   return status;
 }
 
@@ -77,6 +83,8 @@ ExitStatus run_guarded(int argc, char** argv) {
 }  // namespace quadrille::cli
 
 int main(int argc, char** argv) {
+  // A write past the limit on file size then fails, as it does on a full disk.
+  std::signal(SIGXFSZ, [](int /*signal*/) {});
   const int status = quadrille::cli::run_guarded(argc, argv);
   quadrille::resume_interrupt();
   return status;

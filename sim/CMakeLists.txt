@@ -43,7 +43,7 @@ if(TARGET quadrille_verilated)
     SOURCES ${QUADRILLE_RTL_SOURCES} ${CMAKE_CURRENT_SOURCE_DIR}/rtl/qd_watched_core.sv
     ARGUMENTS --trace-fst --trace-structs --trace-max-array 64 --no-trace-params --timescale 1ns/1ns
       --output-split-ctrace 400)
-  target_sources(quadrille_watched PRIVATE rtl/watched_rtl.cpp)
+  target_sources(quadrille_watched PRIVATE rtl/watched_rtl.cpp rtl/waveform.cpp)
   target_link_libraries(quadrille_watched PUBLIC model_watched)
 else()
   target_sources(quadrille_watched PRIVATE rtl/no_watched_rtl.cpp)

@@ -30,7 +30,7 @@ elseif(QUADRILLE_FLAVOUR STREQUAL mutants)
 elseif(QUADRILLE_FLAVOUR STREQUAL address)
   add_custom_target(asan
     COMMAND ${CMAKE_COMMAND} -E env LSAN_OPTIONS=suppressions=${here}/support/leaks.supp:print_suppressions=0
-      ${ctest} -R "^(unit_tests|link|bar|commands|uci|annotate|solve|play|offload|explain|endgame.*)$"
+      ${ctest} -R "^(unit_tests|link|bar|commands|uci|annotate|inputs|escaping|solve|play|offload|explain|endgame.*)$"
     DEPENDS quadrille unit_tests endgame_tables link_tests pcie_tests print_moves USES_TERMINAL VERBATIM)
 elseif(QUADRILLE_FLAVOUR STREQUAL thread)
   add_custom_target(tsan COMMAND ${ctest} -R "^(commands|uci|match|endgame_play)$"

@@ -58,8 +58,8 @@ ExitStatus run_bench(std::optional<int> chosen_depth, const Globals& globals) {
     card_nodes += result.card_nodes;
     elapsed += Seconds(stopwatch.seconds());
     if (!globals.json) {
-      fmt::print("{:>10} {:<5} {}\n", result.nodes,
-                 to_uci(position, result.best_move(), globals.style()), fen);
+      print_output("{:>10} {:<5} {}\n", result.nodes,
+                   to_uci(position, result.best_move(), globals.style()), fen);
     }
   }
 
@@ -72,7 +72,7 @@ ExitStatus run_bench(std::optional<int> chosen_depth, const Globals& globals) {
     print_json(object);
   } else {
     print_cycles(cards);
-    fmt::print("{} nodes {:.0f} nps\n", nodes, static_cast<double>(nodes) / elapsed.count());
+    print_output("{} nodes {:.0f} nps\n", nodes, static_cast<double>(nodes) / elapsed.count());
   }
   return Success;
 }

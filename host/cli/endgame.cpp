@@ -5,7 +5,7 @@
 #include "cli/endgame_build.hpp"
 #include "endgame/census.hpp"
 #include "endgame/folder.hpp"
-#include "os/output_file.hpp"
+#include "files/output_file.hpp"
 #include "quadrille/error.hpp"
 
 namespace quadrille::cli {
@@ -83,9 +83,9 @@ void run_probe(const Globals& globals) {
                 {"plies_to_zeroing", mate == kDraw ? Json() : Json(zeroing)},
                 {"pv", line}});
   } else {
-    fmt::print("{}: {}\n", material->name(), verdict_text(position, score, mate));
+    print_output("{}: {}\n", material->name(), verdict_text(position, score, mate));
     if (!line.empty()) {
-      fmt::print("{}\n", fmt::join(line, " "));
+      print_output("{}\n", fmt::join(line, " "));
     }
   }
 }
@@ -102,9 +102,9 @@ void run_export(const EndgameArguments& arguments, const Globals& globals) {
     refuse_missing(material, globals);
   }
   if (arguments.output) {
-    replace_file(*arguments.output, rows_of(*table));
+    Output(*arguments.output, FileKind::Csv).replace_with(rows_of(*table));
   } else {
-    fmt::print("{}", rows_of(*table));
+    print_document(rows_of(*table));
   }
 }
 

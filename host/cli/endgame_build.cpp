@@ -7,7 +7,7 @@
 #include "endgame/builder.hpp"
 #include "endgame/census.hpp"
 #include "endgame/folder.hpp"
-#include "os/output_file.hpp"
+#include "files/output_file.hpp"
 #include "quadrille/error.hpp"
 
 namespace quadrille::cli {
@@ -54,8 +54,8 @@ Json census_json(const endgame::Census& census) {
 
 void print_censuses(const std::array<endgame::Census, 2>& by_mover) {
   constexpr std::string_view kRow = "{:<18}{:>15}{:>15}\n";
-  fmt::print(kRow, "", "White to move", "Black to move");
-  fmt::print(kRow, "Draw", by_mover[White].draws, by_mover[Black].draws);
+  print_output(kRow, "", "White to move", "Black to move");
+  print_output(kRow, "Draw", by_mover[White].draws, by_mover[Black].draws);
   for (const Color winner : {White, Black}) {
     std::map<int, std::array<std::uint64_t, 2>> rows;
     for (const Color mover : {White, Black}) {
@@ -64,8 +64,8 @@ void print_censuses(const std::array<endgame::Census, 2>& by_mover) {
       }
     }
     for (const auto& [moves, positions] : rows) {
-      fmt::print(kRow, fmt::format("{} mates in {}", color_name(winner), moves), positions[White],
-                 positions[Black]);
+      print_output(kRow, fmt::format("{} mates in {}", color_name(winner), moves), positions[White],
+                   positions[Black]);
     }
   }
 }
@@ -95,19 +95,18 @@ void run_endgame_build(const std::string& name, const std::optional<std::string>
   Path path;
   Path folder;
   std::tie(path, folder) = file_and_folder(material, output, globals);
+  { const Output refused_before_any_work(path, FileKind::EndgameTable); }
   const Stopwatch stopwatch;
   Tables sequels;
   std::vector<std::string> files;
   const auto build_into = [&](const Material& ending, const Path& target) {
-    // A path that cannot be written is refused before the work, and leaves no file during it.
-    { const ReplacedFile trial(target); }
+    const Output file(target, FileKind::EndgameTable);
     std::unique_ptr<Table> table = build_table(ending, sequels, cards);
-    replace_file(target, table->bytes());
+    file.replace_with(table->bytes());
     files.push_back(target);
     if (!globals.json) {
-      fmt::print("Wrote {} to {}: {} bytes\n", ending.name(), target.string(),
-                 table->bytes().size());
-      std::fflush(stdout);
+      print_output("Wrote {} to {}: {} bytes\n", ending.name(), target.string(),
+                   table->bytes().size());
     }
     return table;
   };

@@ -1,9 +1,8 @@
 #include <fmt/format.h>
 
-#include <filesystem>
-
 #include "cli/commands.hpp"
 #include "explain/picture.hpp"
+#include "files/output_file.hpp"
 #include "quadrille/error.hpp"
 #include "rtl/watched_rtl.hpp"
 
@@ -20,21 +19,13 @@ Json names_of(Bitboard squares) {
 
 ExitStatus run_explain(const std::optional<std::string>& output, const Globals& globals) {
   const Position position = globals.position();
-  if (output && globals.traces &&
-      std::filesystem::weakly_canonical(std::filesystem::absolute(*output)) ==
-          std::filesystem::weakly_canonical(std::filesystem::absolute(globals.traces->first()))) {
-    throw InputError("-o and --trace name the same file");
-  }
-  std::optional<ReplacedFile> file;
-  if (output) {
-    file.emplace(*output);
-  }
+  const auto file =
+      output.value_or("-") == "-" ? std::nullopt : std::optional(Output(*output, FileKind::Svg));
   const ArrayView view =
       watch_array(position, globals.traces ? std::optional(globals.traces->next()) : std::nullopt);
   const std::string picture = explain::draw(position, view, globals.style());
   if (file) {
-    file->write(picture);
-    file->finish();
+    file->replace_with(picture);
   }
   if (globals.json) {
     print_json({{"checkers", names_of(view.mover.checkers)},
@@ -45,7 +36,7 @@ ExitStatus run_explain(const std::optional<std::string>& output, const Globals& 
                 {"discoverers", names_of(view.discoverers)},
                 {"moves", to_json(position, view.moves, globals.style())}});
   } else if (!file) {
-    fmt::print("{}", picture);
+    print_document(picture);
   }
   return Success;
 }

@@ -40,9 +40,16 @@ CardSet Globals::open_cards_to_search() const {
   return opened;
 }
 
+const Weights& Globals::load_weights() const {
+  if (!loaded_weights_) {
+    loaded_weights_ = quadrille::load_weights(weights.value_or("shipped"));
+  }
+  return *loaded_weights_;
+}
+
 Engine Globals::engine() const {
-  return Engine(load_weights(weights.value_or("shipped")), TranspositionTable::kDefaultMegabytes,
-                offload, endgames ? endgame::open_tables(*endgames) : nullptr);
+  return Engine(load_weights(), TranspositionTable::kDefaultMegabytes, offload,
+                endgames ? endgame::open_tables(*endgames) : nullptr);
 }
 
 CommandLine Globals::engine_flags() const {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cli/trace_files.hpp"
+#include "files/line_reader.hpp"
 #include "notation/uci_move.hpp"
 #include "os/process.hpp"
 #include "quadrille/fen.hpp"
@@ -19,6 +20,7 @@ struct Globals {
   std::optional<std::string> weights;
   std::optional<std::string> endgames;
   std::optional<std::string> link;
+  std::optional<std::string> encoding;
   std::shared_ptr<TraceFiles> traces;
   Offload offload;
   bool chess960 = false;
@@ -30,7 +32,10 @@ struct Globals {
   [[nodiscard]] CardSet open_cards() const;
   /// Warns of a card that will slow the search.
   [[nodiscard]] CardSet open_cards_to_search() const;
+  /// Read only once, since they may come from a pipe.
+  [[nodiscard]] const Weights& load_weights() const;
   [[nodiscard]] Engine engine() const;
+  [[nodiscard]] TextFile text_file(const std::string& path) const { return {path, encoding}; }
   /// The flags that would give another run of this program the same engine.
   [[nodiscard]] CommandLine engine_flags() const;
   /// Prints the FEN's warnings.
@@ -43,6 +48,9 @@ struct Globals {
   [[nodiscard]] CastlingStyle style() const {
     return chess960 ? CastlingStyle::Chess960 : CastlingStyle::Standard;
   }
+
+ private:
+  mutable std::optional<Weights> loaded_weights_;
 };
 
 }  // namespace quadrille::cli

@@ -37,6 +37,9 @@ void add_global_options(CLI::App& app, Globals& globals) {
   app.add_option("--fen", globals.fen, "The position; by default, the start position");
   app.add_option("--weights", globals.weights, "The evaluation: shipped, plain or a file");
   app.add_option("--endgames", globals.endgames, "Endgame tables: a folder of them, or one file");
+  app.add_option("--encoding", globals.encoding,
+                 "Turn PGN and EPD from this code page, such as windows-1252, into UTF-8")
+      ->type_name("NAME");
   app.add_flag("--chess960", globals.chess960, "Write castling as king takes rook");
   app.add_option("--threads", globals.threads, "Emulator threads")
       ->transform(whole_number(1, kMostThreads));

@@ -1,11 +1,13 @@
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <fstream>
+#include <sstream>
 
 #include "cli/commands.hpp"
+#include "files/output_file.hpp"
 #include "learn/plots.hpp"
 #include "learn/tables.hpp"
-#include "os/output_file.hpp"
 #include "quadrille/error.hpp"
 
 namespace quadrille::cli {
@@ -19,20 +21,49 @@ struct LearnArguments {
   std::string folder;
 };
 
-Path make_folder(const std::string& name) {
-  std::error_code error;
-  std::filesystem::create_directories(name, error);
-  if (error) {
-    throw InputError(fmt::format("cannot make the folder {}: {}", name, error.message()));
-  }
-  for (const char* result : {"weights.txt", "curves.svg", "tables.svg"}) {
-    if (exists(Path(name) / result) && !exists(Path(name) / "journal.txt")) {
-      throw InputError(
-          fmt::format("{} has a {} from no run's journal; choose another folder", name, result));
+/// Where a run keeps its files.
+class RunFolder {
+ public:
+  explicit RunFolder(const std::string& name) : folder_(name) {
+    std::error_code error;
+    std::filesystem::create_directories(name, error);
+    if (error) {
+      throw InputError(fmt::format("cannot make the folder {}: {}", name, error.message()));
+    }
+    for (const std::string_view result : {"weights.txt", "curves.svg", "tables.svg"}) {
+      if (exists(folder_ / result) && !exists(journal())) {
+        throw InputError(
+            fmt::format("{} has a {} from no run's journal; choose another folder", name, result));
+      }
+      const Output refused_before_any_work(
+          folder_ / result, result.ends_with(".svg") ? FileKind::Svg : FileKind::Weights);
     }
   }
-  return name;
-}
+
+  [[nodiscard]] Path journal() const { return folder_ / "journal.txt"; }
+  [[nodiscard]] Path weights() const { return folder_ / "weights.txt"; }
+
+  /// Writes the last of a run's results, and replaces nothing but one of them.
+  void save_weights(std::span<const Weights> results) const {
+    const Output file(weights(), FileKind::Weights);
+    std::ostringstream held;
+    held << std::ifstream(weights(), std::ios::binary).rdbuf();
+    if (!held.str().empty() && std::ranges::count(results, held.str(), to_text) == 0) {
+      throw InputError(fmt::format(
+          "{} has been edited, or comes from more rounds, so it is kept. The journal has every "
+          "game: move that file, and run this again",
+          weights().string()));
+    }
+    file.replace_with(to_text(results.back()));
+  }
+
+  void save_picture(std::string_view name, const std::string& svg) const {
+    Output(folder_ / name, FileKind::Svg).replace_with(svg);
+  }
+
+ private:
+  Path folder_;
+};
 
 void report(const learn::PieceValues& values, int games, const Path& weights,
             const Globals& globals) {
@@ -41,13 +72,13 @@ void report(const learn::PieceValues& values, int games, const Path& weights,
     const std::string name(kKindNames[kKinds[index]]);
     named[name] = values[index];
     if (!globals.json) {
-      fmt::print("{:<7}{:9.2f}{:7.2f} pawns\n", name, values[index], values[index] / values[0]);
+      print_output("{:<7}{:9.2f}{:7.2f} pawns\n", name, values[index], values[index] / values[0]);
     }
   }
   if (globals.json) {
     print_json({{"games", games}, {"values", named}, {"weights", weights.string()}});
   } else {
-    fmt::print("{} games; the weights are in {}\n", games, weights.string());
+    print_output("{} games; the weights are in {}\n", games, weights.string());
   }
 }
 
@@ -65,14 +96,14 @@ void learn_pieces(const LearnArguments& arguments, const Globals& globals) {
         "takes no --weights, one card and one thread");
   }
   const CardSet cards = globals.open_cards();
-  const Path folder = make_folder(arguments.folder);
+  const RunFolder folder(arguments.folder);
   ProgressLine progress("learning");
-  const auto history = learn::learn_piece_values(arguments.pieces, cards[0], folder / "journal.txt",
-                                                 progress.callback());
+  const auto history =
+      learn::learn_piece_values(arguments.pieces, cards[0], folder.journal(), progress.callback());
   progress.wipe();
-  replace_file(folder / "weights.txt", to_text(learn::material_weights(history.back())));
-  replace_file(folder / "curves.svg", learn::draw_curves(history, 1));
-  report(history.back(), arguments.pieces.games, folder / "weights.txt", globals);
+  folder.save_weights(std::array{learn::material_weights(history.back())});
+  folder.save_picture("curves.svg", learn::draw_curves(history, 1));
+  report(history.back(), arguments.pieces.games, folder.weights(), globals);
 }
 
 void learn_tables(const LearnArguments& arguments, const Globals& globals) {
@@ -80,16 +111,16 @@ void learn_tables(const LearnArguments& arguments, const Globals& globals) {
   learn::TableRun run = arguments.tables;
   run.start = load_weights(globals.weights.value_or("plain"));
   const CardSet cards = globals.open_cards();
-  const Path folder = make_folder(arguments.folder);
+  const RunFolder folder(arguments.folder);
   ProgressLine progress("learning");
-  const auto history = learn::learn_tables(run, cards, folder / "journal.txt", progress.callback());
+  const auto history = learn::learn_tables(run, cards, folder.journal(), progress.callback());
   progress.wipe();
   std::vector<learn::PieceValues> means(history.size());
   std::ranges::transform(history, means.begin(), learn::mean_values);
-  replace_file(folder / "weights.txt", to_text(history.back()));
-  replace_file(folder / "curves.svg", learn::draw_curves(means, run.games));
-  replace_file(folder / "tables.svg", learn::draw_tables(history.back()));
-  report(means.back(), run.rounds * run.games, folder / "weights.txt", globals);
+  folder.save_weights(std::span(history).subspan(1));
+  folder.save_picture("curves.svg", learn::draw_curves(means, run.games));
+  folder.save_picture("tables.svg", learn::draw_tables(history.back()));
+  report(means.back(), run.rounds * run.games, folder.weights(), globals);
 }
 
 template <typename Number>

@@ -72,7 +72,14 @@ match::Entry entry_of(const Side& side, const Globals& globals) {
     for (const auto& [name, value] : entry.options) {
       weights = same_ignoring_case(name, "Weights") && !value.empty() ? value : weights;
     }
-    entry.weights_id = weights ? std::optional(load_weights(*weights).id()) : std::nullopt;
+    if (std::error_code missing;
+        weights == "-" || std::filesystem::is_fifo(weights.value_or(""), missing)) {
+      throw InputError("each engine reads its weights for itself, so they cannot come from a pipe");
+    }
+    entry.own = true;
+    if (weights) {
+      entry.weights = {*weights, load_weights(*weights).id()};
+    }
   }
   if (globals.chess960) {
     entry.options.emplace_back("UCI_Chess960", "true");
@@ -155,8 +162,8 @@ match::Plan plan_of(const MatchArguments& arguments, const Globals& globals) {
     plan.sprt = sprt_of(*arguments.sprt);
   }
   if (arguments.openings) {
-    plan.openings =
-        match::choose_openings(*arguments.openings, plan.pairs, plan.seed, globals.letters(), warn);
+    plan.openings = match::choose_openings(globals.text_file(*arguments.openings), plan.pairs,
+                                           plan.seed, globals.letters(), warn);
     fit_to_openings(plan, arguments.games.has_value());
   }
   return plan;
@@ -208,15 +215,15 @@ Json json_of(const match::Tally& tally, const match::Plan& plan) {
 ExitStatus run_match(const MatchArguments& arguments, const Globals& globals) {
   const match::Plan plan = plan_of(arguments, globals);
   ProgressLine progress("playing");
-  const match::Tally tally = match::run(plan, [&](const match::Tally& so_far) {
+  const match::Tally tally = match::run(plan, warn, [&](const match::Tally& so_far) {
     progress.show(so_far.game_count() / (2.0 * plan.pairs), summary_of(so_far, plan));
   });
   progress.wipe();
   if (globals.json) {
     print_json(json_of(tally, plan));
   } else {
-    fmt::print("{} against {}\n{}\n", plan.entries[0].name, plan.entries[1].name,
-               summary_of(tally, plan));
+    print_output("{} against {}\n{}\n", plan.entries[0].name, plan.entries[1].name,
+                 summary_of(tally, plan));
   }
   return Success;
 }
@@ -241,7 +248,7 @@ Command add_match(CLI::App& app) {
   parser->add_option("--clock", arguments->clock, "Seconds and increment; 10+0.1 unless limited");
   arguments->limits.add_to(*parser);
   parser->add_option("--openings", arguments->openings,
-                     "An EPD or .pgn file; by default, random moves");
+                     "An EPD or PGN file; by default, random moves");
   parser->add_option("--seed", arguments->seed, "Chooses the openings")
       ->transform(whole_number(0, UINT32_MAX));
   parser->add_option("--pgn", arguments->pgn,

@@ -52,10 +52,10 @@ ExitStatus run_moves(const MovesArguments& arguments, const Globals& globals) {
     return Success;
   }
   for (const FlaggedMove move : list.moves) {
-    fmt::print("{}{}\n", to_uci(position, move.move(), globals.style()), describe(move));
+    print_output("{}{}\n", to_uci(position, move.move(), globals.style()), describe(move));
   }
-  fmt::print("{} {}{}\n", list.moves.size(), list.moves.size() == 1 ? "move" : "moves",
-             list.in_check ? ", in check" : "");
+  print_output("{} {}{}\n", list.moves.size(), list.moves.size() == 1 ? "move" : "moves",
+               list.in_check ? ", in check" : "");
   return Success;
 }
 

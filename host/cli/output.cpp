@@ -5,12 +5,43 @@
 
 #include <utility>
 
+#include "text/escape.hpp"
+
 namespace quadrille::cli {
+namespace {
 
-void warn(const std::string& message) { fmt::print(stderr, "quadrille: warning: {}\n", message); }
+void write_all(std::FILE* stream, std::string_view bytes) {
+  const bool written = std::fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size() &&
+                       std::fflush(stream) == 0;
+  // A message that cannot be shown is no reason to stop.
+  if (!written && stream != stderr) {
+    throw std::system_error(errno, std::generic_category(), "cannot write the output");
+  }
+}
 
-void print_json(const Json& object) {
-  fmt::print("{}\n", object.dump(-1, ' ', false, Json::error_handler_t::replace));
+void make_strings_valid(Json& value) {
+  if (value.is_string()) {
+    value = json_text(value.get<std::string>());
+  } else if (value.is_structured()) {
+    std::for_each(value.begin(), value.end(), make_strings_valid);
+  }
+}
+
+}  // namespace
+
+void print_text(std::FILE* stream, std::string_view text) {
+  write_all(stream, terminal_text(text));
+}
+
+void print_document(std::string_view text) {
+  (isatty(STDOUT_FILENO) != 0 ? print_text : write_all)(stdout, text);
+}
+
+void warn(const std::string& message) { print_error("quadrille: warning: {}\n", message); }
+
+void print_json(Json object) {
+  make_strings_valid(object);
+  write_all(stdout, object.dump(-1, ' ', true) + '\n');
 }
 
 Json to_json(const Position& position, std::span<const FlaggedMove> moves, CastlingStyle style) {
@@ -39,12 +70,12 @@ void add_cycles(const CardSet& cards, Json& object) {
 void print_cycles(const CardSet& cards) {
   const auto modelled = cards.modelled();
   if (const auto cycles = cards.cycles()) {
-    fmt::print("{} clocks on {} {} ({})\n", *cycles, cards.lanes(),
-               cards.lanes() == 1 ? "lane" : "lanes", modelled ? "modelled" : "simulated");
+    print_output("{} clocks on {} {} ({})\n", *cycles, cards.lanes(),
+                 cards.lanes() == 1 ? "lane" : "lanes", modelled ? "modelled" : "simulated");
   }
   if (modelled) {
-    fmt::print("{:.6f} s, with contexts {:.0f}% busy (modelled)\n", modelled->time.count(),
-               100 * modelled->busy_share());
+    print_output("{:.6f} s, with contexts {:.0f}% busy (modelled)\n", modelled->time.count(),
+                 100 * modelled->busy_share());
   }
 }
 

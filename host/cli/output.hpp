@@ -1,9 +1,12 @@
 // The ways that commands print.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <chrono>
 #include <nlohmann/json.hpp>
 #include <string>
+#include <string_view>
 
 #include "cards/batch.hpp"
 #include "notation/uci_move.hpp"
@@ -12,8 +15,24 @@ namespace quadrille::cli {
 
 using Json = nlohmann::ordered_json;
 
+/// Writes through `terminal_text`, and flushes. Throws std::system_error.
+void print_text(std::FILE* stream, std::string_view text);
+
+template <typename... Arguments>
+void print_output(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+  print_text(stdout, fmt::format(format, std::forward<Arguments>(arguments)...));
+}
+
+template <typename... Arguments>
+void print_error(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+  print_text(stderr, fmt::format(format, std::forward<Arguments>(arguments)...));
+}
+
+/// A file's content, on stdout. Its bytes are kept, unless that is a terminal.
+void print_document(std::string_view text);
 void warn(const std::string& message);
-void print_json(const Json& object);
+/// In ASCII, so that it is safe on a terminal too.
+void print_json(Json object);
 Json to_json(const Position& position, std::span<const FlaggedMove> moves, CastlingStyle style);
 
 /// Adds `cycles` and `lanes` for cards that count clocks, and `modelled_seconds` and `busy` for

@@ -70,18 +70,18 @@ ExitStatus run_position(const PerftArguments& arguments, int depth, const Global
   for (const char* part : {"divide", "breakdown"}) {
     const Json table = result.value(part, Json::object());
     for (const auto& row : table.items()) {
-      fmt::print("{}: {}\n", row.key(), row.value().get<std::uint64_t>());
+      print_output("{}: {}\n", row.key(), row.value().get<std::uint64_t>());
     }
   }
   print_cycles(cards);
-  fmt::print("{} leaves in {:.3f} s\n", result["nodes"].get<std::uint64_t>(),
-             result["seconds"].get<double>());
+  print_output("{} leaves in {:.3f} s\n", result["nodes"].get<std::uint64_t>(),
+               result["seconds"].get<double>());
   return Success;
 }
 
 ExitStatus run_suite(const std::string& path, std::uint64_t max_nodes, const Globals& globals) {
   globals.refuse_fen("perft --suite");
-  const std::vector<SuiteEntry> entries = read_perft_suite(path, globals.letters(), warn);
+  EpdFile entries(globals.text_file(path), globals.letters(), warn, suite_entry_of);
   const CardSet cards = globals.open_cards();
   ProgressLine progress("suite");
   const Stopwatch stopwatch;
@@ -89,12 +89,12 @@ ExitStatus run_suite(const std::string& path, std::uint64_t max_nodes, const Glo
   int failed = 0;
   int skipped = 0;
   std::uint64_t total = 0;
-  for (const SuiteEntry& entry : entries) {
+  entries.for_each([&](const SuiteEntry& entry) {
     progress.show((passed + failed + skipped) / static_cast<double>(entries.size()));
     const std::optional<int> depth = entry.deepest_within(max_nodes);
     if (!depth) {
       ++skipped;
-      continue;
+      return;
     }
     const std::uint64_t leaves = count_leaves(cards, entry.position, *depth);
     const std::uint64_t expected = entry.counts.at(*depth);
@@ -102,10 +102,10 @@ ExitStatus run_suite(const std::string& path, std::uint64_t max_nodes, const Glo
     ++(leaves == expected ? passed : failed);
     if (leaves != expected) {
       progress.wipe();
-      fmt::print(stderr, "{}:{}: depth {} has {} leaves, not {}: {}\n", path, entry.line, *depth,
-                 leaves, expected, to_fen(entry.position));
+      print_error("{}:{}: depth {} has {} leaves, not {}: {}\n", path, entry.line, *depth, leaves,
+                  expected, to_fen(entry.position));
     }
-  }
+  });
   progress.wipe();
 
   if (globals.json) {
@@ -118,10 +118,14 @@ ExitStatus run_suite(const std::string& path, std::uint64_t max_nodes, const Glo
     print_json(result);
   } else {
     print_cycles(cards);
-    fmt::print("{} leaves in {:.3f} s\n", total, stopwatch.seconds());
-    fmt::print("{} passed, {} failed, {} skipped\n", passed, failed, skipped);
+    print_output("{} leaves in {:.3f} s\n", total, stopwatch.seconds());
+    print_output("{} passed, {} failed, {} skipped\n", passed, failed, skipped);
   }
-  return failed == 0 ? Success : Failure;
+  if (passed + failed == 0) {
+    print_error("quadrille: every position was skipped, as none has a count of at most {}\n",
+                max_nodes);
+  }
+  return failed == 0 && passed > 0 ? Success : Failure;
 }
 
 ExitStatus run_perft(const PerftArguments& arguments, const Globals& globals) {

@@ -1,12 +1,11 @@
 #include <fmt/format.h>
 
-#include <fstream>
 #include <iostream>
 
 #include "cards/interrupt.hpp"
 #include "cli/commands.hpp"
 #include "cli/limit_options.hpp"
-#include "os/output_file.hpp"
+#include "notation/pgn_appender.hpp"
 #include "quadrille/error.hpp"
 #include "study/terminal_game.hpp"
 
@@ -22,34 +21,14 @@ struct PlayArguments {
   LimitOptions limits;
 };
 
-/// The line ends that put a blank line between what the file holds and another game.
-std::string gap_after(const std::string& path) {
-  std::ifstream file;
-  if (can_read_twice(path)) {
-    file.open(path, std::ios::binary);
-  }
-  std::string ends(2, '\0');
-  if (!file.read(ends.data(), 2)) {
-    return file.gcount() == 0 ? "" : "\n\n";
-  }
-  if (ends == "\xff\xfe" || ends == "\xfe\xff") {
-    throw InputError(fmt::format("cannot add a game to {}: it is UTF-16, not UTF-8", path));
-  }
-  file.seekg(-2, std::ios::end).read(ends.data(), 2);
-  if (ends.back() != '\n') {
-    return "\n\n";
-  }
-  return ends.front() == '\n' ? "" : "\n";
-}
-
 ExitStatus run_play(const PlayArguments& arguments, const Globals& globals) {
+  reserve_standard_input("your moves");
   const Position start = globals.position();
   const Color chosen = arguments.side == "white" ? White : Black;
   const auto book = arguments.book ? std::make_unique<Book>(*arguments.book) : nullptr;
   const CardSet cards = globals.open_cards_to_search();
-  const std::string gap = arguments.pgn ? gap_after(*arguments.pgn) : "";
-  const auto saved = arguments.pgn ? std::make_unique<AppendedFile>(*arguments.pgn) : nullptr;
   Engine engine = globals.engine();
+  const auto saved = arguments.pgn ? std::make_unique<PgnAppender>(*arguments.pgn) : nullptr;
   // Ctrl-C must wait until the game is saved.
   const study::Analyst analyst{engine, cards, arguments.limits.limits(kPlayTime),
                                saved ? &defer_interrupt() : nullptr};
@@ -57,8 +36,12 @@ ExitStatus run_play(const PlayArguments& arguments, const Globals& globals) {
                            globals.json ? std::cerr : std::cout);
   const auto save = [&] {
     if (saved && !game.moves().empty()) {
-      saved->write(gap + to_pgn(game.record()));
-      saved->sync();
+      try {
+        saved->add(to_pgn(game.record()));
+      } catch (const std::system_error&) {
+        print_error("The game could not be saved, so here it is:\n\n{}", to_pgn(game.record()));
+        throw;
+      }
     }
   };
   try {

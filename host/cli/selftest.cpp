@@ -29,18 +29,17 @@ ExitStatus run_selftest(const Globals& globals) {
                      {"link_faults", stage.link->echo.faults}});
     }
     if (!globals.json) {
-      fmt::print("  {:<9} {} of {}{}\n", stage.name, stage.passed, stage.passed + stage.failed,
-                 stage.detail.empty() ? "" : ": " + stage.detail);
-      std::fflush(stdout);
+      print_output("  {:<9} {} of {}{}\n", stage.name, stage.passed, stage.passed + stage.failed,
+                   stage.detail.empty() ? "" : ": " + stage.detail);
     }
     if (stage.failed > 0) {
       extras.emplace("failed_layer", stage.name);
-      fmt::print(stderr, "quadrille: the {} layer failed: {}\n", stage.name, stage.first_failure);
+      print_error("quadrille: the {} layer failed: {}\n", stage.name, stage.first_failure);
     }
   });
   for (const std::string& name : globals.cards) {
     if (!globals.json) {
-      fmt::print("{}\n", name);
+      print_output("{}\n", name);
     }
     selftest.run(name, globals.card_options());
   }
@@ -50,7 +49,7 @@ ExitStatus run_selftest(const Globals& globals) {
     result.update(extras);
     print_json(result);
   } else {
-    fmt::print("{} passed, {} failed\n", passed, failed);
+    print_output("{} passed, {} failed\n", passed, failed);
   }
   return failed == 0 ? Success : Failure;
 }

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "cli/commands.hpp"
 #include "cli/limit_options.hpp"
 #include "notation/san.hpp"
@@ -17,17 +19,16 @@ struct SolveArguments {
 };
 
 void print_attempt(const study::Puzzle& puzzle, const SearchResult& result, bool solved) {
-  fmt::print("{:<12} {:<6} {:<7} {:>6}  depth {}{}\n",
-             puzzle.id.empty() ? fmt::format("line {}", puzzle.line) : puzzle.id,
-             solved ? "solved" : "missed", to_san(puzzle.position, result.best_move()),
-             study::score_text(result.score), result.depth,
-             solved ? "" : "  wanted " + puzzle.goal());
-  std::fflush(stdout);
+  print_output("{:<12} {:<6} {:<7} {:>6}  depth {}{}\n",
+               puzzle.id.empty() ? fmt::format("line {}", puzzle.line) : puzzle.id,
+               solved ? "solved" : "missed", to_san(puzzle.position, result.best_move()),
+               study::score_text(result.score), result.depth,
+               solved ? "" : "  wanted " + puzzle.goal());
 }
 
 ExitStatus run_solve(const SolveArguments& arguments, const Globals& globals) {
   globals.refuse_fen("solve");
-  const study::PuzzleFile puzzles(arguments.file, globals.letters(), warn);
+  EpdFile puzzles(globals.text_file(arguments.file), globals.letters(), warn, study::puzzle_of);
   const CardSet cards = globals.open_cards_to_search();
   Engine engine = globals.engine();
   study::Analyst analyst{engine, cards, arguments.limits.limits(kSolveTime)};
@@ -36,9 +37,17 @@ ExitStatus run_solve(const SolveArguments& arguments, const Globals& globals) {
   int solved = 0;
   int total = 0;
   std::uint64_t nodes = 0;
+  bool warned = false;
   Json missed = Json::array();
   puzzles.for_each([&](const study::Puzzle& puzzle) {
     progress.show(total++ / static_cast<double>(puzzles.size()));
+    if (!is_utf8(puzzle.id) && !std::exchange(warned, true)) {
+      progress.wipe();
+      warn(fmt::format(
+          "{}:{}: this id is not UTF-8, so some bytes are shown as \\xNN; name its code page, as "
+          "with --encoding windows-1252, to see its letters",
+          arguments.file, puzzle.line));
+    }
     engine.new_game();
     analyst.limits.mate =
         puzzle.mate > 0 && puzzle.mate <= kMaxDepth / 2 ? puzzle.mate : std::nullopt;
@@ -68,7 +77,7 @@ ExitStatus run_solve(const SolveArguments& arguments, const Globals& globals) {
     print_json(object);
   } else {
     print_cycles(cards);
-    fmt::print("{} of {} solved\n", solved, total);
+    print_output("{} of {} solved\n", solved, total);
   }
   return Success;
 }

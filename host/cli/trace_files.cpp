@@ -2,69 +2,53 @@
 
 #include <fmt/format.h>
 
-#include <fstream>
+#include <memory>
+#include <utility>
 
-#include "quadrille/error.hpp"
+#include "files/output_file.hpp"
 
 namespace quadrille::cli {
-namespace {
 
-namespace fs = std::filesystem;
-
-void require_replaceable(const fs::path& path) {
-  // The type and the length of an FST file's first block.
-  constexpr std::string_view kStart("\0\0\0\0\0\0\0\x01\x49", 9);
-  std::error_code absent;
-  if (const std::string scratch = path.string() + ".hier"; fs::exists(scratch, absent)) {
-    throw InputError(
-        fmt::format("--trace needs the name {} for a while, so move that file", scratch));
-  }
-  if (!fs::exists(path, absent)) {
-    return;
-  }
-  std::string start(kStart.size(), '\0');
-  if (!fs::is_regular_file(path) ||
-      (std::ifstream(path).read(start.data(), std::ssize(start)).gcount() > 0 && start != kStart)) {
-    throw InputError(
-        fmt::format("{} is not an FST waveform, so --trace will not replace it", path.string()));
-  }
-}
-
-}  // namespace
-
-TraceFiles::~TraceFiles() {
-  std::error_code ignored;
-  for (const auto& [path, lock] : locks_) {
-    if (lock.size() == 0) {
-      fs::remove(path, ignored);
-    }
-  }
-}
-
-std::string TraceFiles::next() {
+TraceTarget TraceFiles::next() {
   constexpr int kMostFiles = 1000;
   const std::lock_guard lock(mutex_);
-  const fs::path first(path_);
-  if (!first.has_filename()) {
-    throw InputError("--trace needs the name of a file");
-  }
-  for (int number = 1; number <= kMostFiles; ++number) {
-    fs::path path = first;
+  for (int number = used_ + 1; number <= kMostFiles; ++number) {
+    std::filesystem::path path = path_;
     if (number > 1) {
       path.replace_filename(
-          fmt::format("{}-{}{}", first.stem().string(), number, first.extension().string()));
+          fmt::format("{}-{}{}", path.stem().string(), number, path.extension().string()));
     }
-    const std::string lock_path = path.string() + ".lock";
-    const auto [entry, fresh] = locks_.try_emplace(lock_path, lock_path);
-    if (fresh && entry->second.try_claim()) {
-      require_replaceable(path);
-      return path;
+    const Output output(path, FileKind::Waveform);
+    if (output.is_stream()) {
+      throw InputError(fmt::format("--trace needs a regular file, which {} is not", path.string()));
     }
-    if (fresh) {
-      locks_.erase(entry);
+    std::shared_ptr<const Staging> staging;
+    try {
+      staging = std::make_shared<const Staging>(output);
+    } catch (const FileInUse&) {
+      continue;
     }
+    used_ = number;
+    return {staging->file(), [this, output, staging](std::error_code error) {
+              try {
+                if (error) {
+                  throw std::system_error(error, "cannot write " + output.path().string());
+                }
+                output.adopt(staging->file());
+              } catch (const std::exception&) {
+                const std::lock_guard failing(mutex_);
+                failure_ = std::current_exception();
+              }
+            }};
   }
   throw InputError(fmt::format("--trace writes at most {} files", kMostFiles));
+}
+
+void TraceFiles::check() {
+  const std::lock_guard lock(mutex_);
+  if (failure_) {
+    std::rethrow_exception(std::exchange(failure_, nullptr));
+  }
 }
 
 }  // namespace quadrille::cli

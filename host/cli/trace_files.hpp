@@ -1,10 +1,10 @@
 #pragma once
 
-#include <map>
+#include <exception>
 #include <mutex>
 #include <string>
 
-#include "os/output_file.hpp"
+#include "rtl/watched_rtl.hpp"
 
 namespace quadrille::cli {
 
@@ -13,19 +13,19 @@ namespace quadrille::cli {
 class TraceFiles {
  public:
   explicit TraceFiles(std::string path) : path_(std::move(path)) {}
-  TraceFiles(const TraceFiles&) = delete;
-  TraceFiles& operator=(const TraceFiles&) = delete;
-  ~TraceFiles();
 
   [[nodiscard]] const std::string& first() const { return path_; }
-  /// Throws InputError if the file cannot be written, or holds something other than a waveform.
-  std::string next();
+  /// The waveform takes its place once it is closed, which must be before this is destroyed. Throws
+  /// InputError if the file may not be written.
+  TraceTarget next();
+  /// Throws if a waveform was not written whole.
+  void check();
 
  private:
   std::string path_;
   std::mutex mutex_;
-  /// By path. The FST writer unlinks its file, so the lock is on one beside it.
-  std::map<std::string, AppendedFile> locks_;
+  int used_ = 0;
+  std::exception_ptr failure_;
 };
 
 }  // namespace quadrille::cli

@@ -5,8 +5,8 @@
 #include <zlib.h>
 
 #include <algorithm>
-#include <fstream>
 
+#include "files/input_file.hpp"
 #include "quadrille/error.hpp"
 
 namespace quadrille::endgame {
@@ -42,8 +42,6 @@ std::uint32_t word_at(std::string_view bytes, std::size_t offset) {
 const Bytef* data_of(std::string_view bytes) {
   return reinterpret_cast<const Bytef*>(bytes.data());
 }
-
-std::uint32_t checksum(std::string_view bytes) { return crc32_z(0, data_of(bytes), bytes.size()); }
 
 std::string deflated(std::string_view bytes) {
   uLongf size = compressBound(bytes.size());
@@ -96,7 +94,7 @@ Material checked_material(std::string_view bytes, const std::string& source) {
     refuse(source, "cut short");
   }
   const std::size_t end = bytes.size() - kWord;
-  if (checksum(bytes.substr(0, end)) != word_at(bytes, end)) {
+  if (checksum_of(bytes.substr(0, end)) != word_at(bytes, end)) {
     refuse(source, "damaged: its checksum is wrong");
   }
   const std::string_view name = bytes.substr(kNameAt, kNameBytes);
@@ -123,23 +121,18 @@ std::unique_ptr<Table> Table::pack(const Layout& layout, const Distances& distan
   name.resize(kNameBytes);
   std::string bytes = std::string(kMagic) + word(kVersion) +
                       word(kSizesAt + sizes.size() + blocks.size() + kWord) + name + sizes + blocks;
-  bytes += word(checksum(bytes));
+  bytes += word(checksum_of(bytes));
   return std::make_unique<Table>(std::move(bytes), layout.material().name());
 }
 
 std::unique_ptr<Table> Table::read(const std::filesystem::path& path) {
-  std::error_code error;
-  const std::uintmax_t size = file_size(path, error);
-  if (error) {
-    throw InputError(fmt::format("cannot read {}: {}", path.string(), error.message()));
-  }
-  if (size > kMostBytes) {
-    refuse_stranger(path);
-  }
-  std::string bytes(size, 0);
-  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
-    throw InputError(
-        fmt::format("cannot read {}: {}", path.string(), std::generic_category().message(errno)));
+  InputFile file(path);
+  std::string bytes;
+  for (std::string_view block; !(block = file.read()).empty();) {
+    bytes += block;
+    if (bytes.size() > kMostBytes) {
+      refuse_stranger(path);
+    }
   }
   return std::make_unique<Table>(std::move(bytes), path);
 }

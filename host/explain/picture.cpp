@@ -5,6 +5,7 @@
 #include "explain/diagram.hpp"
 #include "notation/svg.hpp"
 #include "quadrille/fen.hpp"
+#include "text/escape.hpp"
 
 namespace quadrille::explain {
 namespace {
@@ -27,7 +28,7 @@ constexpr int kColumns = 6;
 std::string text(int x, int y, std::string_view colour, std::string_view words,
                  std::string_view more = "") {
   return fmt::format("<text x=\"{}\" y=\"{}\" fill=\"{}\"{}>{}</text>\n", x, y, colour, more,
-                     words);
+                     svg_text(words));
 }
 
 std::string heading(int x, int y, std::string_view words) {

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "learn/journal.hpp"
+#include "files/journal.hpp"
 #include "learn/prediction.hpp"
 #include "quadrille/error.hpp"
 #include "search/ending.hpp"

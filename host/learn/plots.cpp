@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "notation/svg.hpp"
+#include "text/escape.hpp"
 
 namespace quadrille::learn {
 namespace {
@@ -21,12 +22,11 @@ double mean_of(const Weights& weights, Kind kind, const Stage& stage) {
   return sum / std::popcount(squares_for(kind));
 }
 
-/// No user's text gets here, so nothing is escaped.
 std::string label(double x, double y, std::string_view anchor, const std::string& text,
                   std::string_view colour = "#333") {
   return fmt::format(R"(<text x="{:.0f}" y="{:.0f}" text-anchor="{}" fill="{}">{}</text>)"
                      "\n",
-                     x, y, anchor, colour, text);
+                     x, y, anchor, colour, svg_text(text));
 }
 
 /// 1, 2 or 5 times a power of ten, which cuts `range` into a few parts.

@@ -1,11 +1,10 @@
 #include "learn/tables.hpp"
 
 #include <fmt/format.h>
-#include <zlib.h>
 
 #include <deque>
 
-#include "learn/journal.hpp"
+#include "files/journal.hpp"
 #include "learn/table_fit.hpp"
 
 namespace quadrille::learn {
@@ -15,10 +14,8 @@ namespace {
 constexpr int rounds_fitted(int rounds_played) { return rounds_played / 2 + 1; }
 
 std::string settings_of(const TableRun& run) {
-  const std::string start = to_text(run.start);
   return fmt::format("tables --games {} --nodes {} --seed {} from weights {:08x}", run.games,
-                     run.nodes, run.seed,
-                     crc32_z(0, reinterpret_cast<const Bytef*>(start.data()), start.size()));
+                     run.nodes, run.seed, checksum_of(to_text(run.start)));
 }
 
 class Learner {

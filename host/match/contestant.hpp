@@ -16,7 +16,12 @@ struct Entry {
   std::string name;
   CommandLine command;
   std::vector<std::pair<std::string, std::string>> options;
-  std::optional<std::uint32_t> weights_id;  ///< if they are not the shipped ones, and are known
+  bool own = false;  ///< it is this program, by default
+  struct NamedWeights {
+    std::string name;
+    std::uint32_t id;
+  };
+  std::optional<NamedWeights> weights;  ///< of this program, if they are given
 };
 
 /// An engine has exited, or has stopped answering.

@@ -21,6 +21,6 @@ struct Plan {
 /// Plays each opening with both colours, until the pairs run out or the test ends. If the PGN file
 /// holds part of the same match, it carries on; if it holds anything else, it throws InputError.
 /// `listener` hears of each pair, on any thread, one at a time.
-Tally run(const Plan& plan, const std::function<void(const Tally&)>& listener);
+Tally run(const Plan& plan, const Warn& warn, const std::function<void(const Tally&)>& listener);
 
 }  // namespace quadrille::match

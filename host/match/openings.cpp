@@ -6,9 +6,9 @@
 #include <unordered_set>
 
 #include "emulator/emulator_card.hpp"
+#include "files/file_kind.hpp"
 #include "notation/pgn.hpp"
 #include "quadrille/error.hpp"
-#include "quadrille/text.hpp"
 #include "search/ending.hpp"
 #include "search/engine.hpp"
 #include "search/random.hpp"
@@ -23,20 +23,28 @@ Game Opening::game() const {
   return played;
 }
 
-Openings choose_openings(const std::string& path, int count, std::uint32_t seed,
+Openings choose_openings(const TextFile& file, int count, std::uint32_t seed,
                          CastlingLetters letters, const Warn& warn) {
   Random random = random_stream(seed, 0);
   std::map<std::uint64_t, Opening> drawn;
   std::unordered_set<std::uint64_t> seen;
   int repeats = 0;
+  std::optional<int> chess960_line;
   Openings openings;
-  const auto offer = [&](Opening opening) {
+  LineReader text(file);
+  const auto leave_out = [&](int line, std::string_view cause) {
+    warn(text.locate(line, fmt::format("this is no opening, as {}, so it is left out", cause)));
+  };
+  const auto offer = [&](int line, Opening opening) {
+    if (std::ranges::count(opening.moves, Move{}) != 0) {
+      return leave_out(line, "it has a null move");
+    }
     const Game game = opening.game();
     if (const auto ending = ending_of(game)) {
-      throw InputError(fmt::format("this is no opening, as it ends in {}", ending->reason));
+      return leave_out(line, fmt::format("it ends in {}", ending->reason));
     }
     if (letters != CastlingLetters::Outermost && needs_chess960(opening.start)) {
-      throw InputError("this opening has Chess960 castling rights, so the match needs --chess960");
+      chess960_line = chess960_line.value_or(line);
     }
     if (!seen.insert(game.position().key()).second) {
       ++repeats;
@@ -48,16 +56,28 @@ Openings choose_openings(const std::string& path, int count, std::uint32_t seed,
       drawn.erase(std::prev(drawn.end()));
     }
   };
-  if (path.size() >= 4 && same_ignoring_case(path.substr(path.size() - 4), ".pgn")) {
-    read_pgn(path, letters, warn, [&](const PgnGame& game) {
+  if (kind_of_text(text) == FileKind::Pgn) {
+    const auto offer_game = [&](const PgnGame& game) {
       Opening opening = {.start = game.start};
       for (const PgnMove& move : game.moves) {
         opening.moves.push_back(move.move);
       }
-      offer(std::move(opening));
+      offer(game.line, std::move(opening));
+    };
+    read_pgn(text, letters, warn, offer_game, [&](const SkippedGame& game) {
+      warn(fmt::format("{}; the game at line {} is left out", game.cause, game.line));
     });
   } else {
-    read_epd(path, letters, warn, [&](const EpdRecord& record) { offer({record.position}); });
+    read_epd(text, letters, warn,
+             [&](const EpdRecord& record) { offer(record.line, {record.position}); });
+  }
+  if (chess960_line) {
+    throw InputError(
+        text.locate(*chess960_line,
+                    "this opening has Chess960 castling rights, so the match needs --chess960"));
+  }
+  if (drawn.empty()) {
+    throw InputError(fmt::format("{} holds no opening that can be played", file.path));
   }
   if (repeats > 0) {
     warn(fmt::format("{} of the openings are left out, as they end in an earlier one's position",

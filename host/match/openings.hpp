@@ -21,9 +21,9 @@ struct Openings {
 };
 
 /// Up to `count` records of an EPD or PGN file, in a seeded order that a larger count only extends.
-/// A position counts once. Throws InputError for a record whose game is over, or that needs
-/// Chess960 when `letters` are not its.
-Openings choose_openings(const std::string& path, int count, std::uint32_t seed,
+/// A position counts once. A game that is bad or over is left out, with a warning. Throws
+/// InputError for one that needs Chess960 when `letters` are not its.
+Openings choose_openings(const TextFile& file, int count, std::uint32_t seed,
                          CastlingLetters letters, const Warn& warn);
 
 /// Random moves that leave neither side far ahead.

@@ -43,6 +43,8 @@ Position after_move_or_pass(const Position& position, Move move) {
   return next;
 }
 
+void refuse_game(const SkippedGame& game) { throw InputError(game.cause); }
+
 std::string pgn_today() { return fmt::format("{:%Y.%m.%d}", fmt::localtime(std::time(nullptr))); }
 
 void append_comment(std::string& comment, std::string_view more) {

@@ -8,12 +8,12 @@
 #include <utility>
 #include <vector>
 
-#include "notation/line_reader.hpp"
+#include "files/line_reader.hpp"
 #include "quadrille/fen.hpp"
 
 namespace quadrille {
 
-inline constexpr std::size_t kLongestPgnLine = 1U << 20U;  ///< bytes
+inline constexpr std::size_t kLongestPgnLine = LineReader::kLongestAllowed;
 inline constexpr std::size_t kLargestPgnGame = 1U << 22U;  ///< bytes
 inline constexpr int kDeepestVariation = 128;
 
@@ -21,7 +21,7 @@ struct PgnMove;
 using PgnLine = std::vector<PgnMove>;
 
 struct PgnMove {
-  Move move{};  ///< legal; in a variation, no move stands for a pass
+  Move move{};  ///< legal; no move stands for a null move
   std::string comment{};
   std::string comment_before{};
   std::vector<int> nags{};            ///< numeric annotation glyphs: 1 is !, 2 is ?, and so on
@@ -35,6 +35,7 @@ struct PgnGame {
   std::string result = "*";  ///< or "1-0", "0-1" or "1/2-1/2"
   int line = 0;              ///< where the game starts in its file
   std::string comment{};     ///< before the first move
+  std::string source{};      ///< as it stands in its file
 
   /// Names match in either case.
   [[nodiscard]] std::optional<std::string> tag(std::string_view name) const;
@@ -42,13 +43,25 @@ struct PgnGame {
   void set_tag(std::string_view name, std::string value);
 };
 
-/// Calls `visit` for each game, and holds only one at a time. Warnings, and any InputError from the
-/// file or from `visit`, name the file and the line. A file with no game is an error.
-void read_pgn(const std::string& path, CastlingLetters letters, const Warn& warn,
-              const std::function<void(PgnGame&)>& visit);
+/// A game that cannot be read, or that is of a variant.
+struct SkippedGame {
+  int line = 0;  ///< where it starts
+  std::string source;
+  std::string cause;  ///< with the file and the line
+  bool variant = false;
+};
 
-/// Export format, ending in a blank line. The seven standard tags come first; Result, SetUp, FEN
-/// and Variant follow from `result` and `start`. A closing brace in a comment becomes a bracket.
+/// Calls `visit` or `skip` for each game, and holds only one at a time. Warnings name the file and
+/// the line. Throws InputError for a file that has no game, or that passes a limit of size.
+void read_pgn(LineReader& text, CastlingLetters letters, const Warn& warn,
+              const std::function<void(PgnGame&)>& visit,
+              const std::function<void(const SkippedGame&)>& skip);
+
+/// For `skip`, where every game must be good: throws InputError.
+[[noreturn]] void refuse_game(const SkippedGame& game);
+
+/// Export format, ending in a blank line. Result, SetUp, FEN and Variant follow from `result` and
+/// `start`. A closing brace in a comment becomes a bracket.
 std::string to_pgn(const PgnGame& game);
 
 /// Whether it has a castling right that standard chess lacks.

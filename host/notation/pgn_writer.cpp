@@ -9,6 +9,7 @@
 #include "notation/pgn_lexer.hpp"
 #include "notation/san.hpp"
 #include "quadrille/text.hpp"
+#include "text/escape.hpp"
 
 namespace quadrille {
 namespace {
@@ -20,17 +21,11 @@ constexpr std::array<std::string_view, 7> kRoster = {"Event", "Site",  "Date",  
 /// Pieces of movetext. A line may break between them, but not inside one.
 using Chunks = std::vector<std::string>;
 
-std::string without_controls(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char letter) { return letter < ' ' || letter == 0x7f; }, ' ');
-  return text;
-}
-
 std::string tag_line(std::string name, const std::string& value) {
   std::ranges::replace_if(
       name, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '-'; }, '_');
   std::string escaped;
-  for (const char letter : without_controls(value)) {
+  for (const char letter : pgn_text(value)) {
     if (letter == '"' || letter == '\\') {
       escaped += '\\';
     }
@@ -46,7 +41,7 @@ std::string tag_section(const PgnGame& game) {
   }
   // A tag such as "+/-", for a forfeit, says more than "*" does.
   if (const auto stated = game.tag("Result");
-      game.result != "*" || !stated || read_pgn_result(without_controls(*stated))) {
+      game.result != "*" || !stated || read_pgn_result(pgn_text(*stated))) {
     header.set_tag("Result", game.result);
   }
   const PgnGame roster = header;
@@ -62,6 +57,8 @@ std::string tag_section(const PgnGame& game) {
     header.set_tag("SetUp", "1");
     header.set_tag("FEN", to_fen(game.start));
   }
+  std::stable_sort(header.tags.begin() + kRoster.size(), header.tags.end(),
+                   [](const auto& a, const auto& b) { return a.first < b.first; });
   std::string text;
   for (const auto& [name, value] : header.tags) {
     text += tag_line(name, value);
@@ -70,15 +67,17 @@ std::string tag_section(const PgnGame& game) {
 }
 
 void add_comment(const std::string& comment, Chunks& chunks) {
-  std::string text = without_controls(comment);
+  std::string text = pgn_text(comment);
   std::ranges::replace(text, '}', ')');
   bool opened = false;
   bool in_command = false;
   for (const std::string_view word : split_words(text)) {
-    // At the start of a line, other readers would take % for an escape and [ for a tag.
+    // At the start of a line, other readers would take % for an escape, [ for a tag and
+    // 1. for another game.
     if (!std::exchange(opened, true)) {
       chunks.push_back(fmt::format("{{{}", word));
-    } else if (in_command || word.starts_with('%') || word.starts_with('[')) {
+    } else if (in_command || word.starts_with('%') || word.starts_with('[') ||
+               word.starts_with("1.")) {
       append_comment(chunks.back(), word);
     } else {
       chunks.emplace_back(word);

@@ -187,7 +187,13 @@ Move parse_san(const Position& position, std::string_view text) {
     throw InputError(
         fmt::format("unreadable move {}: expected one like Nf3, exd5, e8=Q or O-O", quote(text)));
   }
-  const std::vector<Move> found = moves_that_fit(position, pattern);
+  std::vector<Move> found = moves_that_fit(position, pattern);
+  // Nobody writes a pawn's step as bb5.
+  if (text.starts_with('b') && (found.empty() || essence_of(text).starts_with("bb"))) {
+    const auto by_bishop =
+        moves_that_fit(position, read_pattern(fmt::format("B{}", text.substr(1))));
+    found = by_bishop.empty() ? found : by_bishop;
+  }
   if (found.empty()) {
     throw InputError(fmt::format("illegal move {} in {}", quote(text), to_fen(position)));
   }
@@ -204,14 +210,6 @@ Move parse_san(const Position& position, std::string_view text) {
   return found.front();
 }
 
-Move parse_move(const Position& position, std::string_view text) {
-  if (text.starts_with('b') && moves_that_fit(position, read_pattern(text)).empty()) {
-    const std::string by_bishop = fmt::format("B{}", text.substr(1));
-    if (!moves_that_fit(position, read_pattern(by_bishop)).empty()) {
-      return parse_san(position, by_bishop);
-    }
-  }
-  return parse_san(position, text);
-}
+bool looks_like_move(std::string_view text) { return read_pattern(text).has_value(); }
 
 }  // namespace quadrille

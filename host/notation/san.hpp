@@ -18,12 +18,12 @@ std::string to_numbered_san(Position position, std::span<const Move> line);
 /// "4." if White is to move, and "4..." if Black is.
 std::string move_number(const Position& position);
 
-/// Also reads long algebraic, figurines, 0-0, a missing x or =, needless disambiguation, e.p. and
-/// marks such as !? or +. Throws InputError for an illegal, ambiguous or unreadable move.
+/// Also reads long algebraic, UCI, figurines, 0-0, a missing x or =, needless disambiguation, e.p.,
+/// marks such as !? or +, and small piece letters: b is a bishop if it cannot be a pawn. Throws
+/// InputError for an illegal, ambiguous or unreadable move.
 Move parse_san(const Position& position, std::string_view text);
 
-/// A move as someone types it: SAN or UCI. A leading b is a bishop if it cannot be a pawn.
-/// Throws as parse_san does.
-Move parse_move(const Position& position, std::string_view text);
+/// Whether `parse_san` could read it in some position.
+bool looks_like_move(std::string_view text);
 
 }  // namespace quadrille

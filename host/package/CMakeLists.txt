@@ -27,7 +27,7 @@ install(FILES ${built}/quadrille.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${built}/quadrille.bash RENAME quadrille
   DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES ${source}/driver/udev/70-quadrille.rules DESTINATION lib/udev/rules.d)
-install(FILES ${source}/README.md ${source}/LICENSE TYPE DOC)
+install(FILES ${source}/README.md ${source}/CHANGELOG.md ${source}/LICENSE TYPE DOC)
 install(DIRECTORY ${source}/docs TYPE DOC)
 install(FILES ${source}/sim/rtl/quadrille.gtkw DESTINATION ${data})
 

@@ -50,22 +50,17 @@ std::optional<int> SuiteEntry::deepest_within(std::uint64_t most_leaves) const {
   return deepest;
 }
 
-std::vector<SuiteEntry> read_perft_suite(const std::string& path, CastlingLetters letters,
-                                         const Warn& warn) {
-  std::vector<SuiteEntry> entries;
-  read_epd(path, letters, warn, [&](const EpdRecord& record) {
-    SuiteEntry entry{.line = record.line, .position = record.position, .counts = {}};
-    for (const EpdOperation& operation : record.operations) {
-      if (!is_label(operation.name)) {
-        add_count(operation, entry);
-      }
+SuiteEntry suite_entry_of(const EpdRecord& record) {
+  SuiteEntry entry{.line = record.line, .position = record.position, .counts = {}};
+  for (const EpdOperation& operation : record.operations) {
+    if (!is_label(operation.name)) {
+      add_count(operation, entry);
     }
-    if (entry.counts.empty()) {
-      throw InputError("the position has no count, such as ';D3 8902'");
-    }
-    entries.push_back(std::move(entry));
-  });
-  return entries;
+  }
+  if (entry.counts.empty()) {
+    throw InputError("the position has no count, such as ';D3 8902'");
+  }
+  return entry;
 }
 
 }  // namespace quadrille

@@ -20,8 +20,7 @@ struct SuiteEntry {
   [[nodiscard]] std::optional<int> deepest_within(std::uint64_t most_leaves) const;
 };
 
-/// Reads the whole file, so that a bad line is refused before any counting. Throws InputError.
-std::vector<SuiteEntry> read_perft_suite(const std::string& path, CastlingLetters letters,
-                                         const Warn& warn);
+/// Throws InputError.
+SuiteEntry suite_entry_of(const EpdRecord& record);
 
 }  // namespace quadrille

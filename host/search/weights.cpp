@@ -7,7 +7,7 @@
 #include <functional>
 #include <sstream>
 
-#include "notation/line_reader.hpp"
+#include "files/line_reader.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/text.hpp"
 
@@ -157,7 +157,7 @@ Weights load_weights(const std::string& name) {
   if (name == "shipped" || name == "plain") {
     return name == "plain" ? plain_weights() : shipped_weights();
   }
-  LineReader reader(name);
+  LineReader reader({name});
   return WeightsParser([&] { return reader.next(); },
                        [&](std::string_view message) { return reader.locate(message); })
       .parse();

@@ -1,88 +1,103 @@
 #include "study/annotation.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <array>
-#include <cmath>
 
 #include "search/ending.hpp"
+#include "study/markup.hpp"
 
 namespace quadrille::study {
 namespace {
 
-constexpr std::size_t kBetterLinePlies = 8;
-constexpr int kLastQualityNag = 6;
+/// A slower way to a longer mate than this is no error.
+constexpr int kLongestMateToHurry = 3;
 
-struct Mark {
-  double points_lost;
-  int nag;
-  int AnnotationCounts::*count;
-};
-
-constexpr std::array kMarks = {Mark{0.15, 4, &AnnotationCounts::blunders},
-                               Mark{0.10, 2, &AnnotationCounts::mistakes},
-                               Mark{0.05, 6, &AnnotationCounts::inaccuracies}};
-
-/// From 0 to 1. On this scale a lost pawn matters in a level game, and hardly in a decided one.
-double expected_points(Score score) {
-  constexpr double kCentipawnScale = 270;
-  return 1 / (1 + std::exp(-score / kCentipawnScale));
-}
-
-/// `score` is for `mover`, who is to move after the move that the comment follows.
-void set_eval(std::string& comment, Score score, Color mover) {
-  if (score == mated_at(0)) {
-    return;
-  }
-  const std::string eval = fmt::format("[%eval {}]", score_text(score, mover));
-  const std::size_t start = comment.find("[%eval ");
-  const std::size_t end = comment.find(']', start);
-  if (end != std::string::npos) {
-    comment.replace(start, end + 1 - start, eval);
+/// No position before a null move can recur.
+void advance(Game& game, Move move) {
+  if (move) {
+    game.play(move);
   } else {
-    comment.insert(0, comment.empty() ? eval : eval + ' ');
+    game = Game(after_move_or_pass(game.position(), move));
   }
 }
 
-void add_better_line(PgnMove& played, const SearchResult& best, Color mover) {
-  if (std::ranges::any_of(played.variations, [&](const PgnLine& variation) {
-        return variation.front().move == best.best_move();
-      })) {
-    return;
+Game game_before(const PgnGame& record, std::size_t ply) {
+  Game game(record.start);
+  for (const PgnMove& played : std::span(record.moves).first(ply)) {
+    advance(game, played.move);
   }
-  PgnLine& line = played.variations.emplace_back();
-  for (std::size_t ply = 0; ply < std::min(best.line.size(), kBetterLinePlies); ++ply) {
-    line.push_back({.move = best.line[ply]});
-  }
-  set_eval(line.front().comment, nearer_mate(-best.score, 1), !mover);
-}
-
-void judge(PgnMove& played, Score score, const SearchResult& best, Color mover,
-           AnnotationCounts& counts) {
-  const double lost = expected_points(best.score) - expected_points(score);
-  const auto* const mark =
-      std::ranges::find_if(kMarks, [&](const Mark& each) { return lost >= each.points_lost; });
-  if (mark == kMarks.end() || played.move == best.best_move()) {
-    return;
-  }
-  ++(counts.*mark->count);
-  if (std::ranges::none_of(played.nags,
-                           [](int nag) { return nag > 0 && nag <= kLastQualityNag; })) {
-    played.nags.insert(played.nags.begin(), mark->nag);
-  }
-  add_better_line(played, best, mover);
+  return game;
 }
 
 /// A search looks for a way to play on, so it would miss that the last move drew the game.
-SearchResult assess_final(const Game& game, const Analyst& analyst) {
+Variation assess_final(const Game& game, const Analyst& analyst) {
   const auto ending = ending_of(game);
   if (!ending) {
     return analyst.search(game);
   }
-  SearchResult over;
-  over.score = ending->white_half_points == 1 ? kDraw : mated_at(0);
-  return over;
+  return {.line = {}, .score = ending->white_half_points == 1 ? kDraw : mated_at(0)};
+}
+
+/// What the position before `move` is worth by that move.
+Variation by_way_of(Move move, Variation after) {
+  after.line.insert(after.line.begin(), move);
+  after.score = nearer_mate(-after.score, -1);
+  return after;
+}
+
+Mark mark_for(Score best, Score played) {
+  const bool missed_mate =
+      best >= kMateBound &&
+      (played < kMateBound || (played < best && *mate_in_moves(best) <= kLongestMateToHurry));
+  const Mark mark = mark_for_points_lost(best, played);
+  return mark == Mark::None && missed_mate ? Mark::Inaccuracy : mark;
+}
+
+/// The best play from each position of the main line, each searched by itself.
+std::vector<Variation> search_each(const PgnGame& record, const Analyst& analyst,
+                                   const std::function<void()>& after_search) {
+  Game game(record.start);
+  std::vector<Variation> best = {analyst.search(game)};
+  for (const PgnMove& played : record.moves) {
+    advance(game, played.move);
+    Variation after =
+        &played == &record.moves.back() ? assess_final(game, analyst) : analyst.search(game);
+    // A mate is proven, even if the next search does not get as far.
+    if (const Variation& before = best.back();
+        played.move == before.best_move() && before.score >= kMateBound && before.line.size() > 1 &&
+        by_way_of(played.move, after).score < before.score) {
+      after = {.line = {before.line.begin() + 1, before.line.end()},
+               .score = nearer_mate(-before.score, 1)};
+    }
+    best.push_back(std::move(after));
+    after_search();
+  }
+  return best;
+}
+
+/// The search after a move sees further than the one before it. Where they disagree by enough for a
+/// mark, and the move is not to blame, the earlier score gives way; so this goes backwards.
+void reconcile(const PgnGame& record, const Analyst& analyst, std::vector<Variation>& best) {
+  for (std::size_t ply = record.moves.size(); ply-- > 0;) {
+    const Move move = record.moves[ply].move;
+    if (!move) {
+      continue;
+    }
+    const Variation played = by_way_of(move, best[ply + 1]);
+    if (mark_for_points_lost(played.score, best[ply].score) != Mark::None) {
+      best[ply] = played;
+    } else if (move == best[ply].best_move() &&
+               mark_for(best[ply].score, played.score) != Mark::None) {
+      const Game game = game_before(record, ply);
+      Analyst of_others = analyst;
+      for (const FlaggedMove other : emulator::legal_moves(game.position())) {
+        of_others.limits.root_moves.push_back(other.move());
+      }
+      std::erase(of_others.limits.root_moves, move);
+      const Variation other =
+          of_others.limits.root_moves.empty() ? played : Variation(of_others.search(game));
+      best[ply] = other.score > played.score ? other : played;
+    }
+  }
 }
 
 }  // namespace
@@ -93,22 +108,28 @@ void annotate(PgnGame& record, const Analyst& analyst, AnnotationCounts& counts,
   if (record.moves.empty()) {
     return;
   }
+  remove_own_markup(record);
   if (!record.tag("Annotator")) {
     record.set_tag("Annotator", "Quadrille " QUADRILLE_VERSION);
   }
   analyst.engine.new_game();
-  Game game(record.start);
-  SearchResult before = analyst.search(game);
-  for (PgnMove& played : record.moves) {
-    const Color mover = game.position().mover();
-    game.play(played.move);
-    SearchResult after =
-        &played == &record.moves.back() ? assess_final(game, analyst) : analyst.search(game);
-    set_eval(played.comment, after.score, !mover);
-    judge(played, -after.score, before, mover, counts);
-    before = std::move(after);
+  std::vector<Variation> best = search_each(record, analyst, after_move);
+  reconcile(record, analyst, best);
+
+  Color mover = record.start.mover();
+  for (std::size_t ply = 0; ply < record.moves.size(); ++ply, mover = !mover) {
+    PgnMove& played = record.moves[ply];
+    const Mark mark = played.move
+                          ? mark_for(best[ply].score, by_way_of(played.move, best[ply + 1]).score)
+                          : Mark::None;
+    if (mark != Mark::None) {
+      add_mark(played, mark, best[ply], mover);
+    }
+    set_eval(played, best[ply + 1].score, !mover);
     ++counts.moves;
-    after_move();
+    counts.inaccuracies += mark == Mark::Inaccuracy ? 1 : 0;
+    counts.mistakes += mark == Mark::Mistake ? 1 : 0;
+    counts.blunders += mark == Mark::Blunder ? 1 : 0;
   }
 }
 

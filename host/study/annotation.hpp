@@ -15,9 +15,9 @@ struct AnnotationCounts {
   int blunders = 0;
 };
 
-/// Searches every position of the main line. Each move gets an [%eval] in place of any that it
-/// had; a poor one also gets a better line, and a mark unless it has one. Adds to `counts`, and
-/// calls `after_move` as it goes.
+/// Searches every position of the main line. Each move gets an [%eval]; a poor one also gets a
+/// better line and a mark, in place of an earlier run's. Adds to `counts`, and calls `after_move`
+/// as it goes.
 void annotate(PgnGame& record, const Analyst& analyst, AnnotationCounts& counts,
               const std::function<void()>& after_move);
 

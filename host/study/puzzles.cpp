@@ -25,12 +25,15 @@ void set_mate(std::string_view text, Puzzle& puzzle) {
   puzzle.mate = moves;
 }
 
-/// Reads bm, am or dm. People part the operands with commas as well as spaces.
+/// Reads bm, am or dm. People part the operands with commas as well as spaces, and set a
+/// move's marks apart from it.
 void read_goal(const EpdOperation& operation, Puzzle& puzzle) {
   std::string operands = fmt::format("{}", fmt::join(operation.operands, " "));
   std::ranges::replace(operands, ',', ' ');
   std::vector<std::string_view> words = split_words(operands);
-  std::erase(words, "e.p.");
+  std::erase_if(words, [](std::string_view word) {
+    return word == "e.p." || word.find_first_not_of("+#!?") == std::string_view::npos;
+  });
   if (words.empty()) {
     throw InputError(fmt::format("{} has nothing after it", operation.name));
   }
@@ -43,26 +46,6 @@ void read_goal(const EpdOperation& operation, Puzzle& puzzle) {
       puzzle.best.push_back(parse_san(puzzle.position, word));
     }
   }
-}
-
-Puzzle puzzle_of(const EpdRecord& record) {
-  if (emulator::legal_moves(record.position).empty()) {
-    throw InputError("there is nothing to solve: the side to move has no legal move");
-  }
-  Puzzle puzzle{.line = record.line, .position = record.position};
-  for (const EpdOperation& operation : record.operations) {
-    if (operation.name == "id") {
-      puzzle.id = fmt::format("{}", fmt::join(operation.operands, " "));
-      std::ranges::replace_if(
-          puzzle.id, [](unsigned char letter) { return letter < ' '; }, ' ');
-    } else if (operation.name == "bm" || operation.name == "am" || operation.name == "dm") {
-      read_goal(operation, puzzle);
-    }
-  }
-  if (puzzle.best.empty() && puzzle.avoid.empty() && !puzzle.mate) {
-    throw InputError("there is nothing to solve: the record has no bm, am or dm");
-  }
-  return puzzle;
 }
 
 std::string alternatives(const Position& position, const std::vector<Move>& moves) {
@@ -97,24 +80,22 @@ std::string Puzzle::goal() const {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-PuzzleFile::PuzzleFile(std::string path, CastlingLetters letters, const Warn& warn)
-    : path_(std::move(path)), letters_(letters) {
-  const bool piped = !can_read_twice(path_);
-  read_epd(path_, letters_, warn, [&](const EpdRecord& record) {
-    Puzzle puzzle = puzzle_of(record);
-    ++size_;
-    if (piped) {
-      piped_.push_back(std::move(puzzle));
-    }
-  });
-}
-
-void PuzzleFile::for_each(const std::function<void(const Puzzle&)>& visit) const {
-  if (piped_.empty()) {
-    read_epd(path_, letters_, warn_nobody,
-             [&](const EpdRecord& record) { visit(puzzle_of(record)); });
+Puzzle puzzle_of(const EpdRecord& record) {
+  if (emulator::legal_moves(record.position).empty()) {
+    throw InputError("there is nothing to solve: the side to move has no legal move");
   }
-  std::ranges::for_each(piped_, visit);
+  Puzzle puzzle{.line = record.line, .position = record.position};
+  for (const EpdOperation& operation : record.operations) {
+    if (operation.name == "id") {
+      puzzle.id = fmt::format("{}", fmt::join(operation.operands, " "));
+    } else if (operation.name == "bm" || operation.name == "am" || operation.name == "dm") {
+      read_goal(operation, puzzle);
+    }
+  }
+  if (puzzle.best.empty() && puzzle.avoid.empty() && !puzzle.mate) {
+    throw InputError("there is nothing to solve: the record has no bm, am or dm");
+  }
+  return puzzle;
 }
 
 }  // namespace quadrille::study

@@ -25,20 +25,7 @@ struct Puzzle {
   [[nodiscard]] std::string goal() const;
 };
 
-/// The puzzles of a file. Only those from a pipe, which cannot be read twice, are held in memory.
-class PuzzleFile {
- public:
-  /// Checks every record. Throws InputError, naming the line.
-  PuzzleFile(std::string path, CastlingLetters letters, const Warn& warn);
-
-  [[nodiscard]] int size() const { return size_; }
-  void for_each(const std::function<void(const Puzzle&)>& visit) const;
-
- private:
-  std::string path_;
-  CastlingLetters letters_;
-  int size_ = 0;
-  std::vector<Puzzle> piped_;
-};
+/// Throws InputError.
+Puzzle puzzle_of(const EpdRecord& record);
 
 }  // namespace quadrille::study

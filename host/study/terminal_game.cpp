@@ -124,7 +124,7 @@ void TerminalGame::obey(std::string_view command) {
   } else if (word == "resign") {
     ending_ = Ending::loss_for(human_, human_ == White ? "White resigns" : "Black resigns");
   } else if (!word.empty()) {
-    play(parse_move(position(), command));
+    play(parse_san(position(), command));
     if (ending_) {
       show_board();
     }

@@ -3,13 +3,12 @@
 
 namespace quadrille {
 
-std::unique_ptr<Card> open_traced_card(const std::string& /*path*/,
+std::unique_ptr<Card> open_traced_card(const TraceTarget& /*target*/,
                                        const std::atomic<bool>& /*interrupted*/) {
   throw no_rtl_simulation();
 }
 
-ArrayView watch_array(const Position& /*position*/,
-                      const std::optional<std::string>& /*trace_path*/) {
+ArrayView watch_array(const Position& /*position*/, const std::optional<TraceTarget>& /*trace*/) {
   throw no_rtl_simulation();
 }
 

@@ -10,17 +10,20 @@ namespace {
 
 class WatchedTransport final : public CoreTransport<Vwatched> {
  public:
-  explicit WatchedTransport(const std::optional<std::string>& trace_path,
+  explicit WatchedTransport(const std::optional<TraceTarget>& trace,
                             const std::atomic<bool>* interrupted = nullptr)
       : interrupted_(interrupted) {
-    if (trace_path) {
-      waveform_.emplace(core(), *trace_path);
+    if (trace) {
+      waveform_.emplace(core(), *trace);
     }
   }
 
   void poll(std::vector<wire::Packet>& replies) override {
     if (interrupted_ != nullptr && *interrupted_) {
       throw CardError("interrupted");
+    }
+    if (waveform_ && waveform_->failure()) {
+      throw CardError("cannot write the waveform: " + waveform_->failure().message());
     }
     CoreTransport::poll(replies);
   }
@@ -73,14 +76,14 @@ void read_signals(const Vwatched& core, const Position& position, ArrayView& vie
 
 }  // namespace
 
-std::unique_ptr<Card> open_traced_card(const std::string& path,
+std::unique_ptr<Card> open_traced_card(const TraceTarget& target,
                                        const std::atomic<bool>& interrupted) {
-  return std::make_unique<WireCard>(std::make_unique<WatchedTransport>(path, &interrupted));
+  return std::make_unique<WireCard>(std::make_unique<WatchedTransport>(target, &interrupted));
 }
 
-ArrayView watch_array(const Position& position, const std::optional<std::string>& trace_path) {
+ArrayView watch_array(const Position& position, const std::optional<TraceTarget>& trace) {
   ArrayView view;
-  auto transport = std::make_unique<WatchedTransport>(trace_path);
+  auto transport = std::make_unique<WatchedTransport>(trace);
   Simulated<Vwatched>& core = transport->core();
   core.after_edge = [&, record = core.after_edge] {
     read_signals(core, position, view);

@@ -4,20 +4,29 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
+#include <system_error>
 
 #include "quadrille/card.hpp"
 #include "rtl/array_view.hpp"
 
 namespace quadrille {
 
-/// Writes every signal to the FST file at `path`, which is whole once the card is closed. So that
-/// it can be, the card fails when `interrupted` is set.
-std::unique_ptr<Card> open_traced_card(const std::string& path,
+/// Where an FST waveform goes.
+struct TraceTarget {
+  std::string path;
+  /// Hears that the file is whole, or why it is not. It must not throw.
+  std::function<void(std::error_code)> closed;
+};
+
+/// Writes every signal to a waveform, which is closed with the card. So that it can be, the card
+/// fails when `interrupted` is set; it also fails if the waveform cannot be written.
+std::unique_ptr<Card> open_traced_card(const TraceTarget& target,
                                        const std::atomic<bool>& interrupted);
 
-ArrayView watch_array(const Position& position, const std::optional<std::string>& trace_path);
+ArrayView watch_array(const Position& position, const std::optional<TraceTarget>& trace);
 
 }  // namespace quadrille

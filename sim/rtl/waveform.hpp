@@ -2,11 +2,12 @@
 
 #include <verilated_fst_c.h>
 
-#include <string>
+#include <memory>
+#include <system_error>
 
 #include "Vwatched.h"
-#include "quadrille/error.hpp"
 #include "rtl/simulation.hpp"
+#include "rtl/watched_rtl.hpp"
 
 namespace quadrille {
 
@@ -14,22 +15,22 @@ namespace quadrille {
 /// A clock is shown as 10 ns.
 class Waveform {
  public:
-  Waveform(Simulated<Vwatched>& core, const std::string& path) {
-    constexpr int kAllLevels = 99;
-    core.trace(&file_, kAllLevels);
-    file_.open(path.c_str());
-    if (!file_.isOpen()) {
-      throw InputError("cannot write the waveform " + path);
-    }
-    core.after_edge = [this] { file_.dump(nanoseconds_ += 5); };
-  }
+  Waveform(Simulated<Vwatched>& core, TraceTarget target);
   Waveform(const Waveform&) = delete;
   Waveform& operator=(const Waveform&) = delete;
-  ~Waveform() { file_.close(); }
+  ~Waveform();
+
+  /// After which nothing more is recorded.
+  [[nodiscard]] std::error_code failure() const { return failure_; }
 
  private:
-  VerilatedFstC file_;
+  template <typename Write>
+  void attempt(Write write);
+
+  TraceTarget target_;
+  std::unique_ptr<VerilatedFstC> file_ = std::make_unique<VerilatedFstC>();
   std::uint64_t nanoseconds_ = 0;
+  std::error_code failure_;
 };
 
 }  // namespace quadrille

@@ -22,8 +22,9 @@ constexpr int kInFlight = 24;
 /// Each with its true past.
 std::vector<SearchJob> positions_of(const std::string& path) {
   std::vector<SearchJob> jobs;
+  LineReader text({path});
   read_pgn(
-      path, CastlingLetters::Outermost, [](const std::string& /*warning*/) {},
+      text, CastlingLetters::Outermost, warn_nobody,
       [&](PgnGame& game) {
         std::vector<Position> past = {game.start};
         for (const PgnMove& played : game.moves) {
@@ -36,7 +37,8 @@ std::vector<SearchJob> positions_of(const std::string& path) {
           }
           past.push_back(job.position);
         }
-      });
+      },
+      refuse_game);
   return jobs;
 }
 

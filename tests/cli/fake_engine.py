@@ -7,6 +7,7 @@ fault = sys.argv[1]
 for line in sys.stdin:
     command = line.split()[0]
     if command == "uci":
+        print(f"option name {fault} type button")
         print("option name Two Words type spin default 1 min 1 max 2\nuciok", flush=True)
     elif command == "isready":
         print("readyok", flush=True)

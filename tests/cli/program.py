@@ -14,7 +14,8 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("QUADRILLE_BUILD", ROOT / "build"))
 PROGRAM = str(BUILD / "quadrille")
 DATA = Path(os.environ.get("QUADRILLE_DATA", ROOT.parent / "shared/data"))
-THREE_MEN = ROOT / "tests/stored/endgames-1"
+STORED = ROOT / "tests/stored"
+THREE_MEN = STORED / "endgames-1"
 
 on_both_cards = pytest.mark.parametrize("card", ["emulator", "rtl"])
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason=f"no public suites in {DATA}")
@@ -33,6 +34,22 @@ def run(*arguments, timeout=1800, cwd=None):
     # Under ASan, every search starts with this notice.
     result.stderr = re.sub(r"==\d+==WARNING: ASan doesn't fully support .*\n", "", result.stderr)
     return result
+
+
+def shell(script, cwd, timeout=600):
+    """Runs bash with the program as `q`, for pipes, redirections and limits. It gives bytes."""
+    return subprocess.run(
+        ["bash", "-c", f'q() {{ "$0" "$@"; }}; {script}', PROGRAM],
+        capture_output=True,
+        stdin=subprocess.DEVNULL,
+        timeout=timeout,
+        cwd=cwd,
+        check=False,
+    )
+
+
+def files_in(folder):
+    return {path.name: path.is_file() and path.read_bytes() for path in folder.iterdir()}
 
 
 def ask(*arguments):

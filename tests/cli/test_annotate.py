@@ -1,6 +1,8 @@
 """`annotate`, with python-chess reading what it writes."""
 
 import io
+import itertools
+import math
 import random
 import re
 import subprocess
@@ -124,25 +126,73 @@ def test_the_output_file_is_replaced_whole(source, tmp_path):
     assert sorted(tmp_path.iterdir()) == [source, link, target]
 
 
-def test_a_bad_game_leaves_every_file_as_it_was(source, tmp_path):
-    source.write_text(SCHOLAR + "\n1. e4 e4 *\n")
-    target = tmp_path / "out.pgn"
-    target.write_text("old")
-    result = run("annotate", source, "-o", target, "--depth", 1)
-    assert result.returncode == 2
-    assert f"{source}:8: illegal move 'e4'" in result.stderr
-    assert target.read_text() == "old"
-    assert sorted(tmp_path.iterdir()) == [source, target]
+SWING = (
+    "1. e4 e5 2. Bc4 Nf6 3. d3 Nc6 4. Nc3 Bb4 5. Ne2 d5 6. exd5 Nxd5 7. Bxd5 Qxd5 8. O-O Qa5 "
+    "9. a3 O-O 10. Be3 Bxc3 11. Nxc3 Nd4 12. b4 Qa6 13. f4 Qc6 14. Qd2 Qxc3 0-1\n"
+)
 
 
-def test_games_finished_before_a_pipe_goes_bad_are_kept(tmp_path):
-    target, earlier = tmp_path / "out.pgn", tmp_path / "out.pgn.partial"
-    earlier.write_text("old")
-    command = [PROGRAM, "annotate", "/dev/stdin", "-o", target, "--depth", "1"]
-    result = subprocess.run(command, input=SCHOLAR + "1. e5", capture_output=True, text=True)
-    assert (result.returncode, target.exists(), earlier.read_text()) == (2, False, "old")
-    assert "out.pgn.partial2" in result.stderr
-    assert len(games_in((tmp_path / "out.pgn.partial2").read_text())) == 1
+def points(node, side):
+    return 1 / (1 + math.exp(-node.eval().pov(side).score(mate_score=30000) / 270))
+
+
+@pytest.mark.parametrize("limit", [("--nodes", 20000), ("--depth", 1), ("--depth", 4)])
+def test_marks_agree_with_the_scores(source, limit):
+    source.write_text(SWING)
+    (game,) = games_in(annotated(source, *limit))
+    for before, node in itertools.pairwise(game.mainline()):
+        lost = points(before, before.turn()) - points(node, before.turn())
+        nags = [nag for least, nag in [(0.15, 4), (0.10, 2), (0.05, 6)] if lost >= least]
+        assert (node.nags, lost > -0.05) == (set(nags[:1]), True), node.san()
+        assert len(before.variations) == 1 + len(node.nags)
+
+
+def test_its_own_marks_and_lines_are_replaced(source):
+    source.write_text(SWING)
+    deep = annotated(source, "--nodes", 60000)
+    shallow = annotated(source, "--depth", 1)
+    assert "$4" in shallow
+    source.write_text(shallow)
+    assert annotated(source, "--nodes", 60000) == deep
+
+
+def test_the_first_releases_marks_are_replaced_but_not_a_persons(source):
+    game = (
+        '[Annotator "{}"]\n1. e4 $4 {{[%eval -2.00]}} (1. a4 {{[%eval 0.50]}}) '
+        "e5 $6 {{[%eval 2.00]}} (1... a5 {{[%eval -2.00]}}) *"
+    )
+    source.write_text(game.format("Quadrille 0.1.0") + game.format("Someone"))
+    ours, theirs = games_in(annotated(source, "--depth", 4))
+    assert [(node.nags, len(node.parent.variations)) for node in ours.mainline()] == [
+        (set(), 1),
+        ({6}, 1),
+    ]
+    assert [(node.nags, len(node.parent.variations)) for node in theirs.mainline()] == [
+        ({4}, 2),
+        ({6}, 2),
+    ]
+
+
+def test_marks_and_lines_that_a_person_has_changed_are_kept(source):
+    source.write_text(
+        "1. e4 $2 {[%qmark 4]} (1. a4 {[%qline 1] I like it}) (1. h4 {[%qline 1]} h5) "
+        "(1. b4 {[%eval 0.1]}) (1. g4 {[%eval 0.1] [%qline 1]}) *"
+    )
+    (game,) = games_in(annotated(source, "--depth", 4))
+    assert [line.san() for line in game.variations] == ["e4", "a4", "h4", "b4"]
+    assert game.next().nags == {2}
+
+
+def test_a_mate_loses_a_stale_score(source):
+    source.write_text("1. f3 e5 2. g4 Qh4# {[%eval 7.00] done} 0-1")
+    assert comment_of(games_in(annotated(source, "--depth", 2))[0].end()) == "done"
+
+
+@pytest.mark.parametrize("depth", [2, 14])
+def test_a_missed_mate_is_marked(source, depth):
+    source.write_text('[FEN "6k1/5ppp/8/8/8/8/5PPP/RQ4K1 w - - 0 1"]\n1. Qd1 *')
+    played, better = games_in(annotated(source, "--depth", depth))[0].variations
+    assert (played.nags, better.board().is_checkmate()) == ({6}, True)
 
 
 @pytest.mark.parametrize(

@@ -42,6 +42,21 @@ def test_a_suite_reports_passes_failures_and_skips(tmp_path):
     assert f"{suite}:2: depth 2 has 25 leaves, not 26" in result.stderr
 
 
+def test_a_suite_that_checks_nothing_fails(tmp_path):
+    suite = tmp_path / "suite.epd"
+    suite.write_text(f"{KINGS} ;D1 5\n")
+    result = run("perft", "--suite", suite, "--max-nodes", 1)
+    assert (result.returncode, "every position was skipped" in result.stderr) == (1, True)
+
+
+@pytest.mark.parametrize("line", [f"{KINGS},5,25", f"{KINGS} 0 1, 5, 25,", f"{KINGS},,25"])
+def test_a_suite_may_have_its_counts_after_commas(tmp_path, line):
+    suite = tmp_path / "suite.csv"
+    suite.write_text(f"fen,d1,d2\n{line}\n{KINGS},5\n")
+    answer = ask("perft", "--suite", suite)
+    assert (answer["passed"], answer["nodes"]) == (2, 25 + 5)
+
+
 def test_a_suite_warns_when_it_reads_a_right_as_chess960(tmp_path):
     suite = tmp_path / "suite.epd"
     suite.write_text("4k3/8/8/8/8/8/8/4K1R1 w K - ;D1 15\n")

@@ -12,7 +12,7 @@ from pathlib import Path
 import chess
 import pytest
 
-from program import PROGRAM, ROOT, Uci, ask, run
+from program import PROGRAM, ROOT, Uci, ask, run, shell
 
 FENS = [
     chess.STARTING_FEN,
@@ -152,14 +152,42 @@ def cpu_seconds(process):
     return int(fields[11]) / os.sysconf("SC_CLK_TCK")
 
 
+def let_it_trace(process, folder):
+    while process.poll() is None and not any(folder.rglob("*.hier")) and cpu_seconds(process) < 10:
+        time.sleep(0.1)
+    opened = cpu_seconds(process)
+    while process.poll() is None and cpu_seconds(process) < opened + 2:
+        time.sleep(0.1)
+
+
+def test_a_killed_trace_leaves_the_older_one_and_blocks_no_other(tmp_path):
+    path = tmp_path / "run.fst"
+    ask("moves", "--card", "rtl", "--trace", path)
+    older = path.read_bytes()
+    with subprocess.Popen([PROGRAM, "perft", "9", "--card", "rtl", "--trace", path]) as process:
+        let_it_trace(process, tmp_path)
+        process.kill()
+    assert path.read_bytes() == older
+    cycles = ask("perft", 2, "--card", "rtl", "--trace", path)["cycles"]
+    assert (clocks_in(path) >= cycles, list(tmp_path.iterdir())) == (True, [path])
+
+
+@pytest.mark.parametrize("share", [0.01, 0.5, 0.99])
+def test_a_trace_on_a_full_disk_is_an_error(tmp_path, share):
+    command = "q perft 2 --card rtl --trace run.fst"
+    assert shell(command, tmp_path).returncode == 0
+    older = (tmp_path / "run.fst").read_bytes()
+    full = shell(f"ulimit -f {int(share * len(older) / 1024)}; {command}", tmp_path)
+    assert (full.returncode, b"cannot write" in full.stderr) == (1, True)
+    assert (tmp_path / "run.fst").read_bytes() == older
+    assert shell(command, tmp_path).returncode == 0
+    assert list(tmp_path.iterdir()) == [tmp_path / "run.fst"]
+
+
 def test_an_interrupted_trace_is_whole(tmp_path):
     path = tmp_path / "run.fst"
     with subprocess.Popen([PROGRAM, "perft", "9", "--card", "rtl", "--trace", path]) as process:
-        while process.poll() is None and not (path.exists() and path.stat().st_size):
-            time.sleep(0.1)
-        opened = cpu_seconds(process)
-        while process.poll() is None and cpu_seconds(process) < opened + 2:
-            time.sleep(0.1)
+        let_it_trace(process, tmp_path)
         process.send_signal(signal.SIGINT)
         assert process.wait(120) != 0
     assert clocks_in(path) > 0
@@ -173,7 +201,7 @@ def test_a_trace_needs_the_rtl_and_replaces_only_a_waveform(tmp_path):
         assert result.returncode == 2
         assert cause in result.stderr
     scratch = path.rename(tmp_path / "run.fst.hier")
-    assert run("moves", "--card", "rtl", "--trace", tmp_path / "run.fst").returncode == 2
+    assert run("moves", "--card", "rtl", "--trace", tmp_path / "run.fst").returncode == 0
     assert scratch.read_text() == "1. e4 *\n"
 
 

@@ -4,15 +4,11 @@ from xml.etree import ElementTree
 
 import pytest
 
-from program import PROGRAM, Uci, ask, run
+from program import PROGRAM, Uci, ask, files_in, run, shell
 
 PIECES = ["learn", "pieces", "--games", 250, "--depth", 2]
 TABLES = ["learn", "tables", "--rounds", 2, "--games", 40, "--nodes", 200]
 on_both_methods = pytest.mark.parametrize("method", [PIECES, TABLES], ids=["pieces", "tables"])
-
-
-def files_in(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
 def labels_in(picture):
@@ -72,12 +68,37 @@ def test_a_killed_run_ends_as_an_unbroken_one_does(tmp_path, method):
     assert files_in(journal.parent) == files_in(tmp_path / "whole")
 
 
-def test_a_version_1_journal_is_read_and_not_played_again(tmp_path):
-    (tmp_path / "journal.txt").write_text(
-        "quadrille-journal 1\npieces --games 1 --depth 2 --seed 1\n1 3 3.5 5 9\n"
-    )
-    answer = ask("learn", "pieces", "--games", 1, "--depth", 2, "-o", tmp_path)
-    assert list(answer["values"].values()) == [1, 3, 3.5, 5, 9]
+def test_fewer_rounds_do_not_replace_better_weights(tmp_path):
+    ask(*TABLES, "-o", tmp_path)
+    before = files_in(tmp_path)
+    result = run(*TABLES[:3], 1, *TABLES[4:], "-o", tmp_path)
+    assert (result.returncode, "comes from more rounds" in result.stderr) == (2, True)
+    assert files_in(tmp_path) == before
+    assert ask(*TABLES[:3], 3, *TABLES[4:], "-o", tmp_path)["games"] == 120
+
+
+@on_both_methods
+def test_a_rerun_keeps_weights_that_were_edited(tmp_path, method):
+    ask(*method, "-o", tmp_path)
+    learned = files_in(tmp_path)
+    weights = tmp_path / "weights.txt"
+    weights.write_text(weights.read_text() + "# my notes\n")
+    edited = files_in(tmp_path)
+    result = run(*method, "-o", tmp_path)
+    assert (result.returncode, "has been edited" in result.stderr) == (2, True)
+    assert files_in(tmp_path) == edited
+    weights.unlink()
+    ask(*method, "-o", tmp_path)
+    assert files_in(tmp_path) == learned
+
+
+@on_both_methods
+def test_a_run_carries_on_after_a_full_disk(tmp_path, method):
+    ask(*method, "-o", tmp_path / "whole")
+    full = shell(f"ulimit -f 8; q {' '.join(map(str, method))} -o full", tmp_path)
+    assert (full.returncode, b"cannot write full/journal.txt" in full.stderr) == (1, True)
+    ask(*method, "-o", tmp_path / "full")
+    assert files_in(tmp_path / "full") == files_in(tmp_path / "whole")
 
 
 @pytest.mark.parametrize(

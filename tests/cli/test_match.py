@@ -1,11 +1,13 @@
+import json
 import re
+import shutil
 import sys
 from pathlib import Path
 
 import chess.pgn
 import pytest
 
-from program import ROOT, ask, run
+from program import PROGRAM, ROOT, ask, run, shell
 
 FAKE = f'"{sys.executable}" "{Path(__file__).with_name("fake_engine.py")}"'
 QUICK = ["match", "--nodes", 300]
@@ -161,3 +163,69 @@ def test_a_match_does_not_carry_on_with_other_weights(tmp_path):
     assert ask(*command, "--games", 4)["games"] == 4
     weights.write_text(re.sub(r"(?m)^tempo .*", "tempo 99", text))
     assert "not from the same match" in run(*command, "--games", 6).stderr
+
+
+@pytest.mark.parametrize("changed", ["engine", "w.txt", "named.txt"])
+def test_a_match_does_not_carry_on_against_another_engine(tmp_path, changed):
+    shutil.copy(PROGRAM, tmp_path / "engine")
+    for name in ("w.txt", "named.txt"):
+        shutil.copy(ROOT / "host/search/shipped_weights.txt", tmp_path / name)
+    second = ["--second", "./engine --weights named.txt", "--second-option", "Weights=w.txt"]
+    command = [*QUICK, *second, "--pgn", "m.pgn", "--games"]
+    assert run(*command, 2, cwd=tmp_path).returncode == 0
+    assert "4 games" in run(*command, 4, cwd=tmp_path).stdout
+    before = (tmp_path / "m.pgn").read_bytes()
+    with (tmp_path / changed).open("ab") as file:
+        file.write(b"\n")
+    result = run(*command, 4, cwd=tmp_path)
+    assert (result.returncode, result.stdout) == (2, "")
+    assert f"{changed}, of the second engine, has changed" in result.stderr
+    assert (tmp_path / "m.pgn").read_bytes() == before
+
+
+def test_a_match_carries_on_after_a_full_disk(tmp_path):
+    command = "q match --depth 2 --games 8 --json --pgn"
+    whole = shell(f"{command} whole.pgn", tmp_path)
+    full = shell(f"ulimit -f 12; {command} u.pgn", tmp_path)
+    assert (full.returncode, b"cannot write u.pgn" in full.stderr) == (1, True)
+    assert shell(f"{command} u.pgn", tmp_path).stdout == whole.stdout
+    assert moves_in(tmp_path / "u.pgn") == moves_in(tmp_path / "whole.pgn")
+
+
+def test_a_torn_pair_is_dropped_wherever_it_is_torn(tmp_path):
+    path = tmp_path / "games.pgn"
+    command = [*QUICK, "--adjudicate", "--games", 4, "--pgn", path]
+    tally = ask(*command)
+    text, moves = path.read_text(), moves_in(path)
+    starts = [found.start() for found in re.finditer(r"\[Event", text)]
+    inside = [
+        text.index(part, start) + 2 for part in ("Match", "\n\n1.", "{") for start in starts[2:]
+    ]
+    for size in [3, 40, starts[2] + 1, starts[3], starts[3] + 30, *inside, len(text) - 3]:
+        path.write_text(text[:size])
+        result = run(*command, "--json")
+        assert (json.loads(result.stdout), "cut short" in result.stderr) == (tally, True), size
+        assert moves_in(path) == moves, size
+
+
+@pytest.mark.parametrize("tail", ["1. e4 e5 2. Ke3", '[Event "Mine"]\n1. e4'])
+def test_somebody_elses_game_is_not_taken_for_a_torn_one(tmp_path, tail):
+    path = tmp_path / "games.pgn"
+    ask(*QUICK, "--games", 2, "--pgn", path)
+    path.write_text(text := path.read_text() + tail)
+    result = run(*QUICK, "--games", 4, "--pgn", path)
+    assert (result.returncode, path.read_text()) == (2, text)
+
+
+def test_openings_keep_their_counters(tmp_path):
+    (tmp_path / "a.epd").write_text("7k/8/5K2/8/8/8/P7/1R6 w - - hmvc 90; fmvn 120;")
+    ask(*QUICK, "--openings", tmp_path / "a.epd", "--pgn", tmp_path / "m.pgn")
+    assert games_in(tmp_path / "m.pgn")[0].headers["FEN"].endswith(" 90 120")
+
+
+def test_bad_games_among_the_openings_are_left_out(tmp_path):
+    book = tmp_path / "book.pgn"
+    book.write_text('1. e4 e5 *\n1. e4 e4 *\n1. d4 -- *\n[Variant "Atomic"]\n1. c4 *\n1. g3 *')
+    result = run(*QUICK, "--openings", book)
+    assert "4 games" in result.stdout
+    assert re.findall(r"book.pgn:(\d): .* left out", result.stderr) == ["2", "3", "4"]

@@ -54,8 +54,9 @@ def test_each_kind_of_goal_can_pass_and_fail(suite):
     [
         CLEAN,
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
-        CLEAN.encode("latin-1"),
         CLEAN.encode("utf-16"),
+        CLEAN.encode("utf-16-le"),
+        "1. Tactics, from 1/2/2020\n" + CLEAN,
         "# title\n\n" + CLEAN.replace(";\n", "\0\n\n"),
         CLEAN.replace(" w - - ", "\tw  -  - 0 1\t"),
     ],
@@ -75,6 +76,7 @@ def test_a_suite_reads_the_same_however_it_was_saved(suite, content):
     [
         (f"{BACK_RANK} bm Qa8;", "illegal move 'Qa8'"),
         ("7k/8/8/1N6/8/1N3N2/8/4K3 w - - bm Nbd4;", "ambiguous"),
+        (f"{BACK_RANK} bm Ra8; hmvc x;", "hmvc needs one whole number"),
         (f"{BACK_RANK} bm;", "nothing after it"),
         (f"{BACK_RANK} dm two;", "'two'"),
         (f"{BACK_RANK} dm 1; bm #2;", "two different"),
@@ -88,6 +90,43 @@ def test_a_bad_record_is_refused_before_any_search(suite, record, cause):
     assert (result.returncode, result.stdout) == (2, "")
     assert f"{path}:3: " in result.stderr
     assert cause in result.stderr
+
+
+def test_an_id_in_a_code_page_is_shown_as_letters_only_if_that_is_named(suite):
+    path = suite(CLEAN.encode("cp1252"))
+    named = run("solve", path, "--depth", 2, "--encoding", "windows-1252")
+    assert (named.stdout.startswith("Réti; two ways solved"), named.stderr) == (True, "")
+    unnamed = run("solve", path, "--depth", 2)
+    assert unnamed.stdout == named.stdout.replace("é", "\\xe9")
+    assert f"{path}:1: this id is not UTF-8" in unnamed.stderr
+
+
+@pytest.mark.parametrize(
+    ("operations", "solved"),
+    [
+        ("bm Ra8 + Rb8 # !;", 1),
+        ("am Ra8 + Rb8 + ;", 0),
+        ('id "x" bm Kh1; dm 1;', 0),
+        ('c0 "x" bm Kh1; dm 1;', 0),
+        ("acd 5 am Ra8 Rb8; dm 1;", 0),
+        ('bm Ra8 Rb8 id "x" c0 "y"', 1),
+        ("c0 here I am lost; bm Ra8 Rb8;", 1),
+    ],
+)
+def test_slips_in_a_record_lose_no_goal(suite, operations, solved):
+    assert ask("solve", suite(f"{BACK_RANK} {operations}"), "--depth", 2)["solved"] == solved
+
+
+def test_a_title_is_skipped_with_a_warning(suite):
+    result = run("solve", suite('23. Open "Leeds\n\n' + CLEAN), "--depth", 2)
+    assert result.stdout.endswith("1 of 2 solved\n")
+    assert ":1: text above the first position is skipped" in result.stderr
+
+
+def test_the_counters_of_a_record_count(suite):
+    record = "7k/8/5K2/8/8/8/P7/1R6 w - - bm a3 a4; hmvc {}; fmvn 120;\n"
+    answer = ask("solve", suite(record.format(99) + record.format(0)), "--depth", 8)
+    assert [missed["line"] for missed in answer["missed"]] == [2]
 
 
 def test_a_suite_can_come_through_a_pipe():

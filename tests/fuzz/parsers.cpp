@@ -66,11 +66,14 @@ bool epd(const std::string& input) {
   const std::string path = file_of(input);
   std::vector<study::Puzzle> puzzles;
   std::vector<SuiteEntry> suite;
-  succeeds([&] { suite = read_perft_suite(path, kLetters, warn_nobody); });
   succeeds([&] {
-    study::PuzzleFile(path, kLetters, warn_nobody).for_each([&](const study::Puzzle& puzzle) {
-      puzzles.push_back(puzzle);
+    EpdFile({path}, kLetters, warn_nobody, suite_entry_of).for_each([&](const SuiteEntry& entry) {
+      suite.push_back(entry);
     });
+  });
+  succeeds([&] {
+    EpdFile({path}, kLetters, warn_nobody, study::puzzle_of)
+        .for_each([&](const study::Puzzle& puzzle) { puzzles.push_back(puzzle); });
   });
   for (const SuiteEntry& entry : suite) {
     require_sound(entry.position);
@@ -93,13 +96,18 @@ bool same_moves(const PgnLine& a, const PgnLine& b) {
 
 std::vector<PgnGame> games_in(const std::string& text) {
   std::vector<PgnGame> games;
-  read_pgn(file_of(text), kLetters, warn_nobody, [&](PgnGame& game) { games.push_back(game); });
+  LineReader file({file_of(text)});
+  read_pgn(
+      file, kLetters, warn_nobody, [&](PgnGame& game) { games.push_back(game); },
+      [](const SkippedGame& game) {
+        require(!game.cause.empty() && !game.source.empty(), "a bad game has its cause and text");
+      });
   return games;
 }
 
 bool pgn(const std::string& input) {
   std::vector<PgnGame> games;
-  const bool accepted = succeeds([&] { games = games_in(input); });
+  const bool accepted = succeeds([&] { games = games_in(input); }) && !games.empty();
   for (const PgnGame& game : games) {
     const std::string text = to_pgn(game);
     const std::vector<PgnGame> again = games_in(text);

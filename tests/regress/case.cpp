@@ -1,11 +1,11 @@
 #include "regress/case.hpp"
 
 #include <fmt/format.h>
+#include <fmt/os.h>
 
 #include <sstream>
 
-#include "notation/line_reader.hpp"
-#include "os/output_file.hpp"
+#include "files/line_reader.hpp"
 #include "quadrille/error.hpp"
 
 namespace quadrille::regress {
@@ -16,20 +16,20 @@ constexpr std::string_view kFirstLine = "quadrille-case 1";
 }  // namespace
 
 void save(const Case& saved, const std::string& path) {
-  ReplacedFile file(path);
-  file.write(fmt::format("{}\nseed {}\nstalls {:d}\n", kFirstLine, saved.seed, saved.stalls));
+  fmt::ostream file = fmt::output_file(path);
+  file.print("{}\nseed {}\nstalls {:d}\n", kFirstLine, saved.seed, saved.stalls);
   for (const Order& order : saved.orders) {
     const std::string ending =
         order.abort_after
             ? fmt::format("{} {} ", order.endless ? "endless" : "abort", *order.abort_after)
             : "send ";
-    file.write(fmt::format("{}{:08x}\n", ending, fmt::join(order.request, " ")));
+    file.print("{}{:08x}\n", ending, fmt::join(order.request, " "));
   }
-  file.finish();
+  file.close();
 }
 
 Case load_case(const std::string& path) {
-  LineReader reader(path);
+  LineReader reader({path});
   if (reader.next() != kFirstLine) {
     throw InputError(reader.locate(fmt::format("a case starts with '{}'", kFirstLine)));
   }

@@ -1,7 +1,7 @@
 // Plays a saved case on the Verilated core, and writes its waveform.
 #include <fmt/format.h>
 
-#include "os/output_file.hpp"
+#include "files/output_file.hpp"
 #include "regress/report.hpp"
 #include "rtl/core_transport.hpp"
 #include "rtl/waveform.hpp"
@@ -13,10 +13,19 @@ int main(int argc, char** argv) try {
     return 2;
   }
   const regress::Case played = regress::load_case(argv[1]);
-  const AppendedFile writable(argv[2]);
+  const Output output(argv[2], FileKind::Waveform);
+  const Staging staging(output);
   CoreTransport<Vwatched> core(played.seed);
-  const Waveform waveform(core.core(), argv[2]);
-  const regress::Outcome outcome = play(played, regress::streams_of(core));
+  std::error_code failure;
+  const regress::Outcome outcome = [&] {
+    const Waveform waveform(core.core(),
+                            {staging.file(), [&](std::error_code error) { failure = error; }});
+    return play(played, regress::streams_of(core));
+  }();
+  if (failure) {
+    throw std::system_error(failure, "cannot write the waveform");
+  }
+  output.adopt(staging.file());
   if (!outcome.difference) {
     fmt::print(
         "No difference. If the RTL is as it was, suspect a missing reset: this model starts with "

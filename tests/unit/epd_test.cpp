@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "notation/line_reader.hpp"
+#include "files/line_reader.hpp"
 #include "perft/suite.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
@@ -17,10 +17,15 @@ const std::string kKings = "4k3/8/8/8/8/8/8/4K3 w - -";
 
 void ignore(const std::string& /*warning*/) {}
 
-std::string summary(const std::string& content) {
+void read_suite(const std::string& path) {
+  const EpdFile suite({path}, CastlingLetters::Guarded, ignore, suite_entry_of);
+}
+
+std::string summary(const std::string& content, std::optional<std::string> encoding = {}) {
   const TemporaryFile file(content);
+  LineReader reader({file.path(), std::move(encoding)});
   std::string text;
-  read_epd(file.path(), CastlingLetters::Guarded, ignore, [&](const EpdRecord& record) {
+  read_epd(reader, CastlingLetters::Guarded, ignore, [&](const EpdRecord& record) {
     text += to_fen(record.position);
     for (const EpdOperation& operation : record.operations) {
       text += fmt::format(" {}({})", operation.name, fmt::join(operation.operands, ","));
@@ -44,13 +49,14 @@ TEST_CASE("A file reads the same however it was saved") {
   const std::string latin_1 = kKings + " id \"R\xe9ti; 1921\"; D1 5;";
   const std::string line = kKings + " 0 1 ;id \"R\xc3\xa9ti; 1921\" ;D1 5";
   const std::string expected = kKings + " 0 1 id(R\xc3\xa9ti; 1921) D1(5)\n";
-  const std::string content =
-      GENERATE_COPY(line + "\n" + line, line + "\r\n" + line + "\r\n",
-                    line + "\r" + line + "\r\x1a", "\xef\xbb\xbf" + line + "\n\xef\xbb\xbf" + line,
-                    latin_1 + "\n" + latin_1, "\0"s + line + "\r\0\n"s + line + "\0\0"s,
-                    utf16(latin_1 + "\r\n" + latin_1, true), utf16(latin_1 + "\n" + latin_1, false),
-                    "# a\n\n \t\n" + line + "; // b\n; c\n% d\n\t  " + line + "\xc2\xa0;;\n");
+  const std::string content = GENERATE_COPY(
+      line + "\n" + line, line + "\r\n" + line + "\r\n", line + "\r" + line + "\r\x1a",
+      "\xef\xbb\xbf" + line + "\n\xef\xbb\xbf" + line, "\0"s + line + "\r\0\n"s + line + "\0\0"s,
+      utf16(latin_1 + "\r\n" + latin_1, true), utf16(latin_1 + "\n" + latin_1, false),
+      "# a\n\n \t\n" + line + "; // b\n; c\n% d\n\t  " + line + "\xc2\xa0;;\n");
   CHECK(summary(content) == expected + expected);
+  CHECK(summary(latin_1, "windows-1252") == expected);
+  CHECK(summary(latin_1) == kKings + " 0 1 id(R\xe9ti; 1921) D1(5)\n");
 }
 
 TEST_CASE("A bad suite line is refused with its line and cause") {
@@ -70,8 +76,7 @@ TEST_CASE("A bad suite line is refused with its line and cause") {
       {std::string(LineReader::kLongestLine + 1, ' '), "longer than"},
   }));
   const TemporaryFile file(kKings + " ;D1 5\r\n\r\n" + line + "\r\n");
-  const std::string message = message_of<InputError>(
-      [&] { read_perft_suite(file.path(), CastlingLetters::Guarded, ignore); });
+  const std::string message = message_of<InputError>([&] { read_suite(file.path()); });
   CAPTURE(message);
   CHECK(message.starts_with(file.path() + ":3: "));
   CHECK(mentions(message, cause));
@@ -79,11 +84,10 @@ TEST_CASE("A bad suite line is refused with its line and cause") {
 
 TEST_CASE("A file that is no suite at all is refused") {
   const auto refusal = [](const std::string& path) {
-    return message_of<InputError>(
-        [&] { read_perft_suite(path, CastlingLetters::Guarded, ignore); });
+    return message_of<InputError>([&] { read_suite(path); });
   };
   CHECK(mentions(refusal(TemporaryFile("# nothing\n").path()), "no positions"));
-  CHECK(mentions(refusal(TemporaryFile("\x1f\x8b\x08").path()), "compressed"));
+  CHECK(mentions(refusal(TemporaryFile("\x1f\x8b\x08\0\0\0\0\0\0\x03K"s).path()), "truncated"));
   CHECK(mentions(refusal("/"), "folder"));
   CHECK(mentions(refusal("/no/such/file"), "No such file"));
 }

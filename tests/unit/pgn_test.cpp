@@ -21,10 +21,11 @@ struct Reading {
 Reading read(const std::string& content) {
   const TemporaryFile file(content);
   Reading reading;
+  LineReader text({file.path()});
   read_pgn(
-      file.path(), CastlingLetters::Guarded,
+      text, CastlingLetters::Guarded,
       [&](const std::string& warning) { reading.warnings += warning.substr(file.path().size()); },
-      [&](PgnGame& game) { reading.games.push_back(game); });
+      [&](PgnGame& game) { reading.games.push_back(game); }, refuse_game);
   return reading;
 }
 
@@ -64,7 +65,7 @@ TEST_CASE("Loose PGN is one game, read right") {
   CHECK(reading.games[0].line == 2);
   CHECK(to_pgn(reading.games[0]) ==
         "[Event \"Open\"]\n[Site \"?\"]\n[Date \"????.??.??\"]\n[Round \"?\"]\n"
-        "[White \"Réti\"]\n[Black \"?\"]\n[Result \"1/2-1/2\"]\n\n"
+        "[White \"R\xe9ti\"]\n[Black \"?\"]\n[Result \"1/2-1/2\"]\n\n"
         "{Start} 1. e4 e5 2. Nf3 $5 $14 Nf6 (2... Nc6 {main line} 3. Bb5 (3. Bc4)\n"
         "3... -- 4. Bxc6) 3. Bc4 Bc5 {quiet} 4. O-O O-O 1/2-1/2\n\n");
 }
@@ -115,7 +116,7 @@ TEST_CASE("A bad game is refused with its line and cause") {
   const auto [content, cause] = GENERATE(values<Row>({
       {"1. e4 e5\n2. Ke3", ":4: illegal move 'Ke3'"},
       {"1. e4 Sf6", ":3: unreadable move 'Sf6'"},
-      {"1. e4 --", ":3: a null move is allowed only"},
+      {"1. e4 f6 2. Qh5+ --", ":3: a null move leaves"},
       {"1. e4 f6 2. Qh5+ g6 (2... --)", ":3: a null move leaves"},
       {"1. e4 {open\n\n", ":3: a comment is not closed"},
       {"1. e4 {open\n[Event \"b\"]\n1. d4 {shut} *", ":3: a comment is not closed"},

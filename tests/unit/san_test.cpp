@@ -43,7 +43,7 @@ TEST_CASE("SAN says as much as it must, and no more") {
   const Move move = parse_legal_uci(position, uci);
   CHECK(to_san(position, move) == san);
   CHECK(parse_san(position, san) == move);
-  CHECK(parse_move(position, uci) == move);
+  CHECK(parse_san(position, uci) == move);
 }
 
 TEST_CASE("Loosely written moves are read") {
@@ -67,13 +67,14 @@ TEST_CASE("Loosely written moves are read") {
   }));
   CAPTURE(written);
   CHECK(to_san(at(fen), parse_san(at(fen), written)) == san);
-  CHECK(to_san(at(fen), parse_move(at(fen), written)) == san);
 }
 
-TEST_CASE("Only in a typed move can a small b be a bishop") {
-  const Position position = at(kSpecialMoves);
-  CHECK(to_san(position, parse_move(position, "bf3")) == "Bf3");
-  CHECK_THROWS_AS(parse_san(position, "bf3"), InputError);
+TEST_CASE("A small b is a bishop only where it cannot be a pawn") {
+  const Position position = at("4k3/8/8/8/1Pn5/1P6/8/4KB2 w - -");
+  CHECK(to_san(position, parse_san(position, "bd3")) == "Bd3");
+  CHECK(to_san(position, parse_san(position, "bxc4")) == "bxc4");
+  const Position open = at("4k3/8/8/8/1P6/8/8/4KB2 w - -");
+  CHECK(to_san(open, parse_san(open, "bb5")) == "Bb5+");
 }
 
 TEST_CASE("A bad SAN move is refused with its cause") {

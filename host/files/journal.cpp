@@ -1,13 +1,11 @@
-#include "learn/journal.hpp"
+#include "files/journal.hpp"
 
 #include <fmt/format.h>
 
 #include <fstream>
+#include <limits>
 
-#include "quadrille/error.hpp"
-#include "quadrille/text.hpp"
-
-namespace quadrille::learn {
+namespace quadrille {
 namespace {
 
 constexpr std::string_view kHeading = "quadrille-journal 1";
@@ -21,16 +19,25 @@ std::uint64_t size_of_whole_lines(const std::filesystem::path& path, std::uint64
   return size;
 }
 
+bool holds_only_part_of(const std::filesystem::path& path, const std::string& start) {
+  std::string held(start.size(), 0);
+  held.resize(std::ifstream(path, std::ios::binary).read(held.data(), std::ssize(held)).gcount());
+  return held != start && start.starts_with(held);
+}
+
 }  // namespace
 
-Journal::Journal(const std::filesystem::path& path, const std::string& settings) : file_(path) {
+Journal::Journal(const std::filesystem::path& path, const std::string& settings)
+    : path_(path), file_(path) {
   file_.claim();
-  if (file_.size() == 0) {
-    file_.write(fmt::format("{}\n{}\n", kHeading, settings));
+  if (const std::string start = fmt::format("{}\n{}\n", kHeading, settings);
+      holds_only_part_of(path, start)) {
+    file_.cut_to(0);
+    file_.write(start);
     return;
   }
-  LineReader heading(path);
-  if (heading.next() != kHeading) {
+  LineReader heading({path}, InputFile::Use::Output);
+  if (heading.next() != kHeading || heading.file().packed() || heading.decodes()) {
     throw InputError(heading.locate(fmt::format("expected '{}'; choose another folder", kHeading)));
   }
   if (const std::string found = heading.next().value_or(""); found != settings) {
@@ -39,7 +46,7 @@ Journal::Journal(const std::filesystem::path& path, const std::string& settings)
                     found, settings)));
   }
   file_.cut_to(size_of_whole_lines(path, file_.size()));
-  earlier_.emplace(path);
+  earlier_.emplace(TextFile{path}, InputFile::Use::Output);
   earlier_->next();
   earlier_->next();
 }
@@ -58,4 +65,18 @@ bool Journal::replay(const std::function<void(std::string_view)>& read) {
   return true;
 }
 
-}  // namespace quadrille::learn
+void Journal::retract() {
+  file_.cut_to(start_of_line(path_, earlier_->line_number()));
+  earlier_.reset();
+}
+
+std::uint64_t start_of_line(const std::filesystem::path& path, int line) {
+  std::ifstream file(path, std::ios::binary);
+  std::uint64_t offset = 0;
+  while (--line > 0) {
+    offset += file.ignore(std::numeric_limits<std::streamsize>::max(), '\n').gcount();
+  }
+  return offset;
+}
+
+}  // namespace quadrille

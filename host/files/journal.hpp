@@ -6,13 +6,13 @@
 #include <string>
 #include <string_view>
 
-#include "notation/line_reader.hpp"
-#include "os/output_file.hpp"
+#include "files/appended_file.hpp"
+#include "files/line_reader.hpp"
 
-namespace quadrille::learn {
+namespace quadrille {
 
 /// A run's checkpoint: a version, the run's settings, then a line for each game. A run that was
-/// killed reads back what it had played, and then plays on.
+/// killed reads back what it had done, and then goes on.
 class Journal {
  public:
   /// Throws InputError if the file holds anything but a run with these settings.
@@ -21,12 +21,18 @@ class Journal {
   /// Gives `read` the next game from before, and returns false if there is none. An InputError from
   /// `read` gets the file and line.
   bool replay(const std::function<void(std::string_view)>& read);
-  /// Only once `replay` has returned false.
+  /// Drops the game last replayed, and all after it.
+  void retract();
+  /// Only once `replay` has returned false, or after `retract`.
   void add(const std::string& line) const { file_.write(line + '\n'); }
 
  private:
+  std::filesystem::path path_;
   AppendedFile file_;
   std::optional<LineReader> earlier_;
 };
 
-}  // namespace quadrille::learn
+/// The offset at which a line of a plain file starts; the first line is 1.
+std::uint64_t start_of_line(const std::filesystem::path& path, int line);
+
+}  // namespace quadrille

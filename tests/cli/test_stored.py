@@ -1,0 +1,79 @@
+"""Each version of each stored format opens whole. The files were written by the releases that had
+those versions, and must never be written again."""
+
+import re
+import shutil
+
+import chess
+import pytest
+
+from program import STORED, THREE_MEN, Uci, ask, run
+
+
+def test_every_stored_format_has_its_test_here():
+    tested = ["endgames-1", "journal-1", "match-1", "match-2", "weights-1"]
+    assert sorted(path.name for path in STORED.iterdir()) == tested
+
+
+def test_weights_1_give_the_scores_that_the_manual_defines():
+    path = STORED / "weights-1/weights.txt"
+    _, tempo, *numbers = map(int, re.findall(r"-?\d+", path.read_text()))
+    assert len(numbers) == 12 * 64
+
+    def score(board):
+        sums = [0, 0]
+        for square, piece in board.piece_map().items():
+            index = 128 * (piece.piece_type - 1) + (square ^ 56 if piece.color else square)
+            for stage in (0, 1):
+                sums[stage] += numbers[index + 64 * stage] * (
+                    1 if piece.color == board.turn else -1
+                )
+        phase = sum([0, 0, 1, 1, 2, 4, 0][piece.piece_type] for piece in board.piece_map().values())
+        return int((sums[0] * phase + sums[1] * (24 - phase)) / 24) + tempo
+
+    with Uci("--weights", path) as engine:
+        engine.send("setoption name Without value correction")
+        for fen in (chess.STARTING_FEN, "rn2k3/pp6/8/8/8/8/5PPP/3QKB2 w - - 0 1"):
+            board = chess.Board(fen)
+            board.push_uci("h2h3")
+            engine.send(f"position fen {fen}", "go depth 1 searchmoves h2h3")
+            assert f" score cp {-score(board)} " in engine.until("bestmove")[-2]
+
+
+def test_a_journal_1_of_pieces_is_read_and_not_played_again(tmp_path):
+    text = (STORED / "journal-1/pieces.txt").read_text()
+    (tmp_path / "journal.txt").write_text(text)
+    answer = ask("learn", "pieces", "--games", 3, "--depth", 1, "-o", tmp_path)
+    assert list(answer["values"].values()) == list(map(float, text.splitlines()[-1].split()))
+    assert (tmp_path / "journal.txt").read_text() == text
+
+
+def test_a_journal_1_of_tables_gives_its_weights_and_can_be_extended(tmp_path):
+    text = (STORED / "journal-1/tables.txt").read_text()
+    (tmp_path / "journal.txt").write_text(text)
+    command = ["learn", "tables", "--games", 4, "--nodes", 100, "-o", tmp_path, "--rounds"]
+    ask(*command, 1)
+    assert (tmp_path / "weights.txt").read_text() == (STORED / "weights-1/weights.txt").read_text()
+    ask(*command, 2)
+    extended = (tmp_path / "journal.txt").read_text()
+    assert (extended.startswith(text), extended.count("\n")) == (True, 2 + 8)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_match_is_counted_and_carries_on(tmp_path, version):
+    path = shutil.copy(STORED / f"match-{version}/games.pgn", tmp_path)
+    text = (tmp_path / "games.pgn").read_text()
+    command = ["match", "--depth", 2, "--adjudicate", "--second-option", "Weights=plain"]
+    answer = ask(*command, "--pgn", path, "--games", 4)
+    assert (answer["wins"], answer["losses"], answer["pairs"]) == (1, 3, [1, 0, 1, 0, 0])
+    assert ask(*command, "--pgn", path, "--games", 6)["games"] == 6
+    extended = (tmp_path / "games.pgn").read_text()
+    assert (extended.startswith(text), extended.count("[Event")) == (True, 6)
+
+
+@pytest.mark.parametrize("ending", ["KPK", "KQK", "KRK"])
+def test_an_endgame_table_1_has_the_rows_of_a_new_one(tmp_path, ending):
+    stored = run("endgame", "export", ending, "--endgames", THREE_MEN)
+    built = run("endgame", "export", ending, cwd=tmp_path)
+    assert (stored.returncode, stored.stdout.count("\n") > 20_000) == (0, True)
+    assert stored.stdout == built.stdout
