@@ -79,7 +79,7 @@ bool LineReader::read_ahead() {
       ended = block.empty();
       accept(block);
     } else if (const char byte = text_[used_++]; byte == '\n' || byte == '\r') {
-      ended = !(std::exchange(after_return_, byte == '\r') && byte == '\n');
+      ended = !std::exchange(after_return_, byte == '\r') || byte == '\r';
     } else {
       after_return_ = after_return_ && byte == 0;
       line += byte;

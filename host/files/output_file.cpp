@@ -110,8 +110,9 @@ Staging::Staging(const Output& output) : folder_(output.path()) {
   // The run that had the lock may have removed the folder meanwhile.
   while (!is_locked_folder()) {
     close(lock_);
-    if ((mkdir(folder_.c_str(), S_IRWXU) != 0 && errno != EEXIST) ||
-        (lock_ = open(folder_.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)) < 0) {
+    const bool made = mkdir(folder_.c_str(), S_IRWXU) == 0 || errno == EEXIST;
+    lock_ = made ? open(folder_.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC) : -1;
+    if (lock_ < 0) {
       throw std::system_error(errno, std::generic_category(),
                               "cannot write " + output.path().string());
     }

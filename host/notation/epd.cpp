@@ -149,10 +149,10 @@ EpdRecord read_record(const std::string& line, CastlingLetters letters, const Wa
 /// Whether it has nothing like a FEN, not even a spoilt one.
 bool is_title(std::string_view line) {
   const std::vector<std::string_view> words = split_words(line);
-  return !(words.size() > 1 && (words[1] == "w" || words[1] == "b")) &&
-         std::ranges::none_of(words, [](std::string_view word) {
-           return std::ranges::count(word, '/') >= 5 && word.find("://") == std::string_view::npos;
-         });
+  const bool has_side = words.size() > 1 && (words[1] == "w" || words[1] == "b");
+  return !has_side && std::ranges::none_of(words, [](std::string_view word) {
+    return std::ranges::count(word, '/') >= 5 && word.find("://") == std::string_view::npos;
+  });
 }
 
 bool is_blank_or_comment(std::string_view line) {

@@ -216,7 +216,10 @@ class GameReader {
   }
 
   void skip_rest_of_game() {
-    while (!at_next_game() && !(progress_.moved && progress_.depth <= 0 && at_first_number())) {
+    const auto starts_again = [this] {
+      return progress_.moved && progress_.depth <= 0 && at_first_number();
+    };
+    while (!at_next_game() && !starts_again()) {
       if (take_movetext().type == PgnToken::Result && progress_.depth <= 0) {
         return;
       }

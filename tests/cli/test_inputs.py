@@ -1,4 +1,4 @@
-"""Files as people save and send them: packed, piped, in any code page, and with bad games in them."""
+"""Files as people save and send them: packed, piped, in any code page, with bad games in them."""
 
 import bz2
 import gzip
@@ -94,7 +94,7 @@ def test_unicode_comes_out_as_utf_8(tmp_path, encoding):
 @pytest.mark.parametrize(
     ("name", "encoding"),
     [
-        ("Réti, Muñoz “–”", "cp1252"),
+        ("Réti, Muñoz “\u2013”", "cp1252"),
         ("Иванов", "cp1251"),
         ("Иванов", "koi8-r"),
         ("Каспаров", "cp866"),
@@ -111,7 +111,9 @@ def test_names_in_a_code_page_come_out_unharmed(tmp_path, name, encoding):
 
 
 def test_typeset_moves_are_read_in_windows_1252(tmp_path):
-    (tmp_path / "g.pgn").write_text("[Site\xa0“Bonn”]\n1.\xa0e4 ± 1… d5 2. e×d5 ½–½", "cp1252")
+    (tmp_path / "g.pgn").write_text(
+        "[Site\xa0“Bonn”]\n1.\xa0e4 ± 1… d5 2. e\xd7d5 ½\u2013½", "cp1252"
+    )
     answer = ask("annotate", tmp_path / "g.pgn", "--depth", 1)
     assert answer["moves"] == 3
     assert all(part in answer["pgn"] for part in ('[Site "Bonn"]', "$16", '"1/2-1/2"'))
