@@ -15,15 +15,18 @@ add_library(quadrille_host
   cards/image_recipe.cpp
   cards/interrupt.cpp
   cards/open_card.cpp
+  cards/threads.cpp
   cards/timed_cards.cpp
   endgame/builder.cpp
   endgame/census.cpp
+  endgame/detours.cpp
   endgame/folder.cpp
   endgame/layout.cpp
   endgame/material.cpp
   endgame/retrograde.cpp
   endgame/table.cpp
   endgame/tables.cpp
+  endgame/verdicts.cpp
   explain/diagram.cpp
   explain/picture.cpp
   learn/journal.cpp

@@ -59,6 +59,14 @@ bool is_text(std::string_view bytes) {
   });
 }
 
+bool allows_claim(const Game& game, Move move) {
+  const Position next = game.position().after(move);
+  return game.can_claim_in(next) ||
+         std::ranges::any_of(emulator::legal_moves(next), [&](FlaggedMove reply) {
+           return game.can_claim_in(next.after(reply.move()));
+         });
+}
+
 [[noreturn]] void refuse(const std::string& path, std::string_view cause) {
   throw InputError(fmt::format("cannot use {} as a Polyglot book: {}", path, cause));
 }
@@ -175,6 +183,18 @@ std::optional<Move> Book::pick(const Position& position, Square crossed, std::mt
     }
   }
   return chosen;
+}
+
+std::optional<Move> Book::pick(const Game& game, std::mt19937_64& random,
+                               std::span<const Move> allowed) const {
+  std::vector<Move> safe;
+  for (const FlaggedMove legal : emulator::legal_moves(game.position())) {
+    if ((allowed.empty() || std::ranges::count(allowed, legal.move()) != 0) &&
+        !allows_claim(game, legal.move())) {
+      safe.push_back(legal.move());
+    }
+  }
+  return safe.empty() ? std::nullopt : pick(game.position(), game.crossed(), random, safe);
 }
 
 }  // namespace quadrille

@@ -9,7 +9,7 @@
 #include <span>
 #include <string>
 
-#include "quadrille/position.hpp"
+#include "search/game.hpp"
 
 namespace quadrille {
 
@@ -28,6 +28,10 @@ class Book {
   /// empty. Empty if the book has no such move with a weight above 0.
   [[nodiscard]] std::optional<Move> pick(const Position& position, Square crossed,
                                          std::mt19937_64& random,
+                                         std::span<const Move> allowed = {}) const;
+  /// The same in a game. Whether to draw is for the search to say, so this leaves out a move after
+  /// which either side could claim one.
+  [[nodiscard]] std::optional<Move> pick(const Game& game, std::mt19937_64& random,
                                          std::span<const Move> allowed = {}) const;
 
  private:

@@ -3,30 +3,16 @@
 
 #include <atomic>
 #include <functional>
-#include <future>
 #include <span>
 #include <vector>
 
 #include "cards/card_set.hpp"
+#include "cards/threads.hpp"
 
 namespace quadrille {
 
 /// Told the share of the work that is done, from 0 to 1, on the caller's thread.
 using Progress = std::function<void(double)>;
-
-/// Calls `work(index)` for every index at once, the first on this thread. Rethrows a failure once
-/// all have ended.
-template <typename Work>
-void on_threads(int threads, Work work) {
-  std::vector<std::future<void>> helpers;
-  for (int index = 1; index < threads; ++index) {
-    helpers.push_back(std::async(std::launch::async, work, index));
-  }
-  work(0);
-  for (auto& helper : helpers) {
-    helper.get();
-  }
-}
 
 /// Runs every job to its end, keeping all contexts busy. Throws CardError unless all are Ok.
 template <typename SomeJob>

@@ -1,7 +1,10 @@
 #include "cards/card_set.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "cards/threads.hpp"
 #include "cards/timed_cards.hpp"
 
 namespace quadrille {
@@ -16,7 +19,16 @@ CardSet::CardSet(const std::vector<std::string>& names, int threads, const CardO
   for (const std::string& name : names) {
     add(open_card(name, options));
   }
-  while (size() < threads && std::ranges::count(names, "emulator") > 0) {
+  if (size() >= threads || std::ranges::count(names, "emulator") == 0) {
+    return;
+  }
+  const int room = std::max(size(), threads_that_fit(threads));
+  if (room < threads && options.warn) {
+    options.warn(
+        fmt::format("the system's limits on memory and threads leave room for {} of the {} threads",
+                    room, threads));
+  }
+  while (size() < room) {
     add(open_card("emulator"));
   }
 }

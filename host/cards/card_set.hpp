@@ -16,7 +16,8 @@ inline constexpr int kMostThreads = 256;
 class CardSet {
  public:
   /// One card for each name. If one is the emulator, more emulators make the number up to
-  /// `threads`. Timed cards share a host, and so count as one.
+  /// `threads`, or to as many as fit, with a warning. Timed cards share a host, and so count as
+  /// one.
   CardSet(const std::vector<std::string>& names, int threads, const CardOptions& options = {});
   explicit CardSet(std::unique_ptr<Card> card);
 

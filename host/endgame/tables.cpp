@@ -36,20 +36,13 @@ Score Tables::distance(const Position& position, Goal goal) const {
   return table == nullptr ? kDraw : table->distance(table->layout().index(position), goal);
 }
 
-Score Tables::score(const Position& position, std::span<const Position> repeated) const {
+Score Tables::score(const Position& position) const {
   const Score mate = distance(position, Goal::Mate);
   if (mate == kDraw || mate == mated_at(0)) {
     return mate;
   }
-  const auto may_lie_ahead = [&](const Position& earlier) {
-    if (!covers(earlier)) {
-      return false;
-    }
-    const Score then = distance(earlier, Goal::Mate);
-    return (earlier.mover() == position.mover() ? then : -then) * mate > mate * mate;
-  };
   const int plies_left = kFiftyMovePlies - std::min(position.halfmove_clock(), kFiftyMovePlies);
-  if (plies_of(mate) <= plies_left && std::ranges::none_of(repeated, may_lie_ahead)) [[likely]] {
+  if (plies_of(mate) <= plies_left) [[likely]] {
     return mate;
   }
   // With four men, every mate takes under fifty moves, so only the first zeroing can come too late.

@@ -14,6 +14,7 @@ namespace quadrille::endgame {
 /// A certain win scores this, less its plies to zeroing, when its quickest mate may not be
 /// playable. It lies between the evaluations and the mates.
 inline constexpr Score kWinScore = 25000;
+inline constexpr Score kLeastWinScore = kWinScore - kFiftyMovePlies;
 
 /// A set of tables that holds every sequel of each. Threads may share it.
 class Tables {
@@ -30,10 +31,8 @@ class Tables {
 
   /// These three need a position that is covered. This one ignores the clock.
   [[nodiscard]] Score distance(const Position& position, Goal goal) const;
-  /// Under the fifty-move rule. `repeated` have stood twice in the game, so no mate may rely on
-  /// passing through them.
-  [[nodiscard]] Score score(const Position& position,
-                            std::span<const Position> repeated = {}) const;
+  /// Under the fifty-move rule, if no position can stand a third time; see `judge_moves`.
+  [[nodiscard]] Score score(const Position& position) const;
   /// Best play to mate; in a draw, one move that holds it. The host generates the moves.
   [[nodiscard]] std::vector<Move> best_line(Position position) const;
 

@@ -44,7 +44,8 @@ MoveTime plan_move_time(const ChessClock& clock, Seconds overhead) {
 SearchControl::SearchControl(Limits limits, std::shared_ptr<const SearchSignals> signals)
     : limits_(std::move(limits)), signals_(std::move(signals)), started_(signals_->elapsed()) {
   if (limits_.mate) {
-    limits_.depth = std::min(limits_.depth, 2 * *limits_.mate - 1);
+    // The opponent's mate takes a ply more than the mover's.
+    limits_.depth = std::min(limits_.depth, 2 * *limits_.mate);
   }
   if (limits_.clock) {
     const MoveTime time = plan_move_time(*limits_.clock, limits_.move_overhead);

@@ -30,21 +30,63 @@ bool Deepening::start() {
   in_check_ = in_check;
   for (const FlaggedMove move : legal) {
     if (limits.root_moves.empty() || std::ranges::count(limits.root_moves, move.move()) != 0) {
-      moves_.push_back({move, {.line = {move.move()}, .score = searcher_.glance(move)}});
+      RootMove& root = moves_.emplace_back(RootMove{.move = move});
+      root.variation = {.line = {move.move()}, .score = searcher_.glance(move, std::nullopt)};
+      root.claim = searcher_.enters_claim(move) ? std::optional(kDraw) : std::nullopt;
     }
   }
   std::ranges::stable_sort(moves_, {}, [&](const RootMove& root) {
     return std::ranges::find(limits.root_moves, root.move.move());
   });
-  if (shared_.in_endgames(shared_.game.position())) {
-    std::ranges::stable_sort(moves_, std::greater(),
-                             [](const RootMove& root) { return root.variation.score; });
-  }
   variations_ = std::min(limits.variations, static_cast<int>(moves_.size()));
+  if (shared_.in_endgames(shared_.game.position())) {
+    consult_endgames();
+  }
   return !moves_.empty();
 }
 
+/// Only time or `stop` can cut this short, so a win is kept at any depth or node limit.
+void Deepening::consult_endgames() {
+  SearchControl& control = shared_.control;
+  std::vector<FlaggedMove> moves;
+  std::ranges::transform(moves_, std::back_inserter(moves), &RootMove::move);
+  std::vector<endgame::Verdict> verdicts = endgame::judge_moves(
+      *shared_.endgames, shared_.game.position(), shared_.game.repeated(), moves, variations_, [&] {
+        control.account(0);
+        return !control.stopped();
+      });
+  for (std::size_t index = 0; index < moves_.size(); ++index) {
+    moves_[index].variation.score = searcher_.glance(moves[index], verdicts[index].score);
+    moves_[index].verdict = std::move(verdicts[index]);
+  }
+  std::ranges::stable_sort(moves_, std::greater(),
+                           [](const RootMove& root) { return root.variation.score; });
+}
+
+/// UCI gives an engine no way to claim a draw, so play may go on. The safest way in ranks first.
+void Deepening::rank_claims(int depth) {
+  std::vector<std::pair<Score, RootMove*>> outcomes;
+  for (RootMove& root : moves_) {
+    if (root.claim) {
+      outcomes.emplace_back(searcher_.play_on(root.move, depth), &root);
+    }
+  }
+  std::ranges::stable_sort(outcomes, std::greater(), &std::pair<Score, RootMove*>::first);
+  const Evaluator& evaluator = shared_.evaluator;
+  const Score standing = evaluator.score(evaluator.accumulate(shared_.game.position()));
+  Score rank = kInfinity;
+  for (const auto& [outcome, root] : outcomes) {
+    const bool risky = grades_.plain(outcome) <= std::min(standing, 0) - margins::kUnclaimedRisk;
+    rank = std::min(rank - 1,
+                    risky ? grades_.undecided(-margins::kUnclaimedRisk) : grades_.draw(outcome));
+    root->claim = rank;
+  }
+}
+
 bool Deepening::iterate(int depth) {
+  if (depth <= margins::kDeepestPlayOn) {
+    rank_claims(depth);
+  }
   // Several variations can be compared only if they come from one iteration.
   const std::vector<RootMove> before =
       variations_ > 1 && depth > 1 ? moves_ : std::vector<RootMove>();
@@ -100,9 +142,13 @@ Score Deepening::search_from(Slot slot, int depth, int plies_saved, Score alpha,
     if (slot + visit.moves_tried == moves_.end() || searcher.stopped()) {
       return false;
     }
-    const FlaggedMove move = slot[visit.moves_tried].move;
+    const RootMove& next = slot[visit.moves_tried];
+    const FlaggedMove move = next.move;
+    const std::optional<Score> claim = next.claim;
     const std::uint64_t nodes_before = searcher.nodes();
-    const Score score = searcher.search_root_move(visit, move);
+    const Score found = next.verdict ? searcher.grade_root_move(visit, move, next.verdict->score)
+                                     : searcher.search_root_move(visit, move);
+    const Score score = claim.value_or(found);
     // Another strand may have changed the order meanwhile.
     const auto root = std::ranges::find(moves_, move, &RootMove::move);
     root->nodes += searcher.nodes() - nodes_before;
@@ -134,13 +180,20 @@ bool Deepening::tables_have_decided(int depth) const {
           depth >= margins::kDeepestGrading || searcher_.nodes() >= margins::kGradingNodes);
 }
 
+/// Several variations are for comparing, so each must have had the depth to show a shorter mate.
+bool Deepening::has_found_mates(int depth) const {
+  const std::optional<int> moves = shared_.control.limits().mate;
+  return moves && moves_[variations_ - 1].variation.score >=
+                      mates_at(std::min(2 * *moves - 1, variations_ > 1 ? depth + 2 : kMaxPly));
+}
+
 void Deepening::judge_iteration(int depth) {
   // Reductions can hide a shorter mate until the search is well past this one's length.
   constexpr int kPliesPastMate = 6;
   SearchControl& control = shared_.control;
   const RootMove& best = moves_.front();
   const Score score = best.variation.score;
-  if (const auto moves = control.limits().mate; moves && score >= mates_at(2 * *moves - 1)) {
+  if (has_found_mates(depth)) {
     control.satisfy();
   }
   const bool decided =
@@ -151,9 +204,12 @@ void Deepening::judge_iteration(int depth) {
 }
 
 /// With a plain score, and with the rest of a mate that the endgame tables found.
-Variation Deepening::reported(Variation variation) const {
-  variation.score = grades_.plain(variation.score);
-  if (shared_.endgames != nullptr && is_mate(variation.score)) {
+Variation Deepening::reported(const RootMove& root) const {
+  Variation variation = root.variation;
+  variation.score = root.claim ? kDraw : grades_.plain(variation.score);
+  if (root.verdict && is_mate(variation.score)) {
+    variation.line = root.verdict->line;
+  } else if (shared_.endgames != nullptr && is_mate(variation.score)) {
     Position end = shared_.game.position();
     for (const Move move : variation.line) {
       end.play(move);
@@ -173,11 +229,12 @@ SearchResult Deepening::result() {
   if (moves_.empty()) {
     result.score = in_check_ ? mated_at(0) : kDraw;
   } else {
-    static_cast<Variation&>(result) = reported(moves_.front().variation);
+    static_cast<Variation&>(result) = reported(moves_.front());
   }
   for (int index = 1; index < variations_ && moves_[index].variation.depth > 0; ++index) {
-    result.runners_up.push_back(reported(moves_[index].variation));
+    result.runners_up.push_back(reported(moves_[index]));
   }
+  std::ranges::stable_sort(result.runners_up, std::greater(), &Variation::score);
   result.deepest_ply = searcher_.deepest_ply();
   result.nodes = shared_.control.nodes();
   result.jobs = shared_.crew != nullptr ? shared_.crew->jobs() : searcher_.jobs();

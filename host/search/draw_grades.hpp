@@ -15,6 +15,11 @@ class DrawGrades {
   [[nodiscard]] Score draw(const Evaluator::Accumulator& sums) const {
     return on_ ? Evaluator::draw_score(sums) : kDraw;
   }
+  /// The grade of a draw in which a search, were play to go on, would give `score`.
+  [[nodiscard]] Score draw(Score score) const {
+    const Score grade = plain(score) == kDraw ? score : plain(score) / wire::kDrawStep;
+    return on_ ? std::clamp(grade, -kDrawBand, kDrawBand) : kDraw;
+  }
   [[nodiscard]] Score undecided(Score evaluation) const {
     return on_ ? beyond_draws(evaluation) : evaluation;
   }

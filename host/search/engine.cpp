@@ -85,11 +85,18 @@ SearchResult Engine::search(const CardSet& cards, const Game& game, SearchContro
     by_thread.front() = std::make_shared<CardPool>(std::vector(by_thread.begin(), others));
     by_thread.erase(by_thread.begin() + 1, others);
   }
-  const auto threads = static_cast<int>(by_thread.size());
-  prepare(threads);
+  prepare(static_cast<int>(by_thread.size()));
+  // Helpers would only repeat what the leader finds in the endgame tables.
+  const int threads =
+      endgames_ && endgames_->covers(game.position()) ? 1 : static_cast<int>(by_thread.size());
   std::vector<SearchResult> results(threads);
   on_threads(threads, [&](int index) {
-    results[index] = search_on(*by_thread[index], index, game, control, listener);
+    try {
+      results[index] = search_on(*by_thread[index], index, game, control, listener);
+    } catch (...) {
+      control.stop();
+      throw;
+    }
   });
 
   SearchResult& result = results.front();

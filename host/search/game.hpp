@@ -23,6 +23,12 @@ class Game {
   /// The square that a pawn has just crossed, even if it cannot be taken there; or kNoSquare.
   [[nodiscard]] Square crossed() const { return crossed_; }
 
+  /// Whether a draw could be claimed in `later`, a ply or two from now, if it is not mate.
+  [[nodiscard]] bool can_claim_in(const Position& later) const {
+    return later.halfmove_clock() >= kFiftyMovePlies ||
+           std::ranges::count(repeated_, later.key(), &Position::key) != 0;
+  }
+
   /// `move` must be legal.
   void play(Move move) {
     const bool double_step =

@@ -29,7 +29,8 @@ struct Limits {
   std::optional<ChessClock> clock{};
   Milliseconds move_overhead{10};  ///< lost on each move outside the engine
   std::vector<Move> root_moves{};  ///< empty for all; otherwise tried in this order
-  /// Looks at every line for a mate in this many moves, and ends on finding one.
+  /// Looks at every line for a mate in this many moves by either side, and ends once each
+  /// variation mates.
   std::optional<int> mate{};
   int variations = 1;  ///< how many of the best moves get a line and an exact score
 };

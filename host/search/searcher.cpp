@@ -12,6 +12,17 @@ namespace {
 
 /// Keeps a search for a mate from trusting what a selective search left in the table.
 constexpr std::uint64_t kMateSearchSalt = 0x94d049bb133111eb;
+/// Keeps a search that ignores a claim apart from those that respect it.
+constexpr std::uint64_t kPlayOnSalt = 0xbf58476d1ce4e5b9;
+
+/// An entry from before a position stood twice may hold a win that passes through it.
+std::uint64_t salt_for(const SearchShared& shared) {
+  std::uint64_t salt = shared.control.limits().mate ? kMateSearchSalt : 0;
+  for (const Position& repeated : shared.game.repeated()) {
+    salt += repeated.key() * kMateSearchSalt;
+  }
+  return salt;
+}
 
 }  // namespace
 
@@ -23,7 +34,7 @@ Searcher::Searcher(const SearchShared& shared, Strand& strand, Experience& exper
       path_(shared.game, shared.evaluator),
       selector_(shared.features, path_, history_, shared.evaluator),
       grades_(shared.features),
-      table_salt_(shared.control.limits().mate ? kMateSearchSalt : 0),
+      table_salt_(salt_for(shared)),
       next_account_(shared.control.allowance()) {}
 
 std::pair<std::vector<FlaggedMove>, bool> Searcher::root_moves() {
@@ -49,14 +60,37 @@ Score Searcher::search_root_move(Visit& root, FlaggedMove move) {
   return search_move(root, move, move.noisy() ? 0 : selector_.reduction(root, move));
 }
 
-Score Searcher::glance(FlaggedMove move) {
+Score Searcher::glance(FlaggedMove move, std::optional<Score> verdict) {
   path_.play(0, move);
   const Node& next = path_[1];
   if (!shared_.in_endgames(next.position())) {
     return -grades_.undecided(shared_.evaluator.score(next.sums));
   }
-  const Score score = path_.repeats(1) ? kDraw : endgame_score(1);
-  return score == kDraw ? -grades_.draw(next.sums) : -score;
+  const Score score = verdict ? *verdict : -endgame_score(1);
+  return score == kDraw ? -grades_.draw(next.sums) : score;
+}
+
+bool Searcher::enters_claim(FlaggedMove move) {
+  path_.play(0, move);
+  const Position& next = path_[1].position();
+  if (!shared_.game.can_claim_in(next) || is_dead(next)) {
+    return false;
+  }
+  MoveSource replies = source(1);
+  replies.open(Mode::All);
+  return replies.next() != nullptr;
+}
+
+Score Searcher::play_on(FlaggedMove move, int depth) {
+  root_depth_ = depth;
+  path_.play(0, move);
+  path_[1].job.position.set_halfmove_clock(0);
+  table_salt_ ^= kPlayOnSalt;
+  const auto settled = arrive(1);
+  const Score score =
+      settled ? *settled : search(1, depth - 1, {-kInfinity, kInfinity}, Role::Principal);
+  table_salt_ ^= kPlayOnSalt;
+  return -score;
 }
 
 void Searcher::account() {
@@ -122,8 +156,9 @@ inline bool Searcher::is_draw(int ply) {
 /// An entry does not know how near the fifty-move rule is.
 inline bool Searcher::settles(const Entry& entry, int ply, Window window) const {
   constexpr int kPliesOfDoubt = 10;
-  const int plies_needed =
-      is_mate(entry.score) ? kMate - std::abs(entry.score) - ply : kPliesOfDoubt;
+  const Score size = std::abs(entry.score);
+  const int unless_mate = size >= endgame::kLeastWinScore ? kFiftyMovePlies : kPliesOfDoubt;
+  const int plies_needed = is_mate(entry.score) ? kMate - size - ply : unless_mate;
   return entry.settles(window.alpha, window.beta) &&
          path_[ply].position().halfmove_clock() + plies_needed <= kFiftyMovePlies;
 }
@@ -433,7 +468,7 @@ Score Searcher::quiesce(int ply, int plies, Window window) {
   Move best_move{};
   bool searched = false;
   while (const FlaggedMove* move = best < window.beta ? moves.next() : nullptr) {
-    if (best > -kMateBound &&
+    if (best > -endgame::kLeastWinScore &&
         !selector_.worth_quiescing(node, plies, *move, grades_.lead(window.alpha, standing))) {
       continue;
     }

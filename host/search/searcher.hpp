@@ -66,8 +66,14 @@ class Searcher {
   [[nodiscard]] bool stopped() const { return shared_.control.stopped() || strand_.interrupted(); }
   /// The best play after the last root move searched, if its score was inside the window.
   [[nodiscard]] std::span<const Move> continuation() const { return path_[1].line.moves(); }
-  /// The root's score for playing `move`, with no search.
-  Score glance(FlaggedMove move);
+  /// The same from a root in the endgame tables, where only a draw needs a search, for its grade.
+  Score grade_root_move(Visit& root, FlaggedMove move, Score verdict);
+  /// The root's score for playing `move`, with no search; `verdict` is the endgame tables'.
+  Score glance(FlaggedMove move, std::optional<Score> verdict);
+  /// Whether `move` draws only if a player claims it: by repetition, or by the fifty-move rule.
+  bool enters_claim(FlaggedMove move);
+  /// The root's score for playing `move` if nobody claims, and the game's past is forgotten.
+  Score play_on(FlaggedMove move, int depth);
 
   /// Hands the nodes searched so far to the control.
   void account();
@@ -92,11 +98,10 @@ class Searcher {
   std::optional<Score> arrive_by_rules(int ply);
   bool is_draw(int ply);
 
-  /// These four are for positions that the endgame tables cover.
+  /// These three are for positions that the endgame tables cover.
   Score consult_endgames(int ply);
-  /// A draw is not graded.
-  Score endgame_score(int ply);
-  bool can_repeat(int ply);
+  /// A draw is not graded. No earlier position can recur once the search has entered the tables.
+  [[nodiscard]] Score endgame_score(int ply) const;
   /// The grade of the best draw that play within a drawn position leads to.
   Score grade_draw(int ply, int depth, Window window);
 

@@ -7,37 +7,34 @@
 
 namespace quadrille {
 
-Score Searcher::endgame_score(int ply) {
-  const Position& position = path_[ply].position();
-  const bool can_recur = position.halfmove_clock() >= ply;
-  const auto repeated = can_recur ? shared_.game.repeated() : std::span<const Position>();
-  const Score score = shared_.endgames->score(position, repeated);
-  return ply == 1 && score < 0 && !is_mate(score) && can_repeat(ply) ? kDraw
-                                                                     : nearer_mate(score, -ply);
+Score Searcher::endgame_score(int ply) const {
+  return nearer_mate(shared_.endgames->score(path_[ply].position()), -ply);
 }
 
 Score Searcher::consult_endgames(int ply) {
   shared_.control.count_endgame_hit();
   const Score score = endgame_score(ply);
   if (score == kDraw && grades_.on()) {
-    const int deepest = shared_.in_endgames(path_[0].position()) ? margins::kDeepestGrading
-                                                                 : margins::kGradingDepthOnEntry;
-    return grade_draw(ply, ply == 1 ? std::min(root_depth_ - 1, deepest) : 0,
+    return grade_draw(ply, ply == 1 ? std::min(root_depth_ - 1, margins::kGradingDepthOnEntry) : 0,
                       {-kDrawBand, kDrawBand});
   }
   return score;
 }
 
-bool Searcher::can_repeat(int ply) {
-  MoveSource moves = source(ply);
-  moves.open(Mode::All);
-  while (const FlaggedMove* const move = moves.next()) {
-    path_.play(ply, *move);
-    if (path_.repeats(ply + 1)) {
-      return true;
-    }
+Score Searcher::grade_root_move(Visit& root, FlaggedMove move, Score verdict) {
+  root.begin_move();
+  path_.play(0, move);
+  if (const auto settled = arrive_by_rules(1)) {
+    return -*settled;
   }
-  return false;
+  shared_.control.count_endgame_hit();
+  if (verdict != kDraw || !grades_.on()) {
+    return verdict;
+  }
+  // What only a claim can draw is the best of draws for one side, and the worst for the other.
+  const Score unclaimed = -shared_.endgames->distance(path_[1].position(), endgame::Goal::Mate);
+  return unclaimed != kDraw ? grades_.draw(unclaimed)
+                            : -grade_draw(1, root.depth - 1, {-kDrawBand, kDrawBand});
 }
 
 /// A table calls a position drawn even as a piece is about to be lost, so its own grade says

@@ -33,6 +33,7 @@ void Searcher::help() {
     Searcher& owner = fork->source;
     path_.follow(owner.path_, fork->visit.ply);
     root_depth_ = owner.root_depth_;
+    table_salt_ = owner.table_salt_;
     const std::uint64_t nodes_before = nodes();
     shared_.crew->help(*fork, *this);
     // The owner cannot run before this strand next waits.

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "endgame/tables.hpp"
 #include "quadrille/move.hpp"
 #include "search/score.hpp"
 
@@ -33,9 +34,9 @@ struct Visit {
   Score best = -kInfinity;
   Move best_move{};  ///< none unless it raised alpha
 
-  /// Whether the mover is known, or presumed while a move is still searched, not to be mated.
+  /// Whether the mover is known, or presumed while a move is still searched, not to be lost.
   [[nodiscard]] bool safe() const {
-    return best > -kMateBound || (eager && moves_scored < moves_tried);
+    return best > -endgame::kLeastWinScore || (eager && moves_scored < moves_tried);
   }
 
   /// Takes the alpha that `live` has now, and says whether another strand has raised it.

@@ -143,7 +143,7 @@ void TerminalGame::engine_turn() {
 }
 
 TerminalGame::Choice TerminalGame::choose() {
-  if (const auto move = book_ ? book_->pick(position(), game_.crossed(), random_) : std::nullopt) {
+  if (const auto move = book_ ? book_->pick(game_, random_) : std::nullopt) {
     return {*move, "book"};
   }
   const SearchResult result = analyst_.search(game_);

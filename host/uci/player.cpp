@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "cards/threads.hpp"
 #include "cards/timed_cards.hpp"
+#include "emulator/generator.hpp"
 #include "endgame/folder.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
@@ -24,6 +26,11 @@ std::string on_one_line(std::string text) {
   return text;
 }
 
+std::string cause_of(const std::exception& error) {
+  return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "there is not enough memory"
+                                                                : error.what();
+}
+
 }  // namespace
 
 Player::Player(Say say, Defaults defaults)
@@ -39,7 +46,7 @@ void Player::warn(const std::string& message) const {
 }
 
 void Player::report(const std::exception& error) const {
-  say_("info string error: " + on_one_line(error.what()));
+  say_("info string error: " + on_one_line(cause_of(error)));
 }
 
 CastlingStyle Player::style() const {
@@ -142,6 +149,9 @@ void Player::resize_table(int megabytes) {
   } catch (const std::bad_alloc&) {
     throw InputError(fmt::format("there is not enough memory for a Hash of {} MB", megabytes));
   }
+  if (cards_ && cards_->size() > std::ssize(settings_.cards)) {
+    close_cards();  // so many threads may no longer fit
+  }
 }
 
 void Player::close_cards() {
@@ -167,7 +177,9 @@ void Player::stand_in(const std::exception& failure) {
   close_cards();
   if (hardware) {
     warn("the emulator plays the rest of this game; the card will be tried again in the next");
-    cards_ = std::make_unique<CardSet>(std::vector<std::string>{"emulator"}, settings_.threads);
+    cards_ = std::make_unique<CardSet>(
+        std::vector<std::string>{"emulator"}, settings_.threads,
+        CardOptions{.warn = [this](const std::string& text) { warn(text); }});
     standing_in_ = true;
   }
 }
@@ -184,7 +196,7 @@ void Player::get_ready() {
     open_cards();
   } catch (const CardError& error) {
     stand_in(error);
-  } catch (const InputError& error) {
+  } catch (const std::exception& error) {
     report(error);
   }
   say_("readyok");
@@ -224,8 +236,7 @@ void Player::consult_book(Go& go) {
   if (!book_ || !own_book_ || go.infinite || go.limits.mate || variations_ > 1) {
     return;
   }
-  if (const auto move =
-          book_->pick(game_->position(), game_->crossed(), book_random_, go.limits.root_moves)) {
+  if (const auto move = book_->pick(*game_, book_random_, go.limits.root_moves)) {
     say_("info string book move");
     go.limits.root_moves = {*move};
     go.limits.depth = std::min(go.limits.depth, 2);
@@ -255,6 +266,26 @@ SearchResult Player::search(const CardSet& cards, const Limits& limits,
   return result;
 }
 
+SearchResult Player::make_do(const std::exception& shortage, const Limits& limits,
+                             const std::shared_ptr<const SearchSignals>& signals) {
+  warn(fmt::format("{}, so the emulator plays this move on one thread", cause_of(shortage)));
+  try {
+    return search(CardSet({"emulator"}, 1), limits, signals);
+  } catch (const std::bad_alloc&) {
+    warn("there is not enough memory to search, so this move is only a legal one");
+  }
+  SearchResult result;
+  if (!limits.root_moves.empty()) {
+    result.line = {limits.root_moves.front()};
+  } else if (const auto moves = emulator::legal_moves(game_->position()); !moves.empty()) {
+    result.line = {moves.front().move()};
+  }
+  if (!result.line.empty()) {
+    say_(info_lines(game_->position(), result, 0, style()));
+  }
+  return result;
+}
+
 std::string Player::go(Words words, const std::shared_ptr<const SearchSignals>& signals) {
   const Position root = game_.value_or(Game()).position();
   Go go = parse_go(words, root, [this](const std::string& text) { warn(text); });
@@ -274,6 +305,10 @@ std::string Player::go(Words words, const std::shared_ptr<const SearchSignals>& 
     } catch (const CardError& error) {
       stand_in(error);
       result = standing_in_ ? search(*cards_, go.limits, signals) : result;
+    } catch (const ThreadError& error) {
+      result = make_do(error, go.limits, signals);
+    } catch (const std::bad_alloc& error) {
+      result = make_do(error, go.limits, signals);
     }
   } catch (const std::exception& error) {
     report(error);

@@ -44,6 +44,7 @@ class Player {
   void new_game();
   /// After an error there is no position, so that `go` cannot answer for the wrong one.
   void set_position(Words words);
+  void forget_position() { game_.reset(); }
   /// Searches, and returns the `bestmove` line once it may be sent. It does not throw.
   std::string go(Words words, const std::shared_ptr<const SearchSignals>& signals);
 
@@ -67,6 +68,9 @@ class Player {
   void consult_book(Go& go);
   SearchResult search(const CardSet& cards, const Limits& limits,
                       const std::shared_ptr<const SearchSignals>& signals);
+  /// Finds a move after a search that ran short of memory or threads.
+  SearchResult make_do(const std::exception& shortage, const Limits& limits,
+                       const std::shared_ptr<const SearchSignals>& signals);
 
   Say say_;
   Defaults settings_;

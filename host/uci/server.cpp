@@ -8,7 +8,9 @@
 #include <iostream>
 #include <mutex>
 #include <thread>
+#include <utility>
 
+#include "cards/threads.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/text.hpp"
 
@@ -19,20 +21,24 @@ constexpr std::array<std::string_view, 11> kCommands = {
     "uci",  "isready",   "setoption", "ucinewgame", "position", "go",
     "stop", "ponderhit", "quit",      "debug",      "register"};
 
-/// The player takes commands in order, on a thread of its own. The reading thread never waits for
-/// it, so `stop`, `ponderhit`, `isready` and the end of input are always heard during a search.
+/// About ten times the `position` command of the longest game that the rules allow.
+constexpr std::size_t kLongestLine = 1U << 20U;
+/// While this many bytes of commands wait for the player, no more are read.
+constexpr std::size_t kMostWaiting = 16U << 20U;
+
+/// The player takes commands in order, on a thread of its own. The reading thread runs ahead of
+/// it, so `stop`, `ponderhit`, `isready` and the end of input are heard during a search.
 class Server {
  public:
   Server(std::ostream& output, const Defaults& defaults)
       : output_(output),
         player_([this](const std::string& line) { say(line); }, defaults),
-        worker_([this] { work(); }) {}
+        worker_(start_thread([this] { work(); })) {}
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;
   ~Server() {
     signal_searches(&SearchSignals::cancel);
     enqueue({"quit", {}, nullptr});
-    worker_.join();
   }
 
   /// False after `quit`.
@@ -60,11 +66,24 @@ class Server {
     return true;
   }
 
+  /// For a line that is too long, and begins with `start`.
+  void refuse(std::string_view start) {
+    constexpr std::size_t kBytesToCommand = 256;
+    const std::vector<std::string_view> words = split_words(start.substr(0, kBytesToCommand));
+    const auto command = std::ranges::find_first_of(words, kCommands);
+    enqueue({std::string(command == words.end() ? "" : *command), {}, nullptr, true});
+  }
+
  private:
   struct Order {
     std::string command;
     std::string arguments;
     std::shared_ptr<SearchSignals> search;  ///< for `go`
+    bool too_long = false;
+
+    [[nodiscard]] std::size_t bytes() const {
+      return sizeof(Order) + command.size() + arguments.size();
+    }
   };
 
   void say(const std::string& line) {
@@ -73,7 +92,9 @@ class Server {
   }
 
   void enqueue(Order order) {
-    const std::lock_guard lock(mutex_);
+    std::unique_lock lock(mutex_);
+    departure_.wait(lock, [this] { return bytes_waiting_ < kMostWaiting; });
+    bytes_waiting_ += order.bytes();
     if (order.search) {
       searches_.push_back(order.search);
     }
@@ -96,11 +117,14 @@ class Server {
     arrival_.wait(lock, [this] { return !orders_.empty(); });
     Order order = std::move(orders_.front());
     orders_.pop_front();
+    bytes_waiting_ -= order.bytes();
+    departure_.notify_one();
     return order;
   }
 
   void work() {
-    for (Order order = next_order(); order.command != "quit"; order = next_order()) {
+    for (Order order = next_order(); order.command != "quit" || order.too_long;
+         order = next_order()) {
       try {
         carry_out(order);
       } catch (const std::exception& error) {
@@ -110,6 +134,12 @@ class Server {
   }
 
   void carry_out(const Order& order) {
+    if (order.too_long) {
+      if (order.command == "position") {
+        player_.forget_position();
+      }
+      throw InputError(fmt::format("a line is longer than {} bytes, and is skipped", kLongestLine));
+    }
     const std::vector<std::string_view> words = split_words(order.arguments);
     if (order.command == "uci") {
       player_.introduce();
@@ -139,20 +169,41 @@ class Server {
 
   std::mutex mutex_;
   std::condition_variable arrival_;
+  std::condition_variable departure_;
   std::deque<Order> orders_;
+  std::size_t bytes_waiting_ = 0;
   std::deque<std::shared_ptr<SearchSignals>> searches_;  ///< running, then waiting
-  std::thread worker_;
+  std::jthread worker_;
 };
+
+/// Reads up to the line's end, or one byte past the limit. False at the end of the input.
+bool read_line(std::streambuf& input, std::string& line) {
+  line.clear();
+  for (int byte = 0; line.size() <= kLongestLine && (byte = input.sbumpc()) != '\n';) {
+    if (byte == std::streambuf::traits_type::eof()) {
+      return !line.empty();
+    }
+    line += static_cast<char>(byte);
+  }
+  return true;
+}
 
 }  // namespace
 
 void serve(std::istream& input, std::ostream& output, const Defaults& defaults) {
   constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-  input.tie(nullptr);  // a tied read would flush the output without its lock
   Server server(output, defaults);
-  for (std::string line; std::getline(input, line);) {
-    if (!server.handle(line.starts_with(kByteOrderMark) ? line.substr(kByteOrderMark.size())
-                                                        : line)) {
+  bool skipping = false;
+  for (std::string line; read_line(*input.rdbuf(), line);) {
+    const bool too_long = line.size() > kLongestLine;
+    if (std::exchange(skipping, too_long)) {
+      continue;
+    }
+    const std::string_view text =
+        std::string_view(line).substr(line.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+    if (too_long) {
+      server.refuse(text);
+    } else if (!server.handle(text)) {
       break;
     }
   }
