@@ -84,6 +84,10 @@ add_executable(print_moves EXCLUDE_FROM_ALL support/print_moves.cpp)
 target_link_libraries(print_moves PRIVATE quadrille_host)
 add_dependencies(test-programs print_moves)
 
+# It links nothing of the project's, so that it can judge the engine.
+add_executable(ending_solver EXCLUDE_FROM_ALL support/ending_solver.cpp)
+add_dependencies(test-programs ending_solver)
+
 # These tests use both cards, so they fail without Verilator.
 file(GLOB scripts RELATIVE ${cli} ${cli}/test_*.py)
 foreach(script IN LISTS scripts)
@@ -96,6 +100,9 @@ set_tests_properties(suites PROPERTIES COST 100 SKIP_REGULAR_EXPRESSION "no publ
 add_custom_target(full-suites
   COMMAND ${CMAKE_COMMAND} -E env QUADRILLE_FULL=1 ${python} -m pytest -q -s ${cli}/test_suites.py
   DEPENDS test-programs USES_TERMINAL)
+add_custom_target(seeded-endings
+  COMMAND ${CMAKE_COMMAND} -E env QUADRILLE_FULL=1 ${python} -m pytest -q -s ${cli}/test_seeded_endings.py
+  DEPENDS quadrille ending_solver USES_TERMINAL)
 add_custom_target(benchmark
   COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/benchmark.py ${PROJECT_BINARY_DIR}
   DEPENDS test-programs USES_TERMINAL)
