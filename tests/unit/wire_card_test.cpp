@@ -1,6 +1,7 @@
 #include "quadrille/wire_card.hpp"
 
 #include <functional>
+#include <utility>
 
 #include "quadrille/error.hpp"
 #include "support/catch.hpp"
