@@ -8,7 +8,7 @@ venv=$build/venv
 
 product_packages=(g++ cmake ninja-build make pkg-config verilator python3 python3-venv
   libfmt-dev libcli11-dev nlohmann-json3-dev libboost-context-dev zlib1g-dev
-  libusb-1.0-0-dev libftdi1-dev libsystemc-dev openfpgaloader)
+  libusb-1.0-0-dev libftdi1-dev libsystemc-dev liblz4-dev openfpgaloader)
 deb_packages=(dpkg-dev file)
 test_packages=("${deb_packages[@]}" catch2 gaviotatb groff-base gtkwave qemu-user umockdev
   libumockdev-dev)

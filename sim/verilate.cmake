@@ -20,6 +20,11 @@ endforeach()
 target_include_directories(quadrille_verilated SYSTEM PUBLIC ${root}/include ${root}/include/vltstd)
 target_compile_options(quadrille_verilated PRIVATE -w -O1)
 target_link_libraries(quadrille_verilated PUBLIC Threads::Threads PRIVATE ZLIB::ZLIB)
+# Older versions bring their own copy of LZ4 for FST.
+if(EXISTS ${root}/include/fstcpp)
+  pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
+  target_link_libraries(quadrille_verilated PRIVATE PkgConfig::lz4)
+endif()
 
 # Defines the library `model_NAME`, with the class VNAME in VNAME.h. With AS_MODULE, it also
 # writes VNAME/MODULE.sv, by which other models can use this one without compiling it again.
