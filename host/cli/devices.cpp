@@ -25,6 +25,7 @@ ExitStatus run_devices(const Globals& globals) {
   for (const usb::Device& device : usb_devices()) {
     text += device.describe() + '\n';
     list.push_back({{"card", "usb:" + device.location()},
+                    {"port", device.port},
                     {"vendor_id", device.vendor_id},
                     {"product_id", device.product_id},
                     {"product", device.product},

@@ -24,7 +24,7 @@ PRELOAD = {"LD_PRELOAD": "libumockdev-preload.so.0"}
 
 
 class Rig:
-    """The first board is usb:1.2, the next usb:1.3."""
+    """The first board is usb:1.2 in port 1-2, the next usb:1.3 in port 1-3."""
 
     def __init__(self, *boards):
         self.process = subprocess.Popen(

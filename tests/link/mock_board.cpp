@@ -35,12 +35,13 @@ void MockBoard::Urb::end(int error) {
   request.done = true;
 }
 
-MockBoard::MockBoard(UMockdevTestbed* testbed, int socket, std::unique_ptr<MockDevice> device)
+MockBoard::MockBoard(UMockdevTestbed* testbed, std::string socket, int address,
+                     std::unique_ptr<MockDevice> device)
     : testbed_(testbed),
-      socket_(socket),
+      socket_(std::move(socket)),
       device_(std::move(device)),
       kernel_driver_(device_->description().has_kernel_driver) {
-  plug_in(socket);
+  plug_in(address);
 }
 
 std::string MockBoard::path() const { return fmt::format("/devices/usb1/1-{}", socket_); }

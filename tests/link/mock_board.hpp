@@ -14,8 +14,9 @@ namespace quadrille::testing {
 
 class MockBoard {
  public:
-  /// The socket's number is the device's first address.
-  MockBoard(UMockdevTestbed* testbed, int socket, std::unique_ptr<MockDevice> device);
+  /// `socket` is a port of the root hub, such as "2", or of the device there, such as "2.4".
+  MockBoard(UMockdevTestbed* testbed, std::string socket, int address,
+            std::unique_ptr<MockDevice> device);
   MockBoard(const MockBoard&) = delete;
   MockBoard& operator=(const MockBoard&) = delete;
   ~MockBoard() = default;
@@ -51,7 +52,7 @@ class MockBoard {
   BulkRequest* oldest(int endpoint);
 
   UMockdevTestbed* testbed_;
-  int socket_;
+  std::string socket_;
   std::mutex mutex_;
   std::unique_ptr<MockDevice> device_;
   bool unplugged_ = false;

@@ -1,6 +1,7 @@
 // A mock USB bus for an unmodified libusb program. The argument is a JSON list of boards, which get
-// addresses from 2 up. It prints the folder for UMOCKDEV_DIR, then answers each line of input, a
-// JSON object of changes to board number `board`, with that board's state.
+// addresses from 2 up, each in the socket of that number unless it names a `socket`. It prints the
+// folder for UMOCKDEV_DIR, then answers each line of input, a JSON object of changes to board
+// number `board`, with that board's state.
 #include <deque>
 #include <iostream>
 #include <thread>
@@ -12,7 +13,8 @@ int main(int argc, char** argv) try {
   UMockdevTestbed* testbed = umockdev_testbed_new();
   std::deque<MockBoard> boards;
   for (const auto& spec : nlohmann::json::parse(argc > 1 ? argv[1] : "[]")) {
-    boards.emplace_back(testbed, 2 + static_cast<int>(boards.size()),
+    const int address = 2 + static_cast<int>(boards.size());
+    boards.emplace_back(testbed, spec.value("socket", std::to_string(address)), address,
                         spec.contains("chip") ? ftdi_board(spec) : high_speed_board(spec));
   }
   std::jthread simulation([&](const std::stop_token& stop) {

@@ -16,6 +16,8 @@ namespace quadrille::usb {
 struct Device {
   int bus = 0;
   int address = 0;
+  /// "1-2.4", as Linux writes it: the bus, then the hubs' ports. It outlasts the address.
+  std::string port;
   int vendor_id = 0;
   int product_id = 0;
   int release = 0;  ///< bcdDevice, which tells FTDI chips apart
@@ -29,7 +31,7 @@ struct Device {
   [[nodiscard]] bool high_speed() const;
   /// Whether its descriptors show it to be one of the supported boards.
   [[nodiscard]] bool recognised() const;
-  /// One line, beginning with the `--card` value that names it.
+  /// One line, beginning with the `--card` values that name it.
   [[nodiscard]] std::string describe() const;
 };
 
@@ -37,7 +39,8 @@ struct Device {
 /// CardError.
 std::vector<Device> list_devices();
 
-/// What follows "usb:": a serial number or BUS.ADDRESS, then perhaps ",channel=B" and ",baud=N".
+/// What follows "usb:": a serial number, a port path or BUS.ADDRESS, then perhaps ",channel=B" and
+/// ",baud=N".
 struct Selector {
   std::string device;  ///< empty for the one recognised board
   std::optional<char> channel;

@@ -12,10 +12,13 @@
 namespace quadrille::usb {
 namespace {
 
+std::string port_path(libusb_device* device) {
+  return fmt::format("{}-{}", libusb_get_bus_number(device), fmt::join(ports_of(device), "."));
+}
+
 /// Linux keeps each device's strings, which can be read without the right to open it.
 std::optional<std::string> kept_string(libusb_device* device, std::string_view name) {
-  std::ifstream file(fmt::format("/sys/bus/usb/devices/{}-{}/{}", libusb_get_bus_number(device),
-                                 fmt::join(ports_of(device), "."), name));
+  std::ifstream file(fmt::format("/sys/bus/usb/devices/{}/{}", port_path(device), name));
   std::string text;
   return std::getline(file, text) ? std::optional(text) : std::nullopt;
 }
@@ -86,8 +89,8 @@ bool Device::recognised() const {
 
 std::string Device::describe() const {
   return fmt::format(
-      "usb:{}  {:04x}:{:04x}  {}, {}{}{}", location(), vendor_id, product_id, quote(product),
-      serial.empty() ? "no serial number" : "serial " + quote(serial),
+      "usb:{}  usb:{}  {:04x}:{:04x}  {}, {}{}{}", location(), port, vendor_id, product_id,
+      quote(product), serial.empty() ? "no serial number" : "serial " + quote(serial),
       recognised() ? "" : "; used only if named", accessible ? "" : "; no permission");
 }
 
@@ -105,6 +108,7 @@ std::vector<Device> list_devices() {
     const Handle handle = try_open(device, status);
     devices.push_back({.bus = libusb_get_bus_number(device),
                        .address = libusb_get_device_address(device),
+                       .port = port_path(device),
                        .vendor_id = descriptor.idVendor,
                        .product_id = descriptor.idProduct,
                        .release = descriptor.bcdDevice,
@@ -134,7 +138,8 @@ Selector Selector::parse(std::string_view text) {
 Device Selector::choose(const std::vector<Device>& devices) const {
   std::vector<Device> matches;
   std::ranges::copy_if(devices, std::back_inserter(matches), [this](const Device& each) {
-    return device.empty() ? each.recognised() : each.serial == device || is_at(each, device);
+    return device.empty() ? each.recognised()
+                          : each.serial == device || each.port == device || is_at(each, device);
   });
   if (matches.size() == 1) {
     return matches.front();
