@@ -3,11 +3,7 @@ if(NOT Python3_FOUND)
   return()
 endif()
 
-option(QUADRILLE_PINNED_TOOLS "Use the pinned FPGA tools even if others are on PATH" OFF)
 set(flow Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/flow.py --output ${CMAKE_CURRENT_BINARY_DIR})
-if(QUADRILLE_PINNED_TOOLS)
-  list(APPEND flow --pinned)
-endif()
 set(QUADRILLE_FLOW ${flow} PARENT_SCOPE)
 
 set(usb_device usb_device.py usb_device_requirements.txt ../driver/protocol/definition.py boards.json)

@@ -18,6 +18,9 @@ SLOWEST_PHASE_DETECTOR = 10_000
 SLOWEST_VCO, FASTEST_VCO = 400_000, 800_000
 # The UART receiver needs this many clocks in a bit to bear a 2% error in the rate.
 FEWEST_CLOCKS_A_BIT = 5
+# The rates at which an ECP5 can read its flash, in MHz.
+BOOT_RATES = (2.4, 4.8, 9.7, 19.4, 38.8, 62.0)
+DRIVER_KEYS = ("usb", "bootloader_end")
 
 
 def rtl_sources(folder: str = "rtl") -> list[Path]:
@@ -38,6 +41,7 @@ class Board:
     bulk_counter: bool
     input_khz: int
     clock_khz: int
+    boot_mhz: float = BOOT_RATES[0]
     fast_baud: int = 0
     slow_baud: int = 0
     ulpi: dict[str, str] | None = None  # the USB device's identity, on a board with no UART
@@ -47,7 +51,8 @@ class Board:
         table = json.loads(TABLE.read_text())
         if name not in table:
             raise FlowError(f"unknown board {name!r}: choose from {', '.join(table)}")
-        return Board(name, **{key: value for key, value in table[name].items() if key != "usb"})
+        entry = {key: value for key, value in table[name].items() if key not in DRIVER_KEYS}
+        return Board(name, **entry)
 
     @property
     def pin_file(self) -> Path:
@@ -85,6 +90,11 @@ class Board:
             if remainder == 0 and SLOWEST_VCO <= output * self.clock_khz <= FASTEST_VCO:
                 return divider, feedback, output
         raise FlowError(f"the PLL cannot make {self.clock_khz} kHz from {self.input_khz} kHz")
+
+    def packing_options(self) -> list[str]:
+        if self.boot_mhz not in BOOT_RATES:
+            raise FlowError(f"boot_mhz is {self.boot_mhz!r}, not one of {BOOT_RATES}")
+        return ["--compress", "--freq", f"{self.boot_mhz:.1f}"]
 
     def package(self) -> str:
         if 1000 * self.clock_khz < FEWEST_CLOCKS_A_BIT * self.fast_baud:

@@ -8,13 +8,14 @@ import subprocess
 import sys
 from pathlib import Path
 
-from boards import PLL, USB_DEVICE, USB_DEVICE_TOOLS, Board, rtl_sources
+from boards import PLL, TABLE, USB_DEVICE, USB_DEVICE_TOOLS, Board, rtl_sources
 from report import Clock, Report, xilinx_area
-from toolchain import REQUIREMENTS, FlowError, Toolchain, install, locked
+from toolchain import FROM_PATH, REQUIREMENTS, FlowError, Toolchain, install, locked
 
 READ_DESIGN = "read_slang --unroll-limit 100000 --threads 1"
 CORE_DEVICE = "--85k --package CABGA381 --speed 6 --freq 60 --seed 1"
 CORE_LUTS = 22_000
+SEEDS_TRIED = 4
 ULPI_KHZ = 60_000
 # A USB3300 takes 5 ns of the 16.7 each way. These leave the rest to the I/O buffers and the clock's
 # way in, which nextpnr does not time.
@@ -40,20 +41,22 @@ def synthesise(
     tools.run("yosys", ["-p", script], directory, "Synthesising")
 
 
-def route(tools: Toolchain, directory: Path, options: str, most_luts: int) -> None:
+def route(tools: Toolchain, directory: Path, options: str, most_luts: int) -> Report:
     # Timing is judged from the report, so that a miss is told with its figures.
     # The default placer packs a lane with search so tightly that routing crawls.
     common = "--placer static --timing-allow-fail --json netlist.json --report report.json"
     tools.run("nextpnr-ecp5", f"{options} {common}".split(), directory, "Placing and routing")
     report = Report.read(directory / "report.json")
-    print(report.summary())
-    if misses := report.misses(most_luts):
-        raise FlowError("; ".join(misses))
+    print(report.summary(), flush=True)
+    if faults := report.faults(most_luts):
+        raise FlowError("; ".join(faults))
+    return report
 
 
 def route_core(tools: Toolchain, directory: Path) -> None:
     synthesise(tools, directory, fresh_folder(directory, rtl_sources()), "qd_core")
-    route(tools, directory, CORE_DEVICE, CORE_LUTS)
+    if misses := route(tools, directory, CORE_DEVICE, CORE_LUTS).slow_clocks():
+        raise FlowError("; ".join(misses))
 
 
 def size_pcie_card(tools: Toolchain, directory: Path) -> None:
@@ -95,18 +98,40 @@ def timed_clock(report: Report, khz: int, board: Board) -> Clock:
     raise FlowError(f"no clock was timed at {khz} kHz: check {board.pin_file}")
 
 
-def check_ulpi_pins(clock: Clock) -> None:
-    found = f"{clock.from_pins_ns:.1f} ns in and {clock.to_pins_ns:.1f} ns out"
-    print(f"the ULPI pins take {found}")
-    if not (0 < clock.from_pins_ns <= ULPI_IN_NS and 0 < clock.to_pins_ns <= ULPI_OUT_NS):
-        raise FlowError(f"{found} is not within {ULPI_IN_NS} and {ULPI_OUT_NS}: try another seed")
+def slow_ulpi_pins(clock: Clock) -> list[str]:
+    found = f"the ULPI pins take {clock.from_pins_ns:.1f} ns in and {clock.to_pins_ns:.1f} ns out"
+    print(found, flush=True)
+    if 0 < clock.from_pins_ns <= ULPI_IN_NS and 0 < clock.to_pins_ns <= ULPI_OUT_NS:
+        return []
+    return [f"{found}, which is not within {ULPI_IN_NS} and {ULPI_OUT_NS}"]
+
+
+def close_timing(tools: Toolchain, directory: Path, board: Board, pins: str) -> None:
+    """Routes with the board's seed, then with the next ones, until one meets timing."""
+    seeds = range(board.seed, board.seed + SEEDS_TRIED)
+    for seed in seeds:
+        # nextpnr refuses an unconstrained pin, and works out the PLL's clock from the pin file's.
+        options = f"{board.device} --seed {seed} --lpf {pins} --textcfg routed.config"
+        report = route(tools, directory, options, board.most_luts)
+        timed_clock(report, board.clock_khz, board)
+        misses = report.slow_clocks()
+        if board.ulpi:
+            misses += slow_ulpi_pins(timed_clock(report, ULPI_KHZ, board))
+        if not misses:
+            print(f"seed {seed} meets timing", flush=True)
+            return
+        print(f"seed {seed} misses timing: {'; '.join(misses)}", flush=True)
+    cure = f'in {TABLE}, lower the "clock_khz" of {board.name}, or set its "seed" to {seeds.stop}'
+    if not tools.pinned:
+        cure = f"unset {FROM_PATH}, since the clocks were chosen for the pinned tools; or, {cure}"
+    raise FlowError(f"seeds {seeds[0]} to {seeds[-1]} all miss timing: {cure}")
 
 
 def recipe_of(board: Board) -> str:
     """Changes with anything of the project's that shapes the image."""
     steps = (Path(__file__), Path(__file__).with_name("boards.py"), REQUIREMENTS)
     flow = hashlib.sha256(b"".join(path.read_bytes() for path in steps)).hexdigest()
-    return f"{board.build_id():08x} {board.seed} {flow}\n"
+    return f"{board.build_id():08x} {board.seed} {board.boot_mhz} {flow}\n"
 
 
 def is_built(directory: Path, board: Board) -> bool:
@@ -118,6 +143,7 @@ def is_built(directory: Path, board: Board) -> bool:
 def build_bitstream(tools: Toolchain, directory: Path, board: Board) -> None:
     recipe = recipe_of(board)
     package = board.package()
+    packing = board.packing_options()
     dividers = "-DINPUT_DIVIDER={} -DFEEDBACK_DIVIDER={} -DOUTPUT_DIVIDER={}".format(
         *board.pll_dividers()
     )
@@ -128,14 +154,8 @@ def build_bitstream(tools: Toolchain, directory: Path, board: Board) -> None:
         export_usb_device(directory.parent, board, directory / "sources/qd_usb_device.v")
         plain += "read_verilog sources/qd_usb_device.v; "
     synthesise(tools, directory, ["sources/qd_board_pkg.sv", *sources], board.top, plain)
-    # nextpnr refuses an unconstrained pin, and works out the PLL's clock from the pin file's.
-    options = f"{board.device} --seed {board.seed} --lpf {pins} --textcfg routed.config"
-    route(tools, directory, options, board.most_luts)
-    report = Report.read(directory / "report.json")
-    timed_clock(report, board.clock_khz, board)
-    if board.ulpi:
-        check_ulpi_pins(timed_clock(report, ULPI_KHZ, board))
-    tools.run("ecppack", ["--compress", "routed.config", "packing.bit"], directory, "Packing")
+    close_timing(tools, directory, board, pins)
+    tools.run("ecppack", [*packing, "routed.config", "packing.bit"], directory, "Packing")
     (directory / "packing.bit").rename(directory / "quadrille.bit")
     (directory / "recipe").write_text(recipe)
 
@@ -157,7 +177,6 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("design", help="a board in boards.json, 'core' or 'pcie'")
     parser.add_argument("--output", type=Path, required=True, help="the folder for all designs")
-    parser.add_argument("--pinned", action="store_true", help="ignore the tools on PATH")
     parser.add_argument("--reuse", action="store_true", help="keep an image that is up to date")
     parser.add_argument(
         "--model-with",
@@ -170,7 +189,7 @@ def main() -> int:
         "--usb-device", type=Path, metavar="FILE", help="only export the board's USB device"
     )
     arguments = parser.parse_args()
-    tools = Toolchain(arguments.output / "tools", arguments.pinned)
+    tools = Toolchain(arguments.output / "tools", pinned=os.environ.get(FROM_PATH) != "1")
     directory = arguments.output / arguments.design
     try:
         if arguments.design == "core":

@@ -62,12 +62,16 @@ class Report:
         area = f"{self.luts} LUT4, {self.flip_flops} flip-flops, {self.block_rams} block RAMs"
         return f"routed: {area}, {clocks}"
 
-    def misses(self, most_luts: int) -> list[str]:
-        found = [
+    def slow_clocks(self) -> list[str]:
+        return [
             f"{clock.name} reaches {clock.achieved_mhz:.1f} MHz, not {clock.wanted_mhz:.1f}"
             for clock in self.clocks
             if clock.achieved_mhz < clock.wanted_mhz
         ]
+
+    def faults(self, most_luts: int) -> list[str]:
+        """What no other placement would mend."""
+        found = []
         if not self.clocks:
             found.append("no clock was timed")
         if self.luts > most_luts:

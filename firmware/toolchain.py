@@ -1,4 +1,4 @@
-"""Finds the FPGA tools: on PATH if they are recent enough, else as pinned YoWASP wheels."""
+"""Finds the FPGA tools: as pinned YoWASP wheels or, if asked, recent ones on PATH."""
 
 import fcntl
 import re
@@ -11,6 +11,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 REQUIREMENTS = Path(__file__).with_name("requirements.txt")
+# Set to 1, this variable prefers the tools on PATH.
+FROM_PATH = "QUADRILLE_TOOLS_FROM_PATH"
 
 # Older Yosys has no read_slang. ecppack is taken from wherever nextpnr is.
 OLDEST = {"yosys": (0, 67), "nextpnr-ecp5": (0, 7)}
@@ -60,13 +62,19 @@ def install(environment: Path, requirements: Path, what: str) -> None:
 class Toolchain:
     def __init__(self, environment: Path, pinned: bool) -> None:
         self._environment = environment.resolve()
-        self._pinned = pinned
+        self.pinned = pinned
 
     def find(self, tool: str) -> str:
         package = "nextpnr-ecp5" if tool == "ecppack" else tool
-        if not self._pinned and shutil.which(tool) and _recent_on_path(package):
+        if not self.pinned and shutil.which(tool) and _recent_on_path(package):
             return tool
-        install(self._environment, REQUIREMENTS, "Yosys and nextpnr")
+        try:
+            install(self._environment, REQUIREMENTS, "Yosys and nextpnr")
+        except FlowError as error:
+            oldest = " and ".join(f"{name} {a}.{b}" for name, (a, b) in OLDEST.items())
+            raise FlowError(
+                f"{error}; {FROM_PATH}=1 takes {oldest}, or later, from PATH"
+            ) from error
         return str(self._environment / "bin" / f"yowasp-{tool}")
 
     def run(self, tool: str, arguments: list[str], directory: Path, step: str) -> None:

@@ -240,6 +240,7 @@ def test_flash_builds_in_the_cache_once_for_each_recipe(prefix, tmp_path):
             "PATH": str(tools),
             "HOME": str(tmp_path / "a home"),
             "XDG_CACHE_HOME": "",
+            "QUADRILLE_TOOLS_FROM_PATH": "1",
         }
         assert flash() == (image, every_step)
         assert flash() == (image, ["openFPGALoader"])
