@@ -1,5 +1,5 @@
 # Reads boards.json. Sets QUADRILLE_BOARDS, and defines board_value(VARIABLE BOARD KEY...), which gives
-# 0 for a key that the board lacks.
+# 0 for a key that the board lacks. Writes the driver's table of FPGAs.
 set(QUADRILLE_BOARD_TABLE ${CMAKE_CURRENT_LIST_DIR}/boards.json)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${QUADRILLE_BOARD_TABLE})
 file(READ ${QUADRILLE_BOARD_TABLE} QUADRILLE_BOARD_JSON)
@@ -18,3 +18,12 @@ foreach(index RANGE ${last_board})
   string(JSON board MEMBER "${QUADRILLE_BOARD_JSON}" ${index})
   list(APPEND QUADRILLE_BOARDS ${board})
 endforeach()
+
+set(board_fpgas "")
+foreach(board IN LISTS QUADRILLE_BOARDS)
+  board_value(device ${board} device)
+  board_value(bootloader_end ${board} bootloader_end)
+  string(REGEX MATCH "([0-9]+)k" _ "${device}")
+  string(APPEND board_fpgas "BoardFpga{\"${board}\", ${CMAKE_MATCH_1}, ${bootloader_end}},\n")
+endforeach()
+file(CONFIGURE OUTPUT driver/board_fpgas.inc CONTENT "${board_fpgas}")

@@ -2,12 +2,17 @@
 
 #include <algorithm>
 #include <array>
+#include <stdexcept>
 
 namespace quadrille {
 namespace {
 
 constexpr std::array kRevisions = {
 #include "board_revisions.inc"
+};
+
+constexpr std::array kFpgas = {
+#include "board_fpgas.inc"
 };
 
 constexpr std::array kOwnDevices = {
@@ -24,6 +29,14 @@ std::set<std::string_view> board_names() {
     names.insert(revision.board);
   }
   return names;
+}
+
+const BoardFpga& board_fpga(std::string_view board) {
+  const auto* const found = std::ranges::find(kFpgas, board, &BoardFpga::board);
+  if (found == kFpgas.end()) {
+    throw std::out_of_range("unknown board");
+  }
+  return *found;
 }
 
 const OwnDevice* own_device(int vendor_id, int product_id) {

@@ -47,6 +47,22 @@ def test_two_boards_are_listed_and_never_guessed_between():
         assert "usb:1.2:" in refusal(rig, "perft", 1, "--card", "usb:K1")
 
 
+def test_a_port_path_names_a_board_with_no_serial_number_across_a_replug():
+    blank = {**ECPIX5_R03, "design": "none"}
+    # The first device stands in for a hub.
+    with Rig(STRANGER, {**blank, "socket": "2.4"}, blank) as rig:
+        assert [each["port"] for each in rig.ask("devices")["devices"]] == ["1-2", "1-2.4", "1-4"]
+        assert "usb:1.3  usb:1-2.4  " in rig.run("devices").stdout
+        rig.board(1, address=9)
+        assert "no device is '1.3'" in refusal(rig, "perft", 1, "--card", "usb:1.3")
+        assert "no device is '1-2.'" in refusal(rig, "perft", 1, "--card", "usb:1-2.")
+        assert "usb:1.9:" in refusal(rig, "perft", 1, "--card", "usb:1-2.4,channel=C")
+        assert rig.board(0)["requests"] == rig.board(2)["requests"] == 0 < rig.board(1)["requests"]
+        assert (
+            "1:9" in rig.ask("flash", "ecpix5-85f", "--card", "usb:1-2.4", "--dry-run")["command"]
+        )
+
+
 def test_nothing_is_sent_to_a_device_that_is_not_recognised_unless_it_is_named():
     with Rig(STRANGER, ECPIX5) as rig:
         assert "used only if named" in rig.run("devices").stdout
@@ -108,7 +124,11 @@ def test_a_bad_selector_names_its_cause(card, status, cause):
     ("boards", "arguments", "expected"),
     [
         ([], ["ulx3s-45f"], "-b ulx3s"),
-        ([STRANGER, BLANK_ULX3S], ["ulx3s-85f", "--permanent"], "-b ulx3s --busdev-num 1:3 -f"),
+        (
+            [STRANGER, BLANK_ULX3S],
+            ["ulx3s-85f", "--permanent", "--offset", "0"],
+            "-b ulx3s --busdev-num 1:3 -f",
+        ),
         ([ECPIX5], ["ecpix5-85f", "--card", "usb:1.2"], "-b ecpix5 --busdev-num 1:2"),
         ([ECPIX5_R03], ["ecpix5-85f", "--card", "usb:1.2"], "-c ft4232 --busdev-num 1:2"),
     ],

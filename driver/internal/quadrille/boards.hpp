@@ -27,6 +27,16 @@ struct BoardRevision {
 std::span<const BoardRevision> board_revisions();
 std::set<std::string_view> board_names();
 
+/// What loading a board's image depends on.
+struct BoardFpga {
+  std::string_view board;
+  int size;            ///< 85 for an 85F
+  int bootloader_end;  ///< where a bootloader in flash looks for the user's image; 0 if it has none
+};
+
+/// Throws std::out_of_range for a board that is not in the table.
+const BoardFpga& board_fpga(std::string_view board);
+
 /// How an image that is a USB device itself shows on the bus.
 struct OwnDevice {
   int vendor_id;
