@@ -118,6 +118,10 @@ foreach(tool host_costs job_pruning)
 endforeach()
 add_custom_target(fresh-debian
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/fresh_debian.sh ${CMAKE_CURRENT_BINARY_DIR} USES_TERMINAL)
+add_custom_target(fresh-debian-13
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/fresh_debian.sh ${CMAKE_CURRENT_BINARY_DIR} trixie USES_TERMINAL)
+add_custom_target(newest-verilator
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/newest_verilator.sh ${PROJECT_BINARY_DIR} USES_TERMINAL)
 add_custom_target(proofs
   COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_SOURCE_DIR}/firmware
     ${Python3_EXECUTABLE} -B -u ${CMAKE_CURRENT_SOURCE_DIR}/proofs/prove.py ${PROJECT_BINARY_DIR}

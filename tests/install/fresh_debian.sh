@@ -1,16 +1,17 @@
 #!/usr/bin/env bash
-# Follows the README as a new user of a bare Debian 12, then installs the package that it made in a
+# Follows the README as a new user of a bare Debian, then installs the package that it made in a
 # second such tree. It clones the last commit, and needs root for chroot.
 set -euo pipefail
 here=$(dirname "$(readlink -f "$0")")
-trees=$(readlink -m "${1:?usage: fresh_debian.sh FOLDER}")/fresh-debian
+release=${2:-bookworm}
+trees=$(readlink -m "${1:?usage: fresh_debian.sh FOLDER [RELEASE]}")/fresh-$release
 
 if ((EUID != 0)); then
   exec sudo --preserve-env "$0" "$@"
 fi
 
 make_tree() {
-  debootstrap --variant=minbase --include=ca-certificates,git,sudo bookworm "$1" >"$1.log"
+  debootstrap --variant=minbase --include=ca-certificates,git,sudo "$release" "$1" >"$1.log"
   chroot "$1" useradd --create-home user
   echo 'user ALL=(ALL) NOPASSWD: ALL' >"$1/etc/sudoers.d/user"
   # The tree reaches its packages as this machine does.
@@ -43,4 +44,4 @@ cp "$trees"/source/home/user/quadrille/build/quadrille_*.deb "$trees/package/srv
 as_user "$trees/package" from_package
 as_user "$trees/source" run_the_tests
 rm -rf --one-file-system "$trees"
-echo "the README, the installation and the package work in a fresh Debian tree"
+echo "the README, the installation and the package work in a fresh tree of Debian $release"
