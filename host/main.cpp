@@ -74,6 +74,8 @@ ExitStatus run_guarded(int argc, char** argv) {
     return run(argc, argv);
   } catch (const InputError& error) {
     return fail(error, BadInput);
+  } catch (const std::bad_alloc&) {
+    return fail(std::runtime_error("there is not enough memory"), Failure);
   } catch (const std::exception& error) {
     return fail(error, Failure);
   }

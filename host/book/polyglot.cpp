@@ -71,6 +71,23 @@ bool allows_claim(const Game& game, Move move) {
   throw InputError(fmt::format("cannot use {} as a Polyglot book: {}", path, cause));
 }
 
+/// Returns the size.
+std::uint64_t copy(InputFile& input, std::FILE& file) {
+  constexpr std::uint64_t kMostBytes = 256U << 20U;
+  std::uint64_t bytes = 0;
+  for (std::string_view block; !(block = input.read()).empty();) {
+    bytes += block.size();
+    if (bytes > kMostBytes) {
+      refuse(input.path(), "it is over 256 MiB, so unpack it into a file first");
+    }
+    if (std::fwrite(block.data(), 1, block.size(), &file) != block.size() ||
+        std::fflush(&file) != 0) {
+      refuse(input.path(), "its temporary copy failed: " + std::generic_category().message(errno));
+    }
+  }
+  return bytes;
+}
+
 }  // namespace
 
 std::uint64_t polyglot_key(const Position& position, Square crossed) {
@@ -94,19 +111,14 @@ std::uint64_t polyglot_key(const Position& position, Square crossed) {
 }
 
 Book::Book(const std::string& path) {
-  std::error_code error;
-  const auto status = std::filesystem::status(path, error);
-  if (error) {
-    refuse(path, error.message());
-  }
-  if (!is_regular_file(status)) {
-    refuse(path, is_directory(status) ? "it is a folder" : "it is not a regular file");
-  }
-  file_.reset(std::fopen(path.c_str(), "rbe"));
+  InputFile input(path);
+  std::error_code unknown;
+  const bool in_place = !input.packed() && std::filesystem::is_regular_file(path, unknown);
+  file_.reset(in_place ? std::fopen(path.c_str(), "rbe") : std::tmpfile());
   if (!file_) {
     refuse(path, std::generic_category().message(errno));
   }
-  const std::uint64_t bytes = std::filesystem::file_size(path);
+  const std::uint64_t bytes = in_place ? std::filesystem::file_size(path) : copy(input, *file_);
   entries_ = bytes / kEntryBytes;
   check(path, bytes);
 }

@@ -2,13 +2,12 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdio>
-#include <memory>
 #include <optional>
 #include <random>
 #include <span>
 #include <string>
 
+#include "files/input_file.hpp"
 #include "search/game.hpp"
 
 namespace quadrille {
@@ -35,16 +34,12 @@ class Book {
                                          std::span<const Move> allowed = {}) const;
 
  private:
-  struct Closer {
-    void operator()(std::FILE* file) const { std::fclose(file); }
-  };
-
   void check(const std::string& path, std::uint64_t bytes) const;
   /// The bytes of `count` entries, or fewer where the file ends.
   [[nodiscard]] std::string read(std::uint64_t first, std::uint64_t count) const;
   [[nodiscard]] std::uint64_t first_entry_from(std::uint64_t key) const;
 
-  std::unique_ptr<std::FILE, Closer> file_;
+  UniqueFile file_;
   std::uint64_t entries_ = 0;
 };
 

@@ -39,9 +39,8 @@ ExitStatus run_analyse(const AnalyseArguments& arguments, const Globals& globals
   std::optional<std::uint64_t> nodes_told;
   const Engine::Listener tell = [&](const SearchResult& result) {
     if (!globals.json && std::exchange(nodes_told, result.nodes) != result.nodes) {
-      fmt::print("{}\n", uci::info_lines(position, result, engine.table().permille_full(),
-                                         globals.style()));
-      std::fflush(stdout);
+      print_output("{}\n", uci::info_lines(position, result, engine.table().permille_full(),
+                                           globals.style()));
     }
   };
   const Stopwatch stopwatch;
@@ -69,10 +68,10 @@ ExitStatus run_analyse(const AnalyseArguments& arguments, const Globals& globals
   } else {
     tell(result);
     if (result.offloaded) {
-      fmt::print("{}\n", uci::card_share_line(result));
+      print_output("{}\n", uci::card_share_line(result));
     }
     print_cycles(cards);
-    fmt::print("bestmove {}\n", best_move);
+    print_output("bestmove {}\n", best_move);
   }
   return Success;
 }

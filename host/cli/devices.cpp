@@ -43,7 +43,7 @@ ExitStatus run_devices(const Globals& globals) {
   if (globals.json) {
     print_json({{"devices", list}});
   } else {
-    fmt::print("{}", text.empty() ? "no device that may be a board is plugged in\n" : text);
+    print_output("{}", text.empty() ? "no device that may be a board is plugged in\n" : text);
   }
   return Success;
 }

@@ -132,7 +132,7 @@ struct LoaderRun {
 
 /// Its output goes to stderr as it comes, and is kept, since its exit status names no cause.
 LoaderRun run_loader(const CommandLine& command) {
-  fmt::print(stderr, "{}\n", shell_text(command));
+  print_error("{}\n", shell_text(command));
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot run " + command[0]);
@@ -277,13 +277,13 @@ ExitStatus run_flash(const FlashArguments& arguments, const Globals& globals) {
   if (globals.json) {
     print_json({{"command", command}, {"loaded", !arguments.dry_run}});
   } else if (arguments.dry_run) {
-    fmt::print("{}\n", shell_text(command));
+    print_output("{}\n", shell_text(command));
   } else if (revisions.front().fast_baud == 0) {
-    fmt::print(
+    print_output(
         "loaded; plug in the USB-C port, and check it with: quadrille selftest --card usb\n");
   } else {
-    fmt::print("loaded; check it with: quadrille selftest --card usb{}\n",
-               device ? ":" + device->port : "");
+    print_output("loaded; check it with: quadrille selftest --card usb{}\n",
+                 device ? ":" + device->port : "");
   }
   return Success;
 }

@@ -15,6 +15,7 @@
 #include "quadrille/text.hpp"
 #include "search/lean_cards.hpp"
 #include "search/strand.hpp"
+#include "text/escape.hpp"
 #include "uci/info.hpp"
 
 namespace quadrille::uci {
@@ -23,7 +24,7 @@ namespace {
 /// A message may hold several lines, and a runner would take the later ones for commands.
 std::string on_one_line(std::string text) {
   std::ranges::replace(text, '\n', ' ');
-  return text;
+  return terminal_text(text);
 }
 
 std::string cause_of(const std::exception& error) {

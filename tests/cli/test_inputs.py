@@ -5,10 +5,12 @@ import gzip
 import io
 import json
 import lzma
+import struct
 import subprocess
 import zipfile
 
 import chess.pgn
+import chess.polyglot
 import pytest
 
 from program import PROGRAM, STORED, THREE_MEN, ask, run, shell
@@ -24,6 +26,10 @@ READERS = {
     "weights": ("q analyse --weights {} --depth 1 | grep -o 'score cp [-0-9]*'", WEIGHTS),
     "pgn openings": ("q match --depth 1 --adjudicate --openings {}", GAME.encode()),
     "epd openings": ("q match --depth 1 --openings {}", b"4k3/8/8/8/8/8/P7/4K3 w - -"),
+    "book": (
+        "echo quit | q play --side black --book {} | grep 'e4 (book)'",
+        struct.pack(">QHHI", chess.polyglot.zobrist_hash(chess.Board()), 12 << 6 | 28, 1, 0),
+    ),
     "table": ("q endgame export KRK --endgames {}", (THREE_MEN / "KRK.qet").read_bytes()),
 }
 
@@ -56,6 +62,8 @@ def test_every_input_may_be_packed_or_piped(tmp_path, reader):
     for number, pack in enumerate(PACKERS):
         (tmp_path / f"packed{number}").write_bytes(pack(data))
         ways += [command.format(f"packed{number}"), f"cat packed{number} | " + command.format("-")]
+    if reader == "book":
+        ways = [way for way in ways if " - " not in way]  # stdin holds the moves
     for way in ways:
         result = shell(way, tmp_path)
         assert (result.stdout, result.stderr) == (clean.stdout, b""), way
