@@ -23,7 +23,7 @@ CardOptions Globals::card_options() const {
 
 CardSet Globals::open_cards() const {
   CardSet opened(cards, threads, card_options());
-  if (opened.size() < threads) {
+  if (opened.size() < threads && std::ranges::count(cards, "emulator") == 0) {
     warn(fmt::format(
         "{}, so {} of {} will run",
         opened.modelled() ? "the modelled host has one thread" : "each card takes one thread",

@@ -1,9 +1,9 @@
 #include "match/match.hpp"
 
 #include <cmath>
-#include <future>
 #include <mutex>
 
+#include "cards/threads.hpp"
 #include "match/saved_games.hpp"
 #include "search/ending.hpp"
 
@@ -29,12 +29,7 @@ class Match {
         }
       });
     }
-    std::vector<std::future<void>> workers;
-    workers.reserve(tables.size());
-    for (Table& table : tables) {
-      workers.push_back(std::async(std::launch::async, &Match::work, this, std::ref(table)));
-    }
-    std::ranges::for_each(workers, &std::future<void>::get);
+    on_threads(static_cast<int>(tables.size()), [&](int index) { work(tables[index]); });
     return tally_;
   }
 
