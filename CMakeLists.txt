@@ -13,6 +13,12 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(QUADRILLE_RTL "Build the RTL simulation, if Verilator is installed" ON)
 option(QUADRILLE_TESTS "Define the tests and benchmarks, if Catch2 is installed" ON)
+option(QUADRILLE_UNITY "Compile each folder as one unit, which is far sooner from scratch" ON)
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
 
 include(GNUInstallDirs)
 find_package(fmt REQUIRED)
@@ -25,13 +31,10 @@ target_compile_options(quadrille_settings INTERFACE -Wall -Wextra -Wpedantic -Ws
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   target_compile_options(quadrille_settings INTERFACE -Wno-restrict)  # misfires on joined strings
 endif()
-# For code that goes into the shared library as well as the program.
-add_library(quadrille_shareable INTERFACE)
-target_link_libraries(quadrille_shareable INTERFACE quadrille_settings)
-target_compile_options(quadrille_shareable INTERFACE -fPIC -fno-semantic-interposition)
 
 cmake_host_system_information(RESULT QUADRILLE_CORES QUERY NUMBER_OF_LOGICAL_CORES)
 
+include(folders.cmake)
 include(tests/flavours.cmake)
 include(firmware/boards.cmake)
 add_subdirectory(driver)

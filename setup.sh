@@ -8,7 +8,9 @@ venv=$build/venv
 
 product_packages=(g++ cmake ninja-build make pkg-config verilator python3 python3-venv
   libfmt-dev libcli11-dev nlohmann-json3-dev libboost-context-dev zlib1g-dev
-  libarchive-dev libicu-dev libusb-1.0-0-dev libftdi1-dev libsystemc-dev liblz4-dev openfpgaloader)
+  libarchive-dev libglib2.0-dev libicu-dev libusb-1.0-0-dev libftdi1-dev libsystemc-dev liblz4-dev openfpgaloader)
+# Debian's builds of gnuplot conflict, so any will do.
+command -v gnuplot >/dev/null || product_packages+=(gnuplot-nox)
 deb_packages=(dpkg-dev file)
 test_packages=("${deb_packages[@]}" catch2 gaviotatb groff-base gtkwave qemu-user umockdev
   libumockdev-dev zstd)
@@ -54,7 +56,7 @@ install_python_tools() {
 configure() {
   if [[ ! -f $build/build.ninja && ! -f $build/Makefile ]]; then
     say "building, which takes a few minutes the first time"
-    cmake -S "$root" -B "$build" -G Ninja </dev/null >&2
+    cmake -S "$root" --preset release </dev/null >&2
   fi
 }
 

@@ -1,62 +1,34 @@
+# libquadrille: all that the host and the models of the card must agree on.
+
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(usb REQUIRED IMPORTED_TARGET libusb-1.0 libftdi1>=1.5)
 find_package(ZLIB REQUIRED)
 
-set(revisions "")
-set(own_devices "")
-foreach(board IN LISTS QUADRILLE_BOARDS)
-  foreach(key number fast_baud slow_baud clock_khz lanes contexts search bulk_counter)
-    board_value(${key} ${board} ${key})
-  endforeach()
-  foreach(key search bulk_counter)
-    string(REPLACE ON true ${key} ${${key}})
-    string(REPLACE OFF false ${key} ${${key}})
-  endforeach()
-  string(JSON count LENGTH "${QUADRILLE_BOARD_JSON}" ${board} usb)
-  math(EXPR last "${count} - 1")
-  foreach(index RANGE ${last})
-    foreach(key product_id name_prefix channel loader)
-      board_value(${key} ${board} usb ${index} ${key})
-    endforeach()
-    string(APPEND revisions "BoardRevision{\"${board}\", ${number}, ${fast_baud}, ${slow_baud}, "
-      "${product_id}, \"${name_prefix}\", '${channel}', \"${loader}\", "
-      "${clock_khz}, ${lanes}, ${contexts}, ${search}, ${bulk_counter}},\n")
-  endforeach()
-  foreach(key vendor_id product_id product)
-    board_value(${key} ${board} ulpi ${key})
-  endforeach()
-  if(vendor_id)
-    string(APPEND own_devices "OwnDevice{${vendor_id}, ${product_id}, R\"(${product})\"},\n")
-  endif()
-endforeach()
-file(CONFIGURE OUTPUT own_devices.inc CONTENT "${own_devices}")
-file(CONFIGURE OUTPUT board_revisions.inc CONTENT "${revisions}")
+# The installed headers. Each is implemented in the folder of its subject.
+add_library(quadrille_api INTERFACE)
+target_include_directories(quadrille_api INTERFACE include)
 
-add_library(quadrille_driver STATIC
-  src/attacks.cpp
-  src/boards.cpp
-  src/card.cpp
-  src/codec.cpp
-  src/fen.cpp
-  src/hardware.cpp
-  src/job.cpp
-  src/link/connection.cpp
-  src/link/frame.cpp
-  src/link/link_transport.cpp
-  src/pcie/discovery.cpp
-  src/pcie/sysfs.cpp
-  src/pcie/transport.cpp
-  src/pcie/vfio.cpp
-  src/position.cpp
-  src/request_log.cpp
-  src/text.cpp
-  src/usb/bulk_pipes.cpp
-  src/usb/discovery.cpp
-  src/usb/ftdi_port.cpp
-  src/usb/high_speed_port.cpp
-  src/usb/link.cpp
-  src/weights.cpp
-  src/wire_card.cpp)
-# Only include/ is installed. The headers in internal/ are for sim/, host/ and the tests.
-target_include_directories(quadrille_driver PUBLIC include internal PRIVATE src ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(quadrille_driver PRIVATE fmt::fmt PkgConfig::usb ZLIB::ZLIB quadrille_shareable)
+quadrille_folder(common SHAREABLE COLD)
+quadrille_folder(boards SHAREABLE COLD)
+quadrille_folder(chess SHAREABLE USES common)
+quadrille_folder(eval SHAREABLE COLD USES chess PRIVATELY ZLIB::ZLIB)
+quadrille_folder(protocol SHAREABLE USES chess eval)
+quadrille_folder(link SHAREABLE USES protocol PRIVATELY ZLIB::ZLIB)
+quadrille_folder(usb SHAREABLE COLD USES boards link PRIVATELY PkgConfig::usb)
+quadrille_folder(pcie SHAREABLE COLD USES protocol)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set_source_files_properties(chess/reply_counter_avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
+else()
+  set_source_files_properties(chess/reply_counter_avx2.cpp PROPERTIES HEADER_FILE_ONLY ON)
+endif()
+# Its hot functions inline all that they can see, and are compiled for two processors.
+set_target_properties(quadrille_chess PROPERTIES UNITY_BUILD OFF)
+
+include(boards/tables.cmake)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS eval/shipped_weights.txt)
+file(READ eval/shipped_weights.txt shipped_weights)
+file(CONFIGURE OUTPUT generated/shipped_weights.inc CONTENT "R\"(${shipped_weights})\"")
+foreach(target quadrille_boards quadrille_eval)
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+endforeach()

@@ -22,6 +22,13 @@ if(TARGET installables)
   add_dependencies(test-programs installables)
 endif()
 
+# A test may reach any folder.
+add_library(quadrille_host INTERFACE)
+foreach(folder explain learn perft selftest study timed settings)
+  target_link_libraries(quadrille_host INTERFACE quadrille_${folder})
+endforeach()
+target_link_libraries(quadrille_host INTERFACE fmt::fmt)
+
 add_library(test_support EXCLUDE_FROM_ALL support/reference_card.cpp)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC quadrille_host)
@@ -72,6 +79,8 @@ quadrille_test_program(unit_tests
     unit/wire_card_test.cpp)
 
 quadrille_test_program(endgame_tables SOURCES unit/endgame_test.cpp LIBRARIES ZLIB::ZLIB)
+
+add_subdirectory(debug)
 
 if(TARGET quadrille_verilated)
   add_subdirectory(regress)

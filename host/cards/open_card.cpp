@@ -2,12 +2,13 @@
 
 #include <fmt/format.h>
 
-#include "cards/interrupt.hpp"
 #include "cards/timed_cards.hpp"
+#include "common/text.hpp"
+#include "os/interrupt.hpp"
+#include "os/threads.hpp"
+#include "pcie/pcie.hpp"
 #include "quadrille/emulator.hpp"
 #include "quadrille/error.hpp"
-#include "quadrille/pcie.hpp"
-#include "quadrille/text.hpp"
 #include "rtl/rtl_card.hpp"
 
 namespace quadrille {
@@ -65,6 +66,31 @@ std::unique_ptr<Card> open_card(std::string_view name, const CardOptions& option
     return options.open_rtl ? options.open_rtl() : open_rtl_card();
   }
   return open_emulator();
+}
+
+CardSet open_cards(const std::vector<std::string>& names, int threads, const CardOptions& options) {
+  std::ranges::for_each(names, check_card_name);
+  check_link(names, options.link);
+  if (std::ranges::any_of(names, is_timed)) {
+    return CardSet(open_timed_cards(names, options.link));
+  }
+  CardSet cards(open_card(names.front(), options));
+  for (const std::string& name : std::span(names).subspan(1)) {
+    cards.add(open_card(name, options));
+  }
+  if (cards.size() >= threads || std::ranges::count(names, "emulator") == 0) {
+    return cards;
+  }
+  const int room = std::max(cards.size(), threads_that_fit(threads));
+  if (room < threads && options.warn) {
+    options.warn(
+        fmt::format("the system's limits on memory and threads leave room for {} of the {} threads",
+                    room, threads));
+  }
+  while (cards.size() < room) {
+    cards.add(open_emulator());
+  }
+  return cards;
 }
 
 }  // namespace quadrille

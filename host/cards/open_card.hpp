@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
-#include "quadrille/card.hpp"
-#include "quadrille/usb.hpp"
+#include "jobs/card_set.hpp"
+#include "usb/usb.hpp"
 
 namespace quadrille {
 
@@ -34,5 +34,10 @@ void check_card_name(std::string_view name);
 
 /// Throws InputError or CardError.
 std::unique_ptr<Card> open_card(std::string_view name, const CardOptions& options = {});
+
+/// One card for each name. If one is the emulator, more emulators make the number up to `threads`,
+/// or to as many as fit, with a warning. Timed cards share a host, and so count as one.
+CardSet open_cards(const std::vector<std::string>& names, int threads,
+                   const CardOptions& options = {});
 
 }  // namespace quadrille

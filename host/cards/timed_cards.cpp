@@ -5,10 +5,12 @@
 
 #include <algorithm>
 
-#include "cards/card_pool.hpp"
+#include "common/text.hpp"
+#include "jobs/card_pool.hpp"
+#include "quadrille/emulator.hpp"
 #include "quadrille/error.hpp"
-#include "quadrille/text.hpp"
 #include "timed/host_generator.hpp"
+#include "timed/platform.hpp"
 
 namespace quadrille {
 namespace {
@@ -35,7 +37,46 @@ timed::Slot slot_named(std::string_view name) {
   return {*revision, *link, rtl ? timed::CoreModel::Rtl : timed::CoreModel::ClockCosts};
 }
 
+const timed::Link& link_named(std::string_view name) {
+  const auto* const link = std::ranges::find(timed::kLinks, name, &timed::Link::name);
+  if (link == timed::kLinks.end()) {
+    throw InputError(
+        fmt::format("unknown link {}: choose {}", quote(name), fmt::join(link_names(), ", ")));
+  }
+  return *link;
+}
+
+class CostedHost final : public ModelledHost {
+ public:
+  explicit CostedHost(ModelledTime& time) : time_(time) {}
+
+  [[nodiscard]] Seconds now() const override { return time_.now(); }
+  void charge(Work work, std::uint64_t count) override { time_.spend(count * cost_of(work)); }
+
+ private:
+  static Seconds cost_of(Work work) {
+    switch (work) {
+      case Work::Node: return timed::host_costs::kNode;
+      case Work::Job: return timed::host_costs::kJob;
+      case Work::StrandSwitch: return timed::host_costs::kSwitch;
+      case Work::Fork: return timed::host_costs::kFork;
+      case Work::NewStrand: break;
+    }
+    return timed::host_costs::kStrand;
+  }
+
+  ModelledTime& time_;
+};
+
 }  // namespace
+
+std::unique_ptr<ModelledHost> modelled_host(ModelledTime& time) {
+  return std::make_unique<CostedHost>(time);
+}
+
+std::unique_ptr<Card> open_host_generator(ModelledTime* time) {
+  return time != nullptr ? std::make_unique<timed::HostGenerator>(time) : open_emulator();
+}
 
 void check_timed_name(std::string_view name) {
   if (name != kHostAlone) {
@@ -49,14 +90,7 @@ std::vector<std::string_view> link_names() {
   return names;
 }
 
-const timed::Link& link_named(std::string_view name) {
-  const auto* const link = std::ranges::find(timed::kLinks, name, &timed::Link::name);
-  if (link == timed::kLinks.end()) {
-    throw InputError(
-        fmt::format("unknown link {}: choose {}", quote(name), fmt::join(link_names(), ", ")));
-  }
-  return *link;
-}
+void check_link_name(std::string_view name) { link_named(name); }
 
 void check_link(std::span<const std::string> names, const std::optional<std::string>& link) {
   if (!link) {

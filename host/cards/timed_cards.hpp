@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "jobs/modelled_host.hpp"
 #include "quadrille/card.hpp"
-#include "timed/platform.hpp"
 
 namespace quadrille {
 
@@ -22,7 +22,7 @@ inline bool is_timed(std::string_view name) {
 /// Each throws InputError, with the names to choose from.
 void check_timed_name(std::string_view name);
 std::vector<std::string_view> link_names();
-const timed::Link& link_named(std::string_view name);
+void check_link_name(std::string_view name);
 /// Throws InputError if there is a link, unless it is known and every card is a timed board.
 void check_link(std::span<const std::string> names, const std::optional<std::string>& link);
 
@@ -30,5 +30,11 @@ void check_link(std::span<const std::string> names, const std::optional<std::str
 /// Throws InputError or CardError.
 std::unique_ptr<Card> open_timed_cards(std::span<const std::string> names,
                                        const std::optional<std::string>& link);
+
+/// Charges the engine's work to `time`, which must outlive it.
+std::unique_ptr<ModelledHost> modelled_host(ModelledTime& time);
+/// The host's own move generator, for a search whose card has other work. It is charged to `time`,
+/// unless that is null.
+std::unique_ptr<Card> open_host_generator(ModelledTime* time);
 
 }  // namespace quadrille

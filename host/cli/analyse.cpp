@@ -4,7 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/limit_options.hpp"
-#include "search/engine.hpp"
+#include "engine/engine.hpp"
 #include "uci/info.hpp"
 
 namespace quadrille::cli {

@@ -2,10 +2,10 @@
 
 #include "cards/timed_cards.hpp"
 #include "cli/commands.hpp"
+#include "engine/bench_positions.hpp"
+#include "engine/engine.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
-#include "search/bench_positions.hpp"
-#include "search/engine.hpp"
 
 namespace quadrille::cli {
 namespace {

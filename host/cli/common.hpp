@@ -6,7 +6,7 @@
 
 #include "cli/globals.hpp"
 #include "cli/output.hpp"
-#include "quadrille/text.hpp"
+#include "common/text.hpp"
 
 namespace quadrille::cli {
 

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
+#include "pcie/pcie.hpp"
 #include "quadrille/error.hpp"
-#include "quadrille/pcie.hpp"
-#include "quadrille/usb.hpp"
+#include "usb/usb.hpp"
 
 namespace quadrille::cli {
 namespace {

@@ -3,8 +3,8 @@
 
 #include "cli/commands.hpp"
 #include "cli/endgame_build.hpp"
-#include "endgame/census.hpp"
 #include "endgame/folder.hpp"
+#include "endgame/statistics.hpp"
 #include "files/output_file.hpp"
 #include "quadrille/error.hpp"
 

@@ -5,8 +5,8 @@
 #include <filesystem>
 
 #include "endgame/builder.hpp"
-#include "endgame/census.hpp"
 #include "endgame/folder.hpp"
+#include "endgame/statistics.hpp"
 #include "files/output_file.hpp"
 #include "quadrille/error.hpp"
 
@@ -18,7 +18,7 @@ using endgame::Table;
 using endgame::Tables;
 using Path = std::filesystem::path;
 
-/// Where a table goes, and where its sequels are kept. It creates that folder.
+/// Where a table goes, and where its subendings are kept. It creates that folder.
 std::pair<Path, Path> file_and_folder(const Material& material,
                                       const std::optional<std::string>& output,
                                       const Globals& globals) {
@@ -42,17 +42,17 @@ std::pair<Path, Path> file_and_folder(const Material& material,
   return {path, folder};
 }
 
-Json census_json(const endgame::Census& census) {
-  Json counts = {{"draw", census.draws}};
+Json counts_json(const endgame::ResultCounts& results) {
+  Json counts = {{"draw", results.draws}};
   for (const Color winner : {White, Black}) {
-    for (const auto& [moves, positions] : census.mates[winner]) {
+    for (const auto& [moves, positions] : results.mates[winner]) {
       counts[fmt::format("{}{}", winner == White ? "" : "-", moves)] = positions;
     }
   }
   return counts;
 }
 
-void print_censuses(const std::array<endgame::Census, 2>& by_mover) {
+void print_counts(const std::array<endgame::ResultCounts, 2>& by_mover) {
   constexpr std::string_view kRow = "{:<18}{:>15}{:>15}\n";
   print_output(kRow, "", "White to move", "Black to move");
   print_output(kRow, "Draw", by_mover[White].draws, by_mover[Black].draws);
@@ -70,7 +70,7 @@ void print_censuses(const std::array<endgame::Census, 2>& by_mover) {
   }
 }
 
-int longest_mate(const std::array<endgame::Census, 2>& by_mover) {
+int longest_mate(const std::array<endgame::ResultCounts, 2>& by_mover) {
   int longest = 0;
   for (const Color mover : {White, Black}) {
     const auto& mates = by_mover[mover].mates[mover];
@@ -81,10 +81,10 @@ int longest_mate(const std::array<endgame::Census, 2>& by_mover) {
 
 }  // namespace
 
-std::unique_ptr<Table> build_table(const Material& material, const Tables& sequels,
+std::unique_ptr<Table> build_table(const Material& material, const Tables& subendings,
                                    const CardSet& cards) {
   ProgressLine progress("building " + material.name());
-  return endgame::build(material, sequels, cards, progress.callback());
+  return endgame::build(material, subendings, cards, progress.callback());
 }
 
 void run_endgame_build(const std::string& name, const std::optional<std::string>& output,
@@ -97,11 +97,11 @@ void run_endgame_build(const std::string& name, const std::optional<std::string>
   std::tie(path, folder) = file_and_folder(material, output, globals);
   { const Output refused_before_any_work(path, FileKind::EndgameTable); }
   const Stopwatch stopwatch;
-  Tables sequels;
+  Tables subendings;
   std::vector<std::string> files;
   const auto build_into = [&](const Material& ending, const Path& target) {
     const Output file(target, FileKind::EndgameTable);
-    std::unique_ptr<Table> table = build_table(ending, sequels, cards);
+    std::unique_ptr<Table> table = build_table(ending, subendings, cards);
     file.replace_with(table->bytes());
     files.push_back(target);
     if (!globals.json) {
@@ -110,25 +110,25 @@ void run_endgame_build(const std::string& name, const std::optional<std::string>
     }
     return table;
   };
-  for (const Material& sequel : material.sequels()) {
-    endgame::supply(sequels, sequel, folder, [&](const Material& missing) {
+  for (const Material& subending : material.subendings()) {
+    endgame::supply(subendings, subending, folder, [&](const Material& missing) {
       return build_into(missing, folder / endgame::file_name(missing));
     });
   }
   const std::unique_ptr<Table> table = build_into(material, path);
 
-  const std::array by_mover = {take_census(*table, White), take_census(*table, Black)};
+  const std::array by_mover = {count_results(*table, White), count_results(*table, Black)};
   if (globals.json) {
     Json object = {{"ending", material.name()},
                    {"files", files},
                    {"longest_mate", longest_mate(by_mover)},
-                   {"white_to_move", census_json(by_mover[White])},
-                   {"black_to_move", census_json(by_mover[Black])},
+                   {"white_to_move", counts_json(by_mover[White])},
+                   {"black_to_move", counts_json(by_mover[Black])},
                    {"seconds", stopwatch.seconds()}};
     add_cycles(cards, object);
     print_json(object);
   } else {
-    print_censuses(by_mover);
+    print_counts(by_mover);
     print_cycles(cards);
   }
 }

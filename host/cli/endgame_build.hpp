@@ -7,7 +7,8 @@ namespace quadrille::cli {
 
 /// Shows its progress.
 std::unique_ptr<endgame::Table> build_table(const endgame::Material& material,
-                                            const endgame::Tables& sequels, const CardSet& cards);
+                                            const endgame::Tables& subendings,
+                                            const CardSet& cards);
 
 /// The command `endgame build`.
 void run_endgame_build(const std::string& name, const std::optional<std::string>& output,

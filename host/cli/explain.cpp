@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
+#include "cards/watched_card.hpp"
 #include "cli/commands.hpp"
 #include "explain/picture.hpp"
 #include "files/output_file.hpp"
 #include "quadrille/error.hpp"
-#include "rtl/watched_rtl.hpp"
 
 namespace quadrille::cli {
 namespace {
@@ -22,7 +22,7 @@ ExitStatus run_explain(const std::optional<std::string>& output, const Globals& 
   const auto file =
       output.value_or("-") == "-" ? std::nullopt : std::optional(Output(*output, FileKind::Svg));
   const ArrayView view =
-      watch_array(position, globals.traces ? std::optional(globals.traces->next()) : std::nullopt);
+      view_array(position, globals.traces ? std::optional(globals.traces->next()) : std::nullopt);
   const std::string picture = explain::draw(position, view, globals.style());
   if (file) {
     file->replace_with(picture);

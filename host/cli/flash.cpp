@@ -1,15 +1,12 @@
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <filesystem>
 #include <regex>
 
+#include "boards/boards.hpp"
 #include "cards/image_recipe.hpp"
 #include "cli/commands.hpp"
-#include "quadrille/boards.hpp"
 #include "quadrille/error.hpp"
 
 namespace quadrille::cli {
@@ -125,49 +122,10 @@ CommandLine loading(CommandLine command, const FlashArguments& arguments, int of
   return command;
 }
 
-struct LoaderRun {
-  bool succeeded = false;
-  std::string output;
-};
-
-/// Its output goes to stderr as it comes, and is kept, since its exit status names no cause.
-LoaderRun run_loader(const CommandLine& command) {
+/// Its exit status names no cause, so its output is needed too.
+ProgramRun run_loader(const CommandLine& command) {
   print_error("{}\n", shell_text(command));
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot run " + command[0]);
-  }
-  // The child inherits stderr, so that is the pipe while it starts.
-  const int own_stderr = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
-  const auto restore = [&] {
-    dup2(own_stderr, STDERR_FILENO);
-    close(own_stderr);
-    close(ends[1]);
-  };
-  dup2(ends[1], STDERR_FILENO);
-  pid_t child = 0;
-  try {
-    child = start_program(command, STDIN_FILENO, ends[1]);
-  } catch (...) {
-    restore();
-    close(ends[0]);
-    throw;
-  }
-  restore();
-
-  LoaderRun run;
-  std::array<char, 4096> buffer{};
-  ssize_t size = 0;
-  while ((size = TEMP_FAILURE_RETRY(read(ends[0], buffer.data(), buffer.size()))) > 0) {
-    run.output.append(buffer.data(), size);
-    // A failure to show it must not stop a write to flash half way.
-    std::ignore = write(STDERR_FILENO, buffer.data(), size);
-  }
-  close(ends[0]);
-  int status = 0;
-  run.succeeded = TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) == child && WIFEXITED(status) &&
-                  WEXITSTATUS(status) == 0;
-  return run;
+  return run_program(command);
 }
 
 std::optional<int> number_in(const std::string& text, const char* pattern) {
@@ -180,7 +138,7 @@ std::optional<int> size_over_jtag(CommandLine loader) {
   loader.emplace_back("--detect");
   try {
     return number_in(run_loader(loader).output, R"(LFE5U\w*-(\d+))");
-  } catch (const std::system_error& error) {
+  } catch (const ProcessError& error) {
     warn(error.what());
     return std::nullopt;
   }
@@ -258,7 +216,7 @@ ExitStatus run_flash(const FlashArguments& arguments, const Globals& globals) {
     if (!device) {
       warn("no board is plugged in yet");
     }
-    if (!run_program(recipe.command)) {
+    if (!run_program(recipe.command).succeeded) {
       throw std::runtime_error("the bitstream did not build, so nothing was loaded");
     }
     device = choose_device(revisions, globals);
@@ -266,7 +224,7 @@ ExitStatus run_flash(const FlashArguments& arguments, const Globals& globals) {
   const CommandLine command =
       loading(loader_for(revisions, device), arguments, offset, recipe.image);
   if (!arguments.dry_run) {
-    if (const LoaderRun run = run_loader(command); !run.succeeded) {
+    if (const ProgramRun run = run_loader(command); !run.succeeded) {
       throw CardError(loader_failure(run.output, arguments, offset));
     }
     if (offset != 0) {

@@ -2,27 +2,24 @@
 
 #include <fmt/format.h>
 
-#include "cards/interrupt.hpp"
+#include "cards/watched_card.hpp"
 #include "cli/output.hpp"
 #include "endgame/folder.hpp"
+#include "engine/lean_cards.hpp"
 #include "quadrille/error.hpp"
-#include "rtl/watched_rtl.hpp"
-#include "search/lean_cards.hpp"
 
 namespace quadrille::cli {
 
 CardOptions Globals::card_options() const {
   CardOptions options = {.timeout_scale = timeout_scale, .warn = warn, .link = link};
   if (traces) {
-    options.open_rtl = [files = traces] {
-      return open_traced_card(files->next(), defer_interrupt());
-    };
+    options.open_rtl = [files = traces] { return open_rtl_with_trace(files->next()); };
   }
   return options;
 }
 
 CardSet Globals::open_cards() const {
-  CardSet opened(cards, threads, card_options());
+  CardSet opened = quadrille::open_cards(cards, threads, card_options());
   if (opened.size() < threads && std::ranges::count(cards, "emulator") == 0) {
     warn(fmt::format(
         "{}, so {} of {} will run",
@@ -65,6 +62,9 @@ CommandLine Globals::engine_flags() const {
   }
   if (timeout_scale != defaults.timeout_scale) {
     flags.insert(flags.end(), {"--timeout-scale", fmt::to_string(timeout_scale)});
+  }
+  if (tune) {
+    flags.emplace_back("--tune");
   }
   if (weights) {
     flags.insert(flags.end(), {"--weights", *weights});

@@ -4,12 +4,14 @@
 #include <string>
 #include <vector>
 
+#include "cards/open_card.hpp"
 #include "cli/trace_files.hpp"
+#include "engine/engine.hpp"
 #include "files/line_reader.hpp"
-#include "notation/uci_move.hpp"
+#include "formats/uci_move.hpp"
+#include "formats/weights.hpp"
 #include "os/process.hpp"
 #include "quadrille/fen.hpp"
-#include "search/engine.hpp"
 
 namespace quadrille::cli {
 
@@ -27,6 +29,7 @@ struct Globals {
   int threads = 1;
   double timeout_scale = 1;
   bool json = false;
+  bool tune = false;
 
   [[nodiscard]] CardOptions card_options() const;
   [[nodiscard]] CardSet open_cards() const;

@@ -48,6 +48,7 @@ void add_global_options(CLI::App& app, Globals& globals) {
         const double scale = std::strtod(text.c_str(), nullptr);
         return scale >= 0.001 && scale <= 1e6 ? "" : quote(text) + " is not from 0.001 to 1000000";
       });
+  app.add_flag("--tune", globals.tune, "Make each of the search's margins a UCI option");
   app.add_flag("--json", globals.json, "Print one JSON object");
   app.set_version_flag("--version", "Quadrille " QUADRILLE_VERSION);
 }

@@ -57,8 +57,14 @@ class RunFolder {
     file.replace_with(to_text(results.back()));
   }
 
-  void save_picture(std::string_view name, const std::string& svg) const {
-    Output(folder_ / name, FileKind::Svg).replace_with(svg);
+  /// The weights matter, so a picture that cannot be drawn is only a warning.
+  void save_picture(std::string_view name, const std::function<std::string()>& draw) const {
+    try {
+      Output(folder_ / name, FileKind::Svg).replace_with(draw());
+    } catch (const ProcessError& error) {
+      warn(fmt::format("{} needs gnuplot, so install that and run this again: {}", name,
+                       error.what()));
+    }
   }
 
  private:
@@ -102,7 +108,7 @@ void learn_pieces(const LearnArguments& arguments, const Globals& globals) {
       learn::learn_piece_values(arguments.pieces, cards[0], folder.journal(), progress.callback());
   progress.wipe();
   folder.save_weights(std::array{learn::material_weights(history.back())});
-  folder.save_picture("curves.svg", learn::draw_curves(history, 1));
+  folder.save_picture("curves.svg", [&] { return learn::draw_curves(history, 1); });
   report(history.back(), arguments.pieces.games, folder.weights(), globals);
 }
 
@@ -118,8 +124,8 @@ void learn_tables(const LearnArguments& arguments, const Globals& globals) {
   std::vector<learn::PieceValues> means(history.size());
   std::ranges::transform(history, means.begin(), learn::mean_values);
   folder.save_weights(std::span(history).subspan(1));
-  folder.save_picture("curves.svg", learn::draw_curves(means, run.games));
-  folder.save_picture("tables.svg", learn::draw_tables(history.back()));
+  folder.save_picture("curves.svg", [&] { return learn::draw_curves(means, run.games); });
+  folder.save_picture("tables.svg", [&] { return learn::draw_tables(history.back()); });
   report(means.back(), run.rounds * run.games, folder.weights(), globals);
 }
 

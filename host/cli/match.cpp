@@ -156,7 +156,7 @@ match::Plan plan_of(const MatchArguments& arguments, const Globals& globals) {
   }
   plan.pairs = games / 2;
   plan.seed = arguments.seed;
-  plan.tables = arguments.concurrency;
+  plan.concurrency = arguments.concurrency;
   plan.pgn_path = arguments.pgn;
   if (arguments.sprt) {
     plan.sprt = sprt_of(*arguments.sprt);

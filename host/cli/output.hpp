@@ -8,8 +8,8 @@
 #include <string>
 #include <string_view>
 
-#include "cards/batch.hpp"
-#include "notation/uci_move.hpp"
+#include "formats/uci_move.hpp"
+#include "jobs/batch.hpp"
 
 namespace quadrille::cli {
 

@@ -2,10 +2,10 @@
 
 #include <iostream>
 
-#include "cards/interrupt.hpp"
 #include "cli/commands.hpp"
 #include "cli/limit_options.hpp"
-#include "notation/pgn_appender.hpp"
+#include "formats/pgn_appender.hpp"
+#include "os/interrupt.hpp"
 #include "quadrille/error.hpp"
 #include "study/terminal_game.hpp"
 

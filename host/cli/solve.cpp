@@ -4,7 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/limit_options.hpp"
-#include "notation/san.hpp"
+#include "formats/san.hpp"
 #include "study/analyst.hpp"
 #include "study/puzzles.hpp"
 

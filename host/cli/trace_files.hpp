@@ -4,7 +4,7 @@
 #include <mutex>
 #include <string>
 
-#include "rtl/watched_rtl.hpp"
+#include "protocol/trace_target.hpp"
 
 namespace quadrille::cli {
 

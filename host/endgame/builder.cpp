@@ -32,9 +32,9 @@ Stages stages_of(const Layout& layout) {
 
 class Builder {
  public:
-  Builder(const Material& material, const Tables& sequels, const CardSet& cards,
+  Builder(const Material& material, const Tables& subendings, const CardSet& cards,
           const Progress& progress)
-      : layout_(material), sequels_(sequels), cards_(cards), progress_(progress) {
+      : layout_(material), subendings_(subendings), cards_(cards), progress_(progress) {
     distances_.fill(std::vector(layout_.size(), Table::kUnused));
   }
 
@@ -44,39 +44,39 @@ class Builder {
       total_ += indices.size();
     }
     for (const auto& [advance, indices] : stages) {
-      const std::vector<Survey> surveys = survey_all(indices);
+      const std::vector<MoveSummary> summaries = summarise_all(indices);
       for (const Goal goal : {Goal::Mate, Goal::Zeroing}) {
-        solve(layout_, surveys, goal, distances_[static_cast<std::size_t>(goal)]);
+        solve(layout_, summaries, goal, distances_[static_cast<std::size_t>(goal)]);
       }
     }
     return Table::pack(layout_, distances_);
   }
 
  private:
-  std::vector<Survey> survey_all(std::span<const Index> indices) {
-    std::vector<Survey> surveys;
-    surveys.reserve(indices.size());
+  std::vector<MoveSummary> summarise_all(std::span<const Index> indices) {
+    std::vector<MoveSummary> summaries;
+    summaries.reserve(indices.size());
     std::vector<Position> positions;
-    while (surveys.size() < indices.size()) {
-      const auto batch =
-          indices.subspan(surveys.size(), std::min(kBatchSize, indices.size() - surveys.size()));
+    while (summaries.size() < indices.size()) {
+      const auto batch = indices.subspan(summaries.size(),
+                                         std::min(kBatchSize, indices.size() - summaries.size()));
       positions.clear();
       for (const Index index : batch) {
         positions.push_back(layout_.position(index));
       }
       const std::vector<MoveList> lists = list_moves(cards_, positions);
       for (std::size_t at = 0; at < batch.size(); ++at) {
-        surveys.push_back(survey(batch[at], positions[at], lists[at]));
+        summaries.push_back(summarise(batch[at], positions[at], lists[at]));
       }
       surveyed_ += batch.size();
       if (progress_) {
         progress_(static_cast<double>(surveyed_) / static_cast<double>(total_));
       }
     }
-    return surveys;
+    return summaries;
   }
 
-  Survey survey(Index index, const Position& position, const MoveList& list) {
+  MoveSummary summarise(Index index, const Position& position, const MoveList& list) {
     if (list.moves.empty()) {
       return {index, static_cast<std::int16_t>(list.in_check ? mated_at(0) : kDraw), 0};
     }
@@ -109,11 +109,11 @@ class Builder {
         std::popcount(position.occupied()) == layout_.men() &&
         std::popcount(position.pieces(Pawn)) == std::popcount(parent.pieces(Pawn));
     return same_men ? distances_[static_cast<std::size_t>(Goal::Mate)][layout_.index(position)]
-                    : sequels_.distance(position, Goal::Mate);
+                    : subendings_.distance(position, Goal::Mate);
   }
 
   Layout layout_;
-  const Tables& sequels_;
+  const Tables& subendings_;
   const CardSet& cards_;
   const Progress& progress_;
   Table::Distances distances_;
@@ -124,9 +124,9 @@ class Builder {
 
 }  // namespace
 
-std::unique_ptr<Table> build(const Material& material, const Tables& sequels, const CardSet& cards,
-                             const Progress& progress) {
-  return Builder(material, sequels, cards, progress).run();
+std::unique_ptr<Table> build(const Material& material, const Tables& subendings,
+                             const CardSet& cards, const Progress& progress) {
+  return Builder(material, subendings, cards, progress).run();
 }
 
 }  // namespace quadrille::endgame

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "emulator/generator.hpp"
+#include "chess/move_generator.hpp"
 
 namespace quadrille::endgame {
 namespace {
@@ -100,7 +100,7 @@ Detours::Bounds Detours::expand(const Position& position, int plies) {
     FlaggedMove move;
   };
   std::vector<Step> steps;
-  for (const FlaggedMove move : emulator::legal_moves(position)) {
+  for (const FlaggedMove move : legal_moves(position)) {
     steps.push_back({by_move(position, move, 0), move});
   }
   const bool wins = position.mover() == winner_;
@@ -133,7 +133,7 @@ std::vector<Move> Detours::line(Position position, FlaggedMove move) {
   for (;;) {
     line.push_back(move.move());
     position.play(move.move());
-    const std::vector<FlaggedMove> moves = emulator::legal_moves(position);
+    const std::vector<FlaggedMove> moves = legal_moves(position);
     if (moves.empty() || position.halfmove_clock() == 0) {
       std::ranges::copy(tables_.best_line(position), std::back_inserter(line));
       return line;

@@ -4,8 +4,8 @@
 
 #include <set>
 
+#include "common/text.hpp"
 #include "quadrille/error.hpp"
-#include "quadrille/text.hpp"
 
 namespace quadrille::endgame {
 namespace {
@@ -34,8 +34,8 @@ std::set<fs::path> table_files(const fs::path& folder) {
   return files;
 }
 
-/// Fewer men, then fewer pawns, come first, and so every sequel does.
-auto rank_among_sequels(const std::unique_ptr<Table>& table) {
+/// Fewer men, then fewer pawns, come first, and so every subending does.
+auto rank_among_subendings(const std::unique_ptr<Table>& table) {
   const std::span<const Man> men = table->layout().material().men();
   return std::pair(men.size(), std::ranges::count(men, Pawn, &Man::kind));
 }
@@ -58,8 +58,8 @@ const Table& supply(Tables& tables, const Material& material, const fs::path& fo
   if (const Table* const table = tables.find(material)) {
     return *table;
   }
-  for (const Material& sequel : material.sequels()) {
-    supply(tables, sequel, folder, make);
+  for (const Material& subending : material.subendings()) {
+    supply(tables, subending, folder, make);
   }
   const fs::path path = folder / file_name(material);
   if (std::error_code error; !fs::exists(path, error) && !error) {
@@ -81,13 +81,13 @@ std::shared_ptr<const Tables> open_tables(const fs::path& path) {
   for (const fs::path& file : is_folder ? table_files(path) : std::set{path}) {
     found.push_back(Table::read(file));
   }
-  std::ranges::sort(found, {}, rank_among_sequels);
+  std::ranges::sort(found, {}, rank_among_subendings);
 
   const auto tables = std::make_shared<Tables>();
   for (std::unique_ptr<Table>& table : found) {
     const Material& material = table->layout().material();
-    for (const Material& sequel : material.sequels()) {
-      supply(*tables, sequel, folder, [&](const Material& missing) -> std::unique_ptr<Table> {
+    for (const Material& subending : material.subendings()) {
+      supply(*tables, subending, folder, [&](const Material& missing) -> std::unique_ptr<Table> {
         throw InputError(fmt::format("the table of {} needs {}, which is missing", material.name(),
                                      (folder / file_name(missing)).string()));
       });

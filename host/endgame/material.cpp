@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "common/text.hpp"
 #include "quadrille/error.hpp"
-#include "quadrille/text.hpp"
 
 namespace quadrille::endgame {
 namespace {
@@ -94,11 +94,11 @@ std::string Material::name() const {
 
 bool Material::has_pawns() const { return std::ranges::count(men_, Pawn, &Man::kind) != 0; }
 
-std::vector<Material> Material::sequels() const {
-  std::vector<Material> sequels;
+std::vector<Material> Material::subendings() const {
+  std::vector<Material> subendings;
   const auto add = [&](const std::vector<Man>& men) {
-    if (can_mate(men) && std::ranges::count(sequels, Material(men)) == 0) {
-      sequels.push_back(Material(men));
+    if (can_mate(men) && std::ranges::count(subendings, Material(men)) == 0) {
+      subendings.push_back(Material(men));
     }
   };
   for (int index = 0; index < std::ssize(men_); ++index) {
@@ -112,7 +112,7 @@ std::vector<Material> Material::sequels() const {
     men.erase(men.begin() + index);
     add(men);
   }
-  return sequels;
+  return subendings;
 }
 
 }  // namespace quadrille::endgame

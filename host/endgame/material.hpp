@@ -33,7 +33,7 @@ class Material {
   [[nodiscard]] std::string name() const;
   [[nodiscard]] bool has_pawns() const;
   /// The endings that a capture or a promotion leads to, but for those in which nobody can mate.
-  [[nodiscard]] std::vector<Material> sequels() const;
+  [[nodiscard]] std::vector<Material> subendings() const;
 
   bool operator==(const Material&) const = default;
 

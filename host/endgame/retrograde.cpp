@@ -38,7 +38,7 @@ class Retrograde {
   Retrograde(const Layout& layout, std::vector<std::int16_t>& best)
       : layout_(layout), best_(best), open_steps_(layout.size(), kUnused) {}
 
-  void seed(const Survey& position, Score exit) {
+  void seed(const MoveSummary& position, Score exit) {
     best_[position.index] = static_cast<std::int16_t>(exit);
     open_steps_[position.index] = position.steps;
     if (exit > 0 || (exit < 0 && position.steps == 0)) {
@@ -103,16 +103,16 @@ class Retrograde {
 
 }  // namespace
 
-void solve(const Layout& layout, std::span<const Survey> positions, Goal goal,
+void solve(const Layout& layout, std::span<const MoveSummary> positions, Goal goal,
            std::vector<std::int16_t>& distances) {
   Retrograde retrograde(layout, distances);
-  for (const Survey& position : positions) {
+  for (const MoveSummary& position : positions) {
     const bool has_exit = position.exit > mated_at(0);
     retrograde.seed(position,
                     goal == Goal::Zeroing && has_exit ? at_once(position.exit) : position.exit);
   }
   retrograde.run();
-  for (const Survey& position : positions) {
+  for (const MoveSummary& position : positions) {
     retrograde.finish(position.index);
   }
 }

@@ -10,7 +10,7 @@ namespace quadrille::endgame {
 
 /// What a position's moves show. A *step* is a move that does not zero the clock, and an *exit* is
 /// any other.
-struct Survey {
+struct MoveSummary {
   Index index;
   /// The distance to mate by the best exit; -kInfinity if there is none. With no move at all, the
   /// position's own.
@@ -20,7 +20,7 @@ struct Survey {
 
 /// Works back from the mates and the exits, by unmaking steps, and fills in each position's
 /// distance. Steps must not lead out of `positions`. Throws CardError if the steps do not add up.
-void solve(const Layout& layout, std::span<const Survey> positions, Goal goal,
+void solve(const Layout& layout, std::span<const MoveSummary> positions, Goal goal,
            std::vector<std::int16_t>& distances);
 
 }  // namespace quadrille::endgame

@@ -1,6 +1,6 @@
 #include "endgame/tables.hpp"
 
-#include "emulator/generator.hpp"
+#include "chess/move_generator.hpp"
 
 namespace quadrille::endgame {
 
@@ -29,7 +29,7 @@ const Table* Tables::find(const Material& material) const {
 
 Score Tables::distance(const Position& position, Goal goal) const {
   if (position.en_passant() != kNoSquare) [[unlikely]] {
-    return best_of(position, emulator::legal_moves(position), goal,
+    return best_of(position, legal_moves(position), goal,
                    [&](const Position& next) { return distance(next, goal); });
   }
   const Table* const table = table_for(position);
@@ -51,7 +51,7 @@ Score Tables::score(const Position& position) const {
 }
 
 std::vector<Move> Tables::best_line(Position position) const {
-  const auto merit = [&](FlaggedMove move) {
+  const auto rank = [&](FlaggedMove move) {
     const Position next = position.after(move.move());
     return std::pair(-score(next), -distance(next, Goal::Mate));
   };
@@ -60,9 +60,9 @@ std::vector<Move> Tables::best_line(Position position) const {
   }
   const std::size_t most_plies = score(position) == kDraw ? 1 : 2 * kFiftyMovePlies;
   std::vector<Move> line;
-  for (auto moves = emulator::legal_moves(position); !moves.empty() && line.size() < most_plies;
-       moves = emulator::legal_moves(position)) {
-    line.push_back(std::ranges::max(moves, {}, merit).move());
+  for (auto moves = legal_moves(position); !moves.empty() && line.size() < most_plies;
+       moves = legal_moves(position)) {
+    line.push_back(std::ranges::max(moves, {}, rank).move());
     position.play(line.back());
   }
   return line;

@@ -16,10 +16,10 @@ namespace quadrille::endgame {
 inline constexpr Score kWinScore = 25000;
 inline constexpr Score kLeastWinScore = kWinScore - kFiftyMovePlies;
 
-/// A set of tables that holds every sequel of each. Threads may share it.
+/// A set of tables that holds every subending of each. Threads may share it.
 class Tables {
  public:
-  /// The table's sequels must be in already.
+  /// The table's subendings must be in already.
   const Table& add(std::unique_ptr<Table> table);
   [[nodiscard]] const Table* find(const Material& material) const;
   [[nodiscard]] int size() const { return static_cast<int>(tables_.size()); }
@@ -31,7 +31,7 @@ class Tables {
 
   /// These three need a position that is covered. This one ignores the clock.
   [[nodiscard]] Score distance(const Position& position, Goal goal) const;
-  /// Under the fifty-move rule, if no position can stand a third time; see `judge_moves`.
+  /// Under the fifty-move rule, if no position can stand a third time; see `probe_root`.
   [[nodiscard]] Score score(const Position& position) const;
   /// Best play to mate; in a draw, one move that holds it. The host generates the moves.
   [[nodiscard]] std::vector<Move> best_line(Position position) const;

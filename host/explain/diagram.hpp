@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "rtl/array_view.hpp"
+#include "protocol/array_view.hpp"
 
 namespace quadrille::explain {
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "explain/diagram.hpp"
-#include "notation/svg.hpp"
+#include "explain/svg.hpp"
 #include "quadrille/fen.hpp"
 #include "text/escape.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "notation/uci_move.hpp"
-#include "rtl/array_view.hpp"
+#include "formats/uci_move.hpp"
+#include "protocol/array_view.hpp"
 
 namespace quadrille::explain {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <regex>
 
-#include "quadrille/text.hpp"
+#include "common/text.hpp"
 
 namespace quadrille {
 namespace {

@@ -6,12 +6,12 @@
 #include <algorithm>
 #include <sstream>
 
+#include "chess/outcome.hpp"
+#include "engine/engine.hpp"
 #include "files/journal.hpp"
 #include "learn/prediction.hpp"
+#include "match/random.hpp"
 #include "quadrille/error.hpp"
-#include "search/ending.hpp"
-#include "search/engine.hpp"
-#include "search/random.hpp"
 
 namespace quadrille::learn {
 namespace {
@@ -50,10 +50,10 @@ PieceValues after_game(PieceValues values, const PieceRun& run, int number, Engi
   Random random = random_stream(run.seed, number);
   std::array<std::vector<Forecast>, 2> turns;
   Game game;
-  std::optional<Ending> ending;
-  while (!(ending = ending_of(game))) {
+  std::optional<Outcome> ending;
+  while (!(ending = outcome_of(game))) {
     Limits limits = {.depth = run.depth};
-    for (const FlaggedMove move : emulator::legal_moves(game.position())) {
+    for (const FlaggedMove move : legal_moves(game.position())) {
       limits.root_moves.push_back(move.move());
     }
     shuffle(limits.root_moves, random);
@@ -117,7 +117,7 @@ std::vector<PieceValues> learn_piece_values(const PieceRun& run, Card& card,
                                             run.depth, run.seed));
   Engine engine(Weights(), 1, kSameOnEveryCard);
   // The other features assume what pieces, moves or checks are worth.
-  engine.set_features({Feature::NullWindows, Feature::History});
+  engine.set_features({Feature::Pvs, Feature::History});
   std::vector<PieceValues> history = {{1, 1, 1, 1, 1}};
   for (int number = 0; number < run.games; ++number) {
     if (!journal.replay([&](std::string_view line) { history.push_back(parse_values(line)); })) {

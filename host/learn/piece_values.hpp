@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-#include "cards/batch.hpp"
-#include "search/weights.hpp"
+#include "eval/weights_file.hpp"
+#include "jobs/batch.hpp"
 
 namespace quadrille::learn {
 

@@ -1,4 +1,4 @@
-// Pictures of a run, as SVG.
+// Pictures of a run, as SVG, by gnuplot. Drawing throws ProcessError if that is missing or fails.
 #pragma once
 
 #include <span>

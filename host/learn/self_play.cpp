@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "chess/outcome.hpp"
+#include "common/text.hpp"
+#include "formats/uci_move.hpp"
 #include "match/adjudicator.hpp"
-#include "notation/uci_move.hpp"
 #include "quadrille/error.hpp"
-#include "quadrille/text.hpp"
-#include "search/ending.hpp"
 
 namespace quadrille::learn {
 
@@ -59,7 +59,7 @@ PlayedGame play_game(Engine& engine, Card& card, std::uint64_t nodes, Random ran
         adjudicator.hear(game.position().mover() == White ? result.score : -result.score);
     played.turns.push_back({result.best_move(), result.score});
     game.play(result.best_move());
-    if (const auto ending = ending_of(game)) {
+    if (const auto ending = outcome_of(game)) {
       verdict = ending->white_half_points;
     }
     if (verdict) {

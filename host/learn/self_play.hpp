@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "search/engine.hpp"
-#include "search/random.hpp"
+#include "engine/engine.hpp"
+#include "match/random.hpp"
 
 namespace quadrille::learn {
 

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "eval/weights_file.hpp"
 #include "learn/self_play.hpp"
-#include "search/weights.hpp"
 
 namespace quadrille::learn {
 

@@ -67,8 +67,8 @@ class Learner {
       Engine engine(weights, 1, kSameOnEveryCard);
       // These are for deeper searches than a run can afford, and a fit wants plain scores.
       engine.set_features(Features::all().without(
-          {Feature::Aspiration, Feature::NullMove, Feature::SingularExtension, Feature::Correction,
-           Feature::QuiescenceTable, Feature::DrawDifferentiation}));
+          {Feature::Aspiration, Feature::NullMove, Feature::SingularExtension,
+           Feature::CorrectionHistory, Feature::QuiescenceTt, Feature::DrawDifferentiation}));
       for (int index = next++; index < count; index = next++) {
         games[index] =
             play_game(engine, cards_[card], run_.nodes, random_stream(run_.seed, played_ + index));

@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <vector>
 
-#include "cards/batch.hpp"
-#include "search/weights.hpp"
+#include "eval/weights_file.hpp"
+#include "jobs/batch.hpp"
 
 namespace quadrille::learn {
 

@@ -4,10 +4,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <system_error>
 
+#include "common/text.hpp"
 #include "quadrille/error.hpp"
-#include "quadrille/text.hpp"
 #include "uci/info.hpp"
 
 namespace quadrille::match {
@@ -58,7 +57,7 @@ Contestant::Contestant(const Entry& entry) try : child_(entry.command) {
   if (const auto error = synchronise()) {
     throw InputError(fmt::format("{} says: {}", entry.name, *error));
   }
-} catch (const std::system_error& error) {
+} catch (const ProcessError& error) {
   throw InputError(error.what());
 } catch (const EngineLost& error) {
   throw InputError(

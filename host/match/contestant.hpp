@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "os/child.hpp"
+#include "os/process.hpp"
 #include "quadrille/timing.hpp"
 #include "search/score.hpp"
 

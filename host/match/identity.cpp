@@ -3,12 +3,11 @@
 #include <fmt/format.h>
 
 #include <boost/algorithm/string/split.hpp>
-#include <cstdlib>
 #include <fstream>
 #include <set>
 
+#include "common/text.hpp"
 #include "files/input_file.hpp"
-#include "quadrille/text.hpp"
 
 namespace quadrille::match {
 namespace {
@@ -18,19 +17,6 @@ namespace fs = std::filesystem;
 std::vector<std::string> path_list(std::string_view text) {
   std::vector<std::string> paths;
   return boost::split(paths, text, [](char letter) { return letter == ':'; });
-}
-
-/// As the system would look for a program.
-std::string found_on_path(const std::string& word) {
-  const char* const list = std::getenv("PATH");
-  if (list != nullptr && word.find('/') == std::string::npos) {
-    for (const std::string& folder : path_list(list)) {
-      if (std::error_code missing; is_regular_file(fs::path(folder) / word, missing)) {
-        return fs::path(folder) / word;
-      }
-    }
-  }
-  return word;
 }
 
 std::uint32_t checksum_of_file(const fs::path& path, std::uint32_t so_far) {
@@ -86,7 +72,7 @@ std::vector<Part> parts_of(const Entry& entry) {
       parts.push_back({std::move(key), path, *checksum});
     }
   };
-  add(std::string(entry.own ? kOwnProgram : "program"), found_on_path(entry.command.front()));
+  add(std::string(entry.own ? kOwnProgram : "program"), find_program(entry.command.front()));
   for (std::size_t index = 1; index < entry.command.size(); ++index) {
     const std::string& word = entry.command[index];
     const std::size_t equals = word.find('=');
@@ -96,7 +82,7 @@ std::vector<Part> parts_of(const Entry& entry) {
     if (!(flag.starts_with('-') && names_log(flag)) && !(entry.own && flag == "--weights")) {
       const std::string value = word.substr(equals + 1);
       std::error_code missing;
-      add(fmt::format("word{}", index), fs::exists(value, missing) ? value : found_on_path(value));
+      add(fmt::format("word{}", index), fs::exists(value, missing) ? value : find_program(value));
     }
   }
   for (std::size_t index = 0; index < entry.options.size(); ++index) {

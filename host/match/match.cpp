@@ -3,9 +3,9 @@
 #include <cmath>
 #include <mutex>
 
-#include "cards/threads.hpp"
+#include "chess/outcome.hpp"
 #include "match/saved_games.hpp"
-#include "search/ending.hpp"
+#include "os/threads.hpp"
 
 namespace quadrille::match {
 namespace {
@@ -16,10 +16,10 @@ class Match {
       : plan_(plan), listener_(listener), taken_(plan.pairs) {}
 
   Tally run(const Warn& warn) {
-    std::vector<Table> tables;
-    tables.reserve(plan_.tables);
-    for (int index = 0; index < std::min(plan_.tables, plan_.pairs); ++index) {
-      tables.emplace_back(plan_.entries, plan_.rules);
+    std::vector<GameRunner> runners;
+    runners.reserve(plan_.concurrency);
+    for (int index = 0; index < std::min(plan_.concurrency, plan_.pairs); ++index) {
+      runners.emplace_back(plan_.entries, plan_.rules);
     }
     if (plan_.pgn_path) {
       saved_.emplace(*plan_.pgn_path, plan_).recall(warn, [this](int number, const Pair& pair) {
@@ -29,7 +29,7 @@ class Match {
         }
       });
     }
-    on_threads(static_cast<int>(tables.size()), [&](int index) { work(tables[index]); });
+    on_threads(static_cast<int>(runners.size()), [&](int index) { work(runners[index]); });
     return tally_;
   }
 
@@ -56,16 +56,16 @@ class Match {
     return next_ >= plan_.pairs || decided() ? std::nullopt : std::optional(next_++);
   }
 
-  Pair play(Table& table, int number) const {
+  Pair play(GameRunner& runner, int number) const {
     const std::vector<Opening>& chosen = plan_.openings.chosen;
     const Opening opening =
         chosen.empty() ? invent_opening(plan_.seed, number) : chosen[number % chosen.size()];
-    return {table.play(opening, 0), table.play(opening, 1)};
+    return {runner.play(opening, 0), runner.play(opening, 1)};
   }
 
-  void work(Table& table) try {
+  void work(GameRunner& runner) try {
     while (const auto number = take_pair()) {
-      const Pair pair = play(table, *number);
+      const Pair pair = play(runner, *number);
       const std::lock_guard lock(mutex_);
       // A pair that was under way when the test ended must not undo its verdict.
       if (!decided()) {

@@ -2,8 +2,8 @@
 
 #include <functional>
 
+#include "match/game_runner.hpp"
 #include "match/statistics.hpp"
-#include "match/table.hpp"
 
 namespace quadrille::match {
 
@@ -13,7 +13,7 @@ struct Plan {
   int pairs = 0;
   std::uint32_t seed = 1;
   Openings openings;  ///< used in turn; if there are none, they are invented from the seed
-  int tables = 1;
+  int concurrency = 1;
   std::optional<Sprt> sprt;
   std::optional<std::string> pgn_path;
 };

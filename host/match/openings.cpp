@@ -5,13 +5,13 @@
 #include <map>
 #include <unordered_set>
 
-#include "emulator/emulator_card.hpp"
+#include "cards/open_card.hpp"
+#include "chess/outcome.hpp"
+#include "engine/engine.hpp"
 #include "files/file_kind.hpp"
-#include "notation/pgn.hpp"
+#include "formats/pgn.hpp"
+#include "match/random.hpp"
 #include "quadrille/error.hpp"
-#include "search/ending.hpp"
-#include "search/engine.hpp"
-#include "search/random.hpp"
 
 namespace quadrille::match {
 
@@ -40,7 +40,7 @@ Openings choose_openings(const TextFile& file, int count, std::uint32_t seed,
       return leave_out(line, "it has a null move");
     }
     const Game game = opening.game();
-    if (const auto ending = ending_of(game)) {
+    if (const auto ending = outcome_of(game)) {
       return leave_out(line, fmt::format("it ends in {}", ending->reason));
     }
     if (letters != CastlingLetters::Outermost && needs_chess960(opening.start)) {
@@ -93,11 +93,11 @@ Opening invent_opening(std::uint32_t seed, int number) {
   constexpr int kPlies = 6;
   constexpr Score kLargestLead = 80;
   Random random = random_stream(seed, number);
-  EmulatorCard card;
-  Engine judge(plain_weights(), 1);
+  const auto card = open_card("emulator");
+  Engine engine(plain_weights(), 1);
   while (true) {
     Opening opening = {.moves = random_opening(kPlies, random)};
-    if (std::abs(judge.search(card, opening.game(), {.depth = 4}).score) <= kLargestLead) {
+    if (std::abs(engine.search(*card, opening.game(), {.depth = 4}).score) <= kLargestLead) {
       return opening;
     }
   }

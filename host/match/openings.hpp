@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "notation/epd.hpp"
-#include "search/game.hpp"
+#include "chess/game.hpp"
+#include "formats/epd.hpp"
 
 namespace quadrille::match {
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "common/text.hpp"
 #include "files/journal.hpp"
-#include "quadrille/text.hpp"
 #include "text/escape.hpp"
 
 namespace quadrille::match {

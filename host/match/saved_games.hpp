@@ -3,9 +3,9 @@
 #include <array>
 #include <functional>
 
+#include "formats/pgn_appender.hpp"
 #include "match/identity.hpp"
 #include "match/match.hpp"
-#include "notation/pgn_appender.hpp"
 
 namespace quadrille::match {
 

@@ -2,17 +2,20 @@
 
 include(CMakePackageConfigHelpers)
 
-add_library(libquadrille SHARED $<TARGET_OBJECTS:quadrille_driver> $<TARGET_OBJECTS:quadrille_emulator>)
+add_library(libquadrille SHARED)
+foreach(folder common boards chess eval protocol link usb pcie emulator)
+  target_sources(libquadrille PRIVATE $<TARGET_OBJECTS:quadrille_${folder}>)
+  # The archive adds no code here, but brings the libraries that its objects need.
+  target_link_libraries(libquadrille PRIVATE quadrille_${folder})
+endforeach()
 set_target_properties(libquadrille PROPERTIES OUTPUT_NAME quadrille EXPORT_NAME quadrille
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_compile_features(libquadrille INTERFACE cxx_std_20)
-# The two archives add no code here, but bring the libraries that their objects need.
-target_link_libraries(libquadrille PRIVATE quadrille_emulator)
 target_link_options(libquadrille PRIVATE LINKER:--no-undefined)
 
 add_executable(describe_commands completion.cpp describe_commands.cpp manual_page.cpp)
-target_link_libraries(describe_commands PRIVATE quadrille_cli)
-target_precompile_headers(describe_commands REUSE_FROM quadrille_cli)
+target_link_libraries(describe_commands PRIVATE quadrille_cli quadrille_settings fmt::fmt)
+set_target_properties(describe_commands PROPERTIES UNITY_BUILD ${QUADRILLE_UNITY})
 add_custom_command(OUTPUT quadrille.1 quadrille.bash
   COMMAND describe_commands quadrille.1 quadrille.bash DEPENDS describe_commands)
 add_custom_target(installables ALL DEPENDS quadrille libquadrille quadrille.1 quadrille.bash)
@@ -59,6 +62,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION games)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "openfpgaloader, python3-venv")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gnuplot-nox | gnuplot, openfpgaloader, python3-venv")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS gtkwave)
 include(CPack)

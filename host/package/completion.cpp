@@ -4,9 +4,9 @@
 #include <map>
 #include <set>
 
+#include "boards/boards.hpp"
 #include "cards/timed_cards.hpp"
-#include "package/descriptions.hpp"
-#include "quadrille/boards.hpp"
+#include "descriptions.hpp"
 
 namespace quadrille::package {
 namespace {

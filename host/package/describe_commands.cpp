@@ -5,7 +5,7 @@
 #include <iostream>
 
 #include "cli/grammar.hpp"
-#include "package/descriptions.hpp"
+#include "descriptions.hpp"
 
 int main(int argc, char** argv) try {
   if (argc != 3) {

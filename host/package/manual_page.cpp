@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "package/descriptions.hpp"
+#include "descriptions.hpp"
 
 namespace quadrille::package {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "cards/batch.hpp"
+#include "jobs/batch.hpp"
 
 namespace quadrille {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "cards/batch.hpp"
+#include "jobs/batch.hpp"
 
 namespace quadrille {
 

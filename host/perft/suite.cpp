@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "common/text.hpp"
 #include "quadrille/error.hpp"
-#include "quadrille/text.hpp"
 
 namespace quadrille {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "notation/epd.hpp"
+#include "formats/epd.hpp"
 
 namespace quadrille {
 

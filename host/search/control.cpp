@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "search/time_manager.hpp"
+
 namespace quadrille {
 
 void SearchSignals::cancel() {
@@ -25,22 +27,6 @@ void SearchSignals::await_release(bool infinite) const {
   }
 }
 
-MoveTime plan_move_time(const ChessClock& clock, Seconds overhead) {
-  constexpr int kMovesPlanned = 20;
-  const Seconds left = clock.left;
-  // The floors are for an overhead that was set far above the real one.
-  const Seconds usable = std::max(left - overhead, left / 4);
-  if (clock.moves_to_go == 1) {
-    return {.usual = 2 * usable, .most = 0.85 * usable};
-  }
-  const int moves =
-      clock.moves_to_go > 0 ? std::min(clock.moves_to_go, kMovesPlanned) : kMovesPlanned;
-  // A game can outlast the moves planned, and every move pays the overhead.
-  const Seconds share =
-      std::max(left / moves + 0.75 * Seconds(clock.increment) - 2 * overhead, left / (10 * moves));
-  return {.usual = 0.6 * share, .most = std::min(3 * share, 0.5 * usable)};
-}
-
 SearchControl::SearchControl(Limits limits, std::shared_ptr<const SearchSignals> signals)
     : limits_(std::move(limits)), signals_(std::move(signals)), started_(signals_->elapsed()) {
   if (limits_.mate) {
@@ -49,26 +35,26 @@ SearchControl::SearchControl(Limits limits, std::shared_ptr<const SearchSignals>
   }
   if (limits_.clock) {
     const MoveTime time = plan_move_time(*limits_.clock, limits_.move_overhead);
-    usual_time_ = time.usual;
-    hard_limit_ = time.most;
+    soft_limit_ = time.soft_limit;
+    hard_limit_ = time.hard_limit;
   }
   if (limits_.movetime) {
     hard_limit_ = std::min<Seconds>(*limits_.movetime, hard_limit_.value_or(Seconds::max()));
   }
 }
 
-void SearchControl::follow(ModelledTime& time) {
-  time_ = &time;
-  modelled_start_ = time.now();
+void SearchControl::follow(std::unique_ptr<ModelledHost> host) {
+  modelled_ = std::move(host);
+  modelled_start_ = modelled_->now();
   started_ = {};
 }
 
 Seconds SearchControl::clock_used() const {
-  return time_ != nullptr ? elapsed() - pondered_ : signals_->clock_used();
+  return modelled_ != nullptr ? elapsed() - pondered_ : signals_->clock_used();
 }
 
 void SearchControl::account(std::uint64_t new_nodes) {
-  if (time_ != nullptr && signals_->pondering()) {
+  if (modelled_ != nullptr && signals_->pondering()) {
     pondered_ = elapsed();
   }
   const std::uint64_t total = nodes_ += new_nodes;
@@ -92,8 +78,8 @@ void SearchControl::satisfy() {
   account(0);
 }
 
-void SearchControl::end_iteration(double need) {
-  if (usual_time_ && elapsed() - started_ >= need * *usual_time_) {
+void SearchControl::end_iteration(double scale) {
+  if (soft_limit_ && elapsed() - started_ >= scale * *soft_limit_) {
     satisfy();
   }
 }

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <memory>
 
-#include "quadrille/timing.hpp"
+#include "jobs/modelled_host.hpp"
 #include "search/limits.hpp"
 
 namespace quadrille {
@@ -35,13 +35,6 @@ class SearchSignals {
   std::atomic<Clock::time_point> clock_started_ = ordered_;
 };
 
-struct MoveTime {
-  Seconds usual;  ///< after which no new iteration starts, if the best move is fairly clear
-  Seconds most;
-};
-
-MoveTime plan_move_time(const ChessClock& clock, Seconds overhead);
-
 /// Decides when a search ends. Every thread of the search shares it.
 class SearchControl {
  public:
@@ -50,17 +43,17 @@ class SearchControl {
 
   [[nodiscard]] const Limits& limits() const { return limits_; }
   [[nodiscard]] Seconds elapsed() const {
-    return time_ != nullptr ? time_->now() - modelled_start_ : signals_->elapsed();
+    return modelled_ != nullptr ? modelled_->now() - modelled_start_ : signals_->elapsed();
   }
   [[nodiscard]] std::uint64_t nodes() const { return nodes_; }
   [[nodiscard]] bool stopped() const { return stopped_.load(std::memory_order_relaxed); }
 
-  /// From now on, limits count `time` and not the wall's. Only one thread may then search.
-  void follow(ModelledTime& time);
-  /// Lets modelled time pass, if that is what counts.
-  void spend(Seconds host_work) {
-    if (time_ != nullptr) {
-      time_->spend(host_work);
+  /// From now on, limits count modelled time and not the wall's. Only one thread may then search.
+  void follow(std::unique_ptr<ModelledHost> host);
+  /// Lets modelled time go by, if that is what counts.
+  void charge(ModelledHost::Work work, std::uint64_t count = 1) {
+    if (modelled_ != nullptr) {
+      modelled_->charge(work, count);
     }
   }
 
@@ -76,8 +69,8 @@ class SearchControl {
   [[nodiscard]] std::uint64_t allowance() const { return nodes_left(kNodesBetweenLooks); }
   /// Stops the search. A pondering search goes on, and stops at the hit.
   void satisfy();
-  /// Under a clock, the search is satisfied once it has had `need` times a usual move's time.
-  void end_iteration(double need);
+  /// Under a clock, the search is satisfied once it has had `scale` times its soft limit.
+  void end_iteration(double scale);
 
  private:
   static constexpr std::uint64_t kNodesBetweenLooks = 1024;
@@ -87,10 +80,10 @@ class SearchControl {
   Limits limits_;
   std::shared_ptr<const SearchSignals> signals_;
   Seconds started_;  ///< after `go`; late for a search that takes over from a dead card
-  ModelledTime* time_ = nullptr;
+  std::unique_ptr<ModelledHost> modelled_;
   Seconds modelled_start_{};
   Seconds pondered_{};  ///< in modelled time
-  std::optional<Seconds> usual_time_;
+  std::optional<Seconds> soft_limit_;
   std::optional<Seconds> hard_limit_;
   std::atomic<std::uint64_t> nodes_ = 0;
   std::atomic<std::uint64_t> endgame_hits_ = 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "emulator/evaluation.hpp"
+#include "eval/evaluator.hpp"
 #include "search/features.hpp"
 
 namespace quadrille {
@@ -12,8 +12,8 @@ class DrawGrades {
   explicit DrawGrades(Features features) : on_(features.has(Feature::DrawDifferentiation)) {}
 
   [[nodiscard]] bool on() const { return on_; }
-  [[nodiscard]] Score draw(const Evaluator::Accumulator& sums) const {
-    return on_ ? Evaluator::draw_score(sums) : kDraw;
+  [[nodiscard]] Score draw(const Evaluator::Accumulator& accumulator) const {
+    return on_ ? Evaluator::draw_score(accumulator) : kDraw;
   }
   /// The grade of a draw in which a search, were play to go on, would give `score`.
   [[nodiscard]] Score draw(Score score) const {

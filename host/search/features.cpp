@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
+#include "common/text.hpp"
 #include "quadrille/error.hpp"
-#include "quadrille/text.hpp"
 
 namespace quadrille {
 

@@ -6,21 +6,21 @@
 
 namespace quadrille {
 
-/// What the search adds to alpha-beta with a table, killers and quiescence.
+/// What the search adds to alpha-beta with a transposition table, killers and quiescence.
 enum class Feature {
-  NullWindows,
+  Pvs,
   Aspiration,
   NullMove,
-  Reductions,
+  Lmr,
   Futility,
-  LateMoves,
+  LateMovePruning,
   History,
-  QuiescenceExchanges,
-  Exchanges,
+  QuiescenceSee,
+  See,
   CheckExtension,
   SingularExtension,
-  Correction,
-  QuiescenceTable,
+  CorrectionHistory,
+  QuiescenceTt,
   DrawDifferentiation,
 };
 
@@ -66,7 +66,8 @@ class Features {
 
 /// Those that can hide a mate within the search's depth.
 inline constexpr Features kSelectiveFeatures = {
-    Feature::Aspiration, Feature::NullMove,  Feature::Reductions,       Feature::Futility,
-    Feature::LateMoves,  Feature::Exchanges, Feature::SingularExtension};
+    Feature::Aspiration,       Feature::NullMove,        Feature::Lmr,
+    Feature::Futility,         Feature::LateMovePruning, Feature::See,
+    Feature::SingularExtension};
 
 }  // namespace quadrille

@@ -1,7 +1,8 @@
-// What one searcher has learned about quiet moves in a game.
+// The history heuristic for quiet moves: butterfly and continuation histories.
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <cstdint>
 #include <cstdlib>
 
@@ -9,45 +10,46 @@
 
 namespace quadrille {
 
-/// A piece of either colour arriving on a square.
-using Arrival = int;
-inline constexpr int kArrivals = 2 * 6 * 64;
-/// Stands for a null move or none: no white pawn arrives on a1.
-inline constexpr Arrival kNoArrival = 0;
+/// A move, by its coloured piece and its target square.
+using PieceTo = int;
+inline constexpr int kPieceTos = 2 * 6 * 64;
+/// For a null move or none: no white pawn moves to a1.
+inline constexpr PieceTo kNoPieceTo = 0;
 
-inline Arrival arrival_of(const Position& position, Move move) {
+inline PieceTo piece_to(const Position& position, Move move) {
   return (6 * position.mover() + position.kind_at(move.from()) - Pawn) * 64 + move.to();
 }
 
 /// The two moves that led to a position, the later first.
-using Approach = std::array<Arrival, 2>;
+using Continuation = std::array<PieceTo, 2>;
 
 inline constexpr int kHistoryLimit = 1 << 14;
 
-/// A step shrinks as the value nears its limit, so old lessons fade.
-inline void nudge(std::int16_t& value, int step) {
-  value = static_cast<std::int16_t>(value + step - value * std::abs(step) / kHistoryLimit);
+/// History gravity: a bonus shrinks as the value nears its limit, so old ones fade.
+inline void add_with_gravity(std::int16_t& value, int bonus) {
+  assert(std::abs(bonus) <= kHistoryLimit);
+  value = static_cast<std::int16_t>(value + bonus - value * std::abs(bonus) / kHistoryLimit);
+  assert(std::abs(value) <= kHistoryLimit);
 }
 
-class History {
+class QuietHistory {
  public:
-  /// How well a quiet move has done, alone and after each move of the approach.
-  [[nodiscard]] int merit(const Position& position, Approach approach, Move move) const {
-    const Arrival arrival = arrival_of(position, move);
-    return alone_[position.mover()][move.bits()] + after_[approach[0]][arrival] +
-           after_[approach[1]][arrival];
+  [[nodiscard]] int score(const Position& position, Continuation before, Move move) const {
+    const PieceTo index = piece_to(position, move);
+    return butterfly_[position.mover()][move.bits()] + continuation_[before[0]][index] +
+           continuation_[before[1]][index];
   }
 
-  void reward(const Position& position, Approach approach, Move move, int bonus) {
-    const Arrival arrival = arrival_of(position, move);
-    nudge(alone_[position.mover()][move.bits()], bonus);
-    nudge(after_[approach[0]][arrival], bonus);
-    nudge(after_[approach[1]][arrival], bonus);
+  void update(const Position& position, Continuation before, Move move, int bonus) {
+    const PieceTo index = piece_to(position, move);
+    add_with_gravity(butterfly_[position.mover()][move.bits()], bonus);
+    add_with_gravity(continuation_[before[0]][index], bonus);
+    add_with_gravity(continuation_[before[1]][index], bonus);
   }
 
  private:
-  std::array<std::array<std::int16_t, 64 * 64>, 2> alone_{};
-  std::array<std::array<std::int16_t, kArrivals>, kArrivals> after_{};
+  std::array<std::array<std::int16_t, 64 * 64>, 2> butterfly_{};
+  std::array<std::array<std::int16_t, kPieceTos>, kPieceTos> continuation_{};
 };
 
 }  // namespace quadrille

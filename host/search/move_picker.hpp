@@ -2,27 +2,27 @@
 
 #include <array>
 
-#include "search/exchange.hpp"
+#include "chess/see.hpp"
 #include "search/history.hpp"
+#include "search/move_scores.hpp"
 #include "search/move_source.hpp"
-#include "search/rank_list.hpp"
 
 namespace quadrille {
 
-/// A node's moves in the order to search them: the hash move, noisy moves that do not lose their
-/// exchange, killers, quiet moves by history, and the other noisy moves. Each group is asked for
-/// only when the search gets to it.
+/// Staged move generation: the hash move, good noisy moves by MVV-LVA, killers, quiet moves by
+/// history, and noisy moves that lose by SEE. The card is asked for each stage only when it is
+/// reached.
 class MovePicker {
  public:
   struct Hints {
     Move hash_move;
     std::array<Move, 2> killers;
-    Approach approach;
-    bool defer_losing_captures;
+    Continuation continuation;
+    bool use_see;
   };
 
   // NOLINTNEXTLINE(*-member-init): the lists are filled as they are used
-  MovePicker(MoveSource source, const Position& position, const History& history, Hints hints)
+  MovePicker(MoveSource source, const Position& position, const QuietHistory& history, Hints hints)
       : source_(source), position_(position), history_(history), hints_(hints) {}
 
   /// Null when there are no more, or the search was stopped while waiting.
@@ -47,30 +47,30 @@ class MovePicker {
         [[fallthrough]];
       case Stage::Quiet:
         if (!quiets_.exhausted()) {
-          return &moves_[deferred_ + quiets_.take_best()];
+          return &moves_[bad_noisy_ + quiets_.take_best()];
         }
-        stage_ = Stage::Deferred;
+        stage_ = Stage::BadNoisy;
         [[fallthrough]];
-      case Stage::Deferred: break;
+      case Stage::BadNoisy: break;
     }
-    return deferred_taken_ < deferred_ ? &moves_[deferred_taken_++] : nullptr;
+    return bad_noisy_taken_ < bad_noisy_ ? &moves_[bad_noisy_taken_++] : nullptr;
   }
 
   /// From now on, the only quiet moves are the hash move and checks.
-  void drop_idle_moves() {
+  void skip_quiets_but_checks() {
     if (!checks_only_) {
       checks_only_ = true;
-      quiets_.keep_only([this](int index) { return moves_[deferred_ + index].check(); });
+      quiets_.keep_only([this](int index) { return moves_[bad_noisy_ + index].check(); });
     }
   }
 
-  /// Whether the last move was known to lose its exchange.
-  [[nodiscard]] bool gave_deferred() const { return stage_ == Stage::Deferred; }
+  /// Whether the last move was a capture that loses by SEE, or an underpromotion.
+  [[nodiscard]] bool gave_bad_noisy() const { return stage_ == Stage::BadNoisy; }
 
  private:
-  enum class Stage { HashMove, BeforeNoisy, Noisy, Quiet, Deferred };
+  enum class Stage { HashMove, BeforeNoisy, Noisy, Quiet, BadNoisy };
 
-  static constexpr int kKillerRank = 1 << 17;
+  static constexpr int kKillerScore = 1 << 17;
   static constexpr int kCheckBonus = 1 << 13;
 
   const FlaggedMove* next_noisy() {
@@ -81,10 +81,10 @@ class MovePicker {
       }
       const Kind promotion = move->move().promotion();
       if ((promotion == NoKind || promotion == Queen) &&
-          (!hints_.defer_losing_captures || exchange_gains(position_, *move, 0))) {
+          (!hints_.use_see || see_ge(position_, *move, 0))) {
         return move;
       }
-      moves_[deferred_++] = *move;
+      moves_[bad_noisy_++] = *move;
     }
     return nullptr;
   }
@@ -97,27 +97,28 @@ class MovePicker {
       if (plain == hints_.hash_move || move->noisy()) {
         continue;
       }
-      const int rank = plain == hints_.killers[0] || plain == hints_.killers[1]
-                           ? kKillerRank
-                           : history_.merit(position_, hints_.approach, plain) +
-                                 (move->check() ? kCheckBonus : 0);
-      moves_[deferred_ + quiets_.size()] = *move;
-      quiets_.add(rank);
+      const int score = plain == hints_.killers[0] || plain == hints_.killers[1]
+                            ? kKillerScore
+                            : history_.score(position_, hints_.continuation, plain) +
+                                  (move->check() ? kCheckBonus : 0);
+      moves_[bad_noisy_ + quiets_.size()] = *move;
+      quiets_.add(score);
     }
     quiets_.close();
   }
 
   MoveSource source_;
   const Position& position_;
-  const History& history_;
+  const QuietHistory& history_;
   Hints hints_;
   Stage stage_ = Stage::HashMove;
   bool checks_only_ = false;
   int noisy_ = 0;
-  int deferred_ = 0;
-  int deferred_taken_ = 0;
-  std::array<FlaggedMove, RankList::kCapacity> moves_;  ///< the deferred moves, then the quiet ones
-  RankList quiets_;
+  int bad_noisy_ = 0;
+  int bad_noisy_taken_ = 0;
+  std::array<FlaggedMove, MoveScores::kCapacity>
+      moves_;  ///< the bad noisy moves, then the quiet ones
+  MoveScores quiets_;
 };
 
 }  // namespace quadrille

@@ -1,15 +1,17 @@
 #pragma once
 
-#include "search/strand.hpp"
+#include "search/card_channel.hpp"
 
 namespace quadrille {
 
-/// A node's moves in the card's order, fetched a reply at a time.
+/// A node's moves in the card's order (MVV-LVA for captures), fetched a reply at a time.
 class MoveSource {
  public:
-  /// `job` holds the position. `jobs` counts the requests made.
-  MoveSource(Strand& strand, GenerateJob& job, std::uint64_t& jobs)
-      : strand_(strand), job_(job), jobs_(jobs) {}
+  /// `job` is its buffer, and `jobs` counts the requests made.
+  MoveSource(CardChannel& card, const Position& position, GenerateJob& job, std::uint64_t& jobs)
+      : card_(card), job_(job), jobs_(jobs) {
+    job.position = position;
+  }
 
   /// Starts a list, leaving out its first `skip` moves.
   void open(Mode mode, int skip = 0, std::array<Move, 2> killers = {}) {
@@ -45,12 +47,12 @@ class MoveSource {
   void fetch() {
     taken_ = 0;
     ++jobs_;
-    if (!strand_.run(job_)) {
+    if (!card_.run(job_)) {
       job_.found = 0;
     }
   }
 
-  Strand& strand_;
+  CardChannel& card_;
   GenerateJob& job_;
   std::uint64_t& jobs_;
   int taken_ = 0;

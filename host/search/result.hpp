@@ -22,7 +22,7 @@ struct Variation {
 
 struct SearchResult : Variation {
   std::vector<Variation> runners_up;  ///< if the limits ask for several variations
-  int deepest_ply = 0;
+  int selective_depth = 0;
   std::uint64_t nodes = 0;  ///< positions made and visited
   std::uint64_t jobs = 0;
   std::uint64_t endgame_hits = 0;  ///< nodes that the endgame tables scored

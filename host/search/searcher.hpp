@@ -6,156 +6,176 @@
 
 #include "endgame/tables.hpp"
 #include "search/control.hpp"
-#include "search/correction.hpp"
-#include "search/crew.hpp"
+#include "search/correction_history.hpp"
+#include "search/draw_grades.hpp"
 #include "search/move_source.hpp"
-#include "search/question.hpp"
-#include "search/selector.hpp"
+#include "search/parameters.hpp"
+#include "search/splitter.hpp"
+#include "search/stack.hpp"
 #include "search/transposition_table.hpp"
 
 namespace quadrille {
 
 /// What every searcher of one search shares.
-struct SearchShared {
+struct SearchContext {
   const Game& game;
   const Evaluator& evaluator;
-  TranspositionTable& table;
+  TranspositionTable& tt;
   SearchControl& control;
   Features features = Features::all();
-  const endgame::Tables* endgames = nullptr;
-  Crew* crew = nullptr;  ///< with offload on
+  Parameters parameters{};
+  const endgame::Tables* tablebases = nullptr;
 
-  [[nodiscard]] bool in_endgames(const Position& position) const {
-    return endgames != nullptr && endgames->covers(position);
+  [[nodiscard]] bool in_tablebases(const Position& position) const {
+    return tablebases != nullptr && tablebases->covers(position);
   }
 };
 
-/// What a searcher keeps from one move of a game to the next.
-struct Experience {
-  History history;
-  Correction correction;
+/// What a thread keeps from one move of a game to the next.
+struct Histories {
+  QuietHistory quiet;
+  CorrectionHistory correction;
 };
 
-/// Principal variation search below the root, on one strand. Every move comes from the strand's
-/// card. With a crew, it shares nodes with other searchers, and sends subtrees out as jobs.
+/// One thread's alpha-beta search below the root. Every move comes from its card.
+///
+/// alpha_beta.cpp has the search, step by step; quiescence.cpp and tablebase.cpp have its leaves.
 class Searcher {
  public:
-  Searcher(const SearchShared& shared, Strand& strand, Experience& experience);
+  Searcher(const SearchContext& context, CardChannel& card, Histories& histories);
 
-  /// The root's legal moves, even if the search is stopped, and whether it is in check.
-  std::pair<std::vector<FlaggedMove>, bool> root_moves();
+  [[nodiscard]] const SearchContext& context() const { return context_; }
+  [[nodiscard]] bool stopped() const { return context_.control.stopped() || card_.interrupted(); }
 
-  /// Calls `step` until it returns false. It must search one of the visit's moves with the
-  /// searcher that it is given, which may be another than this.
+  /// The root's legal moves, even if the search is stopped.
+  std::vector<FlaggedMove> root_moves();
+
+  /// Calls `step` until it returns false. It must search one of the node's moves with the searcher
+  /// that it is given, which at a split point may be a helper.
   template <typename Step>
-  void share(const Visit& visit, Step step) {
-    if (shared_.crew != nullptr && errand_ == nullptr && shared_.crew->forks_at(visit.depth))
-        [[unlikely]] {
-      Fork fork = {visit, *this, std::ref(step)};
-      shared_.crew->share(fork);
+  void for_each_move(const Node& node, Step step) {
+    if (splitter_ != nullptr && splitter_->splits_at(node.depth)) [[unlikely]] {
+      splitter_->split(node, std::ref(step));
     } else {
       while (step(*this)) {
       }
     }
   }
-  /// Takes steps for other searchers until the search is over.
-  void help();
 
-  /// The root's score for playing `move`. It means nothing if this searcher was stopped.
-  Score search_root_move(Visit& root, FlaggedMove move);
-  [[nodiscard]] bool stopped() const { return shared_.control.stopped() || strand_.interrupted(); }
-  /// The best play after the last root move searched, if its score was inside the window.
-  [[nodiscard]] std::span<const Move> continuation() const { return path_[1].line.moves(); }
-  /// The same from a root in the endgame tables, where only a draw needs a search, for its grade.
-  Score grade_root_move(Visit& root, FlaggedMove move, Score verdict);
-  /// The root's score for playing `move`, with no search; `verdict` is the endgame tables'.
-  Score glance(FlaggedMove move, std::optional<Score> verdict);
+  // Each of these four gives the root's score for a move, which means nothing after a stop.
+
+  Score search_root_move(Node& root, FlaggedMove move);
+  /// From a root in the tablebases, which gave `probed`. Only a draw needs a search, for its grade.
+  Score grade_root_move(Node& root, FlaggedMove move, Score probed);
+  /// With no search. `probed` is the tablebases' score, from a root in them.
+  Score evaluate_root_move(FlaggedMove move, std::optional<Score> probed);
+  /// As if nobody claimed the draw that it enters.
+  Score search_past_claim(FlaggedMove move, int depth);
+
   /// Whether `move` draws only if a player claims it: by repetition, or by the fifty-move rule.
   bool enters_claim(FlaggedMove move);
-  /// The root's score for playing `move` if nobody claims, and the game's past is forgotten.
-  Score play_on(FlaggedMove move, int depth);
+  /// The PV after the last root move searched, if its score was inside the window.
+  [[nodiscard]] std::span<const Move> pv_after_root_move() const { return stack_[1].pv.moves(); }
 
   /// Hands the nodes searched so far to the control.
-  void account();
+  void report_nodes();
   /// With those that helpers and the card have searched for it.
   [[nodiscard]] std::uint64_t nodes() const { return nodes_ + nodes_by_others_; }
-  [[nodiscard]] std::uint64_t jobs() const { return jobs_; }
-  [[nodiscard]] int deepest_ply() const { return deepest_ply_; }
+  /// Fills in the selective depth, and the counts of jobs.
+  void report(SearchResult& result) const;
 
  private:
-  using Entry = TranspositionTable::Entry;
+  friend class Offloader;  // the Splitter of host/offload
 
-  [[nodiscard]] bool uses(Feature feature) const { return shared_.features.has(feature); }
-  [[nodiscard]] std::uint64_t table_key(int ply) const {
-    return path_[ply].position().key() ^ table_salt_;
-  }
-  MoveSource source(int ply) { return {strand_, path_[ply].job, jobs_}; }
-  [[nodiscard]] Score evaluate(const Node& node) const;
+  using TtEntry = TranspositionTable::Entry;
+  struct MoveLoop;
+  enum class Prune { No, ThisMove, AllQuiets };
 
-  /// Counts the node just made at `ply`, and gives its score if it needs no search.
-  std::optional<Score> arrive(int ply);
-  /// The same, without asking the endgame tables.
-  std::optional<Score> arrive_by_rules(int ply);
-  bool is_draw(int ply);
+  // alpha_beta.cpp, in the order of its steps. An optional score ends the node.
+  Score search(int ply, int depth, Window window, NodeType type, Move excluded = {});
+  [[nodiscard]] std::optional<Score> reverse_futility_pruning(const Node& node, Score excess) const;
+  std::optional<Score> razoring(const Node& node, Score excess);
+  std::optional<Score> null_move_pruning(const Node& node, Score excess);
+  std::optional<Score> singular_extension(Node& node, const TtEntry& tt_entry);
+  void search_moves(Node& node);
+  [[nodiscard]] std::optional<Score> futility_bound(const Node& node, int depth) const;
+  bool search_next_move(MoveLoop& loop);
+  [[nodiscard]] bool may_prune_moves(const Node& node) const;
+  [[nodiscard]] int late_move_reduction(const Node& node, FlaggedMove move) const;
+  [[nodiscard]] Prune prune_move(const Node& node, FlaggedMove move, int reduction) const;
+  Score search_move(Node& live, FlaggedMove move, int reduction);
+  void update_quiet_histories(const Node& node, StackEntry& entry,
+                              std::span<const Move> quiets_tried);
+  void store(const Node& node);
 
-  /// These three are for positions that the endgame tables cover.
-  Score consult_endgames(int ply);
+  // quiescence.cpp. `plies` counts those already made in quiescence.
+  Score quiescence(int ply, int plies, Window window);
+  [[nodiscard]] bool prune_in_quiescence(int ply, int plies, FlaggedMove move, Score deficit) const;
+
+  // tablebase.cpp, for positions that the tables cover.
+  Score probe_tablebases(int ply);
   /// A draw is not graded. No earlier position can recur once the search has entered the tables.
-  [[nodiscard]] Score endgame_score(int ply) const;
+  [[nodiscard]] Score tablebase_score(int ply) const;
   /// The grade of the best draw that play within a drawn position leads to.
   Score grade_draw(int ply, int depth, Window window);
 
-  [[nodiscard]] bool settles(const Entry& entry, int ply, Window window) const;
+  /// Counts the node just made at `ply`, and gives its score if the rules or the tablebases do.
+  std::optional<Score> enter(int ply) {
+    const auto score = enter_without_probing(ply);
+    return !score && context_.in_tablebases(stack_[ply].board) ? probe_tablebases(ply) : score;
+  }
+  std::optional<Score> enter_without_probing(int ply);
+  bool is_draw(int ply);
 
-  Score search(int ply, int depth, Window window, Role role, Move excluded = {});
-  /// A score outside the window, if the node's moves need not be searched.
-  std::optional<Score> settle_by_standing(const Visit& visit, Score estimate);
-  std::optional<Score> try_null_move(const Visit& visit, Score lead);
-  /// Sets the hash move's extension. A score of beta or more, if another move gets there too.
-  std::optional<Score> test_singularity(Visit& visit, const Entry& entry);
-  /// Searches the visit's moves, on the card if that suits.
-  void search_in_crew(Visit& visit);
-  /// False if the host must search the node after all.
-  bool run_errand(Visit& visit);
-  void send_errand();
-  void take_answer(Visit& visit, Score score);
-  void give_way();
-  void search_moves(Visit& visit);
-  struct MoveLoop;
-  bool search_next_move(MoveLoop& loop);
-  /// Makes `move`, and returns its score for the side that made it.
-  Score search_move(Visit& live, FlaggedMove move, int plies_reduced);
-  void learn_from_cutoff(Node& node, const Visit& visit, std::span<const Move> quiets_that_failed);
-  void record(const Visit& visit);
-  /// `plies` counts those already made in quiescence.
-  Score quiesce(int ply, int plies, Window window);
+  [[nodiscard]] Score static_eval(const StackEntry& entry) const;
+  [[nodiscard]] bool allows_tt_cutoff(const TtEntry& tt_entry, int ply, Window window) const;
+  [[nodiscard]] bool uses(Feature feature) const { return context_.features.has(feature); }
+  [[nodiscard]] const Parameters& tuned() const { return context_.parameters; }
+  [[nodiscard]] std::uint64_t tt_key(int ply) const { return stack_[ply].board.key() ^ tt_salt_; }
+  MoveSource move_source(int ply) {
+    return {card_, stack_[ply].board, stack_[ply].move_list, jobs_};
+  }
 
-  /// A subtree that may go to the card.
-  struct Errand {
-    Visit visit;
-    Question question;
-    std::uint64_t due;  ///< the node count at which it has proved worth the trip
-    bool sent = false;
-  };
-
-  SearchShared shared_;
-  Strand& strand_;
-  History& history_;
-  Correction& correction_;
-  Path path_;
-  Selector selector_;
+  SearchContext context_;
+  CardChannel& card_;
+  Splitter* splitter_ = nullptr;
+  QuietHistory& history_;
+  CorrectionHistory& correction_;
+  SearchStack stack_;
   DrawGrades grades_;
-  std::uint64_t table_salt_;
+  std::uint64_t tt_salt_;
   int root_depth_ = 0;
-  int verifying_ply_ = 0;  ///< where no null move may be tried
+  int verification_ply_ = 0;  ///< where no null move may be tried
+  int selective_depth_ = 0;
   std::uint64_t nodes_ = 0;
   std::uint64_t nodes_by_others_ = 0;
-  std::uint64_t nodes_accounted_ = 0;
-  std::uint64_t next_account_;
+  std::uint64_t nodes_reported_ = 0;
+  std::uint64_t next_report_;
   std::uint64_t jobs_ = 0;
-  int deepest_ply_ = 0;
-  Errand* errand_ = nullptr;  ///< the one that this searcher is in
-  SearchJob job_;
 };
+
+inline Score Searcher::static_eval(const StackEntry& entry) const {
+  if (entry.in_check) {
+    return -kInfinity;
+  }
+  const Score score = context_.evaluator.score(entry.accumulator);
+  if (!uses(Feature::CorrectionHistory)) {
+    return grades_.undecided(score);
+  }
+  // The evaluation is damped as the fifty-move count grows.
+  const int halfmoves = std::min(entry.board.halfmove_clock(), kFiftyMovePlies);
+  return grades_.undecided(score * (256 - halfmoves) / 256 +
+                           correction_.of(entry.board, entry.continuation));
+}
+
+/// An entry does not know how near the fifty-move rule is.
+inline bool Searcher::allows_tt_cutoff(const TtEntry& tt_entry, int ply, Window window) const {
+  constexpr int kPliesOfDoubt = 10;
+  const Score size = std::abs(tt_entry.score);
+  const int unless_mate = size >= endgame::kLeastWinScore ? kFiftyMovePlies : kPliesOfDoubt;
+  const int plies_needed = is_mate(tt_entry.score) ? kMate - size - ply : unless_mate;
+  return tt_entry.cuts_off(window.alpha, window.beta) &&
+         stack_[ply].board.halfmove_clock() + plies_needed <= kFiftyMovePlies;
+}
 
 }  // namespace quadrille

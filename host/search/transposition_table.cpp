@@ -1,6 +1,7 @@
 #include "search/transposition_table.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <climits>
 
 namespace quadrille {
@@ -35,6 +36,8 @@ std::optional<TranspositionTable::Entry> TranspositionTable::probe(std::uint64_t
 }
 
 void TranspositionTable::store(std::uint64_t key, int ply, Entry entry) {
+  assert(entry.bound != Bound::None && 0 <= entry.depth && entry.depth <= kMaxDepth);
+  assert(std::abs(entry.score) <= kMate);
   constexpr int kPliesPerAge = 4;
   const std::uint64_t check = key & kCheckMask;
   auto& slots = buckets_[index_of(key)].slots;

@@ -11,7 +11,7 @@
 
 namespace quadrille {
 
-/// What earlier searches found. Threads share it without locks, since an entry is one word. An
+/// Threads share it without locks, since an entry is one word. An
 /// entry may belong to another position, so its move is only ever a hint for the card to validate.
 class TranspositionTable {
  public:
@@ -24,7 +24,8 @@ class TranspositionTable {
     int depth;
     Bound bound;
 
-    [[nodiscard]] bool settles(Score alpha, Score beta) const {
+    /// Whether its score holds for a search of this window.
+    [[nodiscard]] bool cuts_off(Score alpha, Score beta) const {
       return bound == Bound::Exact || (bound == Bound::Lower ? score >= beta : score <= alpha);
     }
   };

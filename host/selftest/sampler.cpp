@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "emulator/generator.hpp"
+#include "chess/move_generator.hpp"
 #include "quadrille/draws.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
@@ -26,7 +26,7 @@ bool place(Setup& setup, Bitboard& taken, Color color, Kind kind, Square square)
 Position Sampler::position() { return below(2) == 0 ? next_in_game() : scattered(); }
 
 Position Sampler::next_in_game() {
-  const std::vector<FlaggedMove> moves = emulator::legal_moves(game_);
+  const std::vector<FlaggedMove> moves = legal_moves(game_);
   if (plies_left_-- == 0 || moves.empty()) {
     plies_left_ = below(60);
     return game_ = parse_fen(kKnownCounts[below(kKnownCounts.size())].fen).position;
@@ -86,7 +86,7 @@ Position Sampler::scattered() {
 }
 
 Move Sampler::hint(const Position& position) {
-  const std::vector<FlaggedMove> moves = emulator::legal_moves(position);
+  const std::vector<FlaggedMove> moves = legal_moves(position);
   if (moves.empty() || below(8) == 0) {
     return Move::from_bits(below(1 << 15));
   }
@@ -158,7 +158,7 @@ void Sampler::add_past(SearchJob& job) {
   job.past_plies = below(wire::kMaxPastKeys + 1);
   Position later = job.position;
   for (int ply = 0; ply < job.past_plies; ++ply) {
-    const std::vector<FlaggedMove> moves = emulator::legal_moves(later);
+    const std::vector<FlaggedMove> moves = legal_moves(later);
     if (!moves.empty()) {
       later.play(moves[below(static_cast<int>(moves.size()))].move());
     }

@@ -4,14 +4,13 @@
 
 #include <algorithm>
 
-#include "cards/batch.hpp"
-#include "emulator/generator.hpp"
-#include "emulator/job_search.hpp"
-#include "emulator/perft.hpp"
-#include "quadrille/boards.hpp"
+#include "boards/boards.hpp"
+#include "chess/move_generator.hpp"
+#include "chess/perft.hpp"
+#include "eval/weights_file.hpp"
+#include "jobs/batch.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
-#include "search/weights.hpp"
 #include "selftest/sampler.hpp"
 
 namespace quadrille {
@@ -44,7 +43,7 @@ void test_generate(SelftestStage& stage, const CardSet& cards) {
   std::ranges::generate(jobs, [&] { return sampler.generate_job(sampler.position()); });
   run_batch(cards, std::span(jobs));
   for (const GenerateJob& job : jobs) {
-    stage.record(emulator::agrees_with(job),
+    stage.record(agrees_with_software(job),
                  "the moves differ from the emulator's in " + to_fen(job.position));
   }
 }
@@ -60,7 +59,7 @@ void test_perft(SelftestStage& stage, const CardSet& cards) {
   }
   for (int left = kPerftJobs; left > 0; --left) {
     jobs.push_back(sampler.perft_job(sampler.position(), 3));
-    expected.push_back(emulator::perft(jobs.back().position, jobs.back().depth));
+    expected.push_back(perft(jobs.back().position, jobs.back().depth));
   }
   run_batch(cards, std::span(jobs));
   for (std::size_t index = 0; index < jobs.size(); ++index) {
@@ -82,9 +81,13 @@ void test_search(SelftestStage& stage, const CardSet& cards) {
       job.weights_id = weights.id();
     }
     run_batch(cards, std::span(jobs));
-    const Evaluator evaluator(weights);
+    const auto emulator = open_card("emulator");
+    emulator->load(weights);
     for (const SearchJob& job : jobs) {
-      stage.record(emulator::agrees_with(job, evaluator),
+      SearchJob expected = job;
+      emulator->run(expected);
+      stage.record(std::tie(job.bound, job.score, job.best_move, job.nodes) ==
+                       std::tie(expected.bound, expected.score, expected.best_move, expected.nodes),
                    fmt::format("depth {} differs from the emulator's in {}", job.depth,
                                to_fen(job.position)));
     }

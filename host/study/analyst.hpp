@@ -5,7 +5,7 @@
 #include <atomic>
 #include <string>
 
-#include "search/engine.hpp"
+#include "engine/engine.hpp"
 
 namespace quadrille::study {
 

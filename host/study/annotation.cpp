@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "search/ending.hpp"
+#include "chess/outcome.hpp"
 #include "study/markup.hpp"
 
 namespace quadrille::study {
@@ -16,7 +16,7 @@ void advance(Game& game, Move move) {
   if (move) {
     game.play(move);
   } else {
-    game = Game(after_move_or_pass(game.position(), move));
+    game = Game(after_move_or_null(game.position(), move));
   }
 }
 
@@ -30,7 +30,7 @@ Game game_before(const PgnGame& record, std::size_t ply) {
 
 /// A search looks for a way to play on, so it would miss that the last move drew the game.
 Variation assess_final(const Game& game, const Analyst& analyst) {
-  const auto ending = ending_of(game);
+  const auto ending = outcome_of(game);
   if (!ending) {
     return analyst.search(game);
   }
@@ -89,7 +89,7 @@ void reconcile(const PgnGame& record, const Analyst& analyst, std::vector<Variat
                mark_for(best[ply].score, played.score) != Mark::None) {
       const Game game = game_before(record, ply);
       Analyst of_others = analyst;
-      for (const FlaggedMove other : emulator::legal_moves(game.position())) {
+      for (const FlaggedMove other : legal_moves(game.position())) {
         of_others.limits.root_moves.push_back(other.move());
       }
       std::erase(of_others.limits.root_moves, move);

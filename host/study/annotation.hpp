@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "notation/pgn.hpp"
+#include "formats/pgn.hpp"
 #include "study/analyst.hpp"
 
 namespace quadrille::study {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "quadrille/text.hpp"
+#include "common/text.hpp"
 #include "study/analyst.hpp"
 
 namespace quadrille::study {

@@ -1,7 +1,7 @@
 // What `annotate` writes on a move, and how it knows its own from a person's.
 #pragma once
 
-#include "notation/pgn.hpp"
+#include "formats/pgn.hpp"
 #include "search/result.hpp"
 
 namespace quadrille::study {

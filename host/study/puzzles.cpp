@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "emulator/generator.hpp"
-#include "notation/san.hpp"
+#include "chess/move_generator.hpp"
+#include "common/text.hpp"
+#include "formats/san.hpp"
 #include "quadrille/error.hpp"
-#include "quadrille/text.hpp"
 
 namespace quadrille::study {
 namespace {
@@ -81,7 +81,7 @@ std::string Puzzle::goal() const {
 }
 
 Puzzle puzzle_of(const EpdRecord& record) {
-  if (emulator::legal_moves(record.position).empty()) {
+  if (legal_moves(record.position).empty()) {
     throw InputError("there is nothing to solve: the side to move has no legal move");
   }
   Puzzle puzzle{.line = record.line, .position = record.position};

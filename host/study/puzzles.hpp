@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "notation/epd.hpp"
+#include "formats/epd.hpp"
 #include "search/score.hpp"
 
 namespace quadrille::study {

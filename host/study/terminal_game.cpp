@@ -8,9 +8,9 @@
 #include <ostream>
 #include <utility>
 
-#include "notation/san.hpp"
+#include "common/text.hpp"
+#include "formats/san.hpp"
 #include "quadrille/error.hpp"
-#include "quadrille/text.hpp"
 
 namespace quadrille::study {
 namespace {
@@ -69,7 +69,7 @@ TerminalGame::TerminalGame(const Position& start, Color human, const Analyst& an
       book_(book),
       out_(out),
       game_(start),
-      ending_(ending_of(game_)) {}
+      ending_(outcome_of(game_)) {}
 
 void TerminalGame::run(std::istream& in) {
   out_ << fmt::format("You play {}. Type a move, or help.\n", color_name(human_));
@@ -122,7 +122,7 @@ void TerminalGame::obey(std::string_view command) {
   } else if (word == "pgn") {
     out_ << '\n' << to_pgn(record());
   } else if (word == "resign") {
-    ending_ = Ending::loss_for(human_, human_ == White ? "White resigns" : "Black resigns");
+    ending_ = Outcome::loss_for(human_, human_ == White ? "White resigns" : "Black resigns");
   } else if (!word.empty()) {
     play(parse_san(position(), command));
     if (ending_) {
@@ -155,7 +155,7 @@ TerminalGame::Choice TerminalGame::choose() {
 void TerminalGame::play(Move move) {
   game_.play(move);
   moves_.push_back(move);
-  ending_ = ending_of(game_);
+  ending_ = outcome_of(game_);
 }
 
 void TerminalGame::undo() {
@@ -175,7 +175,7 @@ void TerminalGame::show_board() { out_ << diagram(position(), human_); }
 
 void TerminalGame::show_moves() {
   std::vector<std::string> names;
-  for (const FlaggedMove legal : emulator::legal_moves(position())) {
+  for (const FlaggedMove legal : legal_moves(position())) {
     names.push_back(to_san(position(), legal.move()));
   }
   std::ranges::sort(names);

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "book/polyglot.hpp"
-#include "notation/pgn.hpp"
-#include "search/ending.hpp"
+#include "chess/outcome.hpp"
+#include "formats/pgn.hpp"
+#include "formats/polyglot.hpp"
 #include "study/analyst.hpp"
 
 namespace quadrille::study {
@@ -57,7 +57,7 @@ class TerminalGame {
   std::mt19937_64 random_{std::random_device{}()};
   Game game_;
   std::vector<Move> moves_;
-  std::optional<Ending> ending_;
+  std::optional<Outcome> ending_;
 };
 
 }  // namespace quadrille::study

@@ -6,8 +6,8 @@
 #include <unicode/unistr.h>
 #include <unicode/ustring.h>
 
+#include "common/text.hpp"
 #include "quadrille/error.hpp"
-#include "quadrille/text.hpp"
 
 namespace quadrille {
 

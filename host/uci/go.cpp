@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <map>
 
-#include "notation/uci_move.hpp"
+#include "common/text.hpp"
+#include "formats/uci_move.hpp"
 #include "quadrille/error.hpp"
-#include "quadrille/text.hpp"
 
 namespace quadrille::uci {
 namespace {

@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-#include "notation/epd.hpp"
+#include "formats/epd.hpp"
 #include "search/limits.hpp"
 
 namespace quadrille::uci {

@@ -22,7 +22,7 @@ std::string info_lines(const Position& root, const SearchResult& result, int per
     return fmt::format(
         "info depth {} seldepth {} multipv {} score {}{} nodes {} nps {:.0f} hashfull {}{} time "
         "{:.0f} pv {}",
-        variation.depth, result.deepest_ply, place, score_text(variation.score),
+        variation.depth, result.selective_depth, place, score_text(variation.score),
         variation.lower_bound ? " lowerbound" : "", result.nodes,
         static_cast<double>(result.nodes) / seconds, permille_full, hits, 1000 * seconds,
         fmt::join(to_uci(root, variation.line, style), " "));

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "notation/uci_move.hpp"
-#include "search/engine.hpp"
+#include "engine/engine.hpp"
+#include "formats/uci_move.hpp"
 
 namespace quadrille::uci {
 

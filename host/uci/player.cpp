@@ -6,15 +6,15 @@
 #include <algorithm>
 #include <utility>
 
-#include "cards/threads.hpp"
 #include "cards/timed_cards.hpp"
-#include "emulator/generator.hpp"
+#include "chess/move_generator.hpp"
+#include "common/text.hpp"
 #include "endgame/folder.hpp"
+#include "engine/lean_cards.hpp"
+#include "offload/strand.hpp"
+#include "os/threads.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
-#include "quadrille/text.hpp"
-#include "search/lean_cards.hpp"
-#include "search/strand.hpp"
 #include "text/escape.hpp"
 #include "uci/info.hpp"
 
@@ -95,6 +95,13 @@ void Player::declare_search_options() {
     left_out_ = Features::parse(names);
     apply_features();
   });
+  for (const Tunable& tunable : settings_.tune ? kTunables : std::span<const Tunable>()) {
+    options_.add_spin(std::string(tunable.name), parameters_.*tunable.value, tunable.least,
+                      tunable.most, [this, member = tunable.value](int value) {
+                        parameters_.*member = value;
+                        engine_.set_parameters(parameters_);
+                      });
+  }
 }
 
 void Player::load_endgames(const std::string& path) {
@@ -124,8 +131,10 @@ void Player::declare_offload_options() {
   add_number("In Flight", offload.in_flight, Offload::kMostInFlight);
   add_number("Job Depth", offload.job_depth, wire::kMaxSearchDepth);
   options_.add_string("Link", settings_.link.value_or(""), [this](const std::string& name) {
-    const auto link =
-        name.empty() ? std::nullopt : std::optional(std::string(link_named(name).name));
+    const auto link = name.empty() ? std::nullopt : std::optional(name);
+    if (link) {
+      check_link_name(*link);
+    }
     if (std::exchange(settings_.link, link) != link) {
       close_cards();
     }
@@ -167,7 +176,8 @@ const CardSet& Player::open_cards() {
                                  .warn = [this](const std::string& text) { warn(text); },
                                  .link = settings_.link,
                                  .open_rtl = settings_.open_rtl};
-    cards_ = std::make_unique<CardSet>(settings_.cards, settings_.threads, options);
+    cards_ = std::make_unique<CardSet>(
+        quadrille::open_cards(settings_.cards, settings_.threads, options));
   }
   return *cards_;
 }
@@ -179,8 +189,8 @@ void Player::stand_in(const std::exception& failure) {
   if (hardware) {
     warn("the emulator plays the rest of this game; the card will be tried again in the next");
     cards_ = std::make_unique<CardSet>(
-        std::vector<std::string>{"emulator"}, settings_.threads,
-        CardOptions{.warn = [this](const std::string& text) { warn(text); }});
+        quadrille::open_cards({"emulator"}, settings_.threads,
+                              {.warn = [this](const std::string& text) { warn(text); }}));
     standing_in_ = true;
   }
 }
@@ -271,14 +281,14 @@ SearchResult Player::make_do(const std::exception& shortage, const Limits& limit
                              const std::shared_ptr<const SearchSignals>& signals) {
   warn(fmt::format("{}, so the emulator plays this move on one thread", cause_of(shortage)));
   try {
-    return search(CardSet({"emulator"}, 1), limits, signals);
+    return search(quadrille::open_cards({"emulator"}, 1), limits, signals);
   } catch (const std::bad_alloc&) {
     warn("there is not enough memory to search, so this move is only a legal one");
   }
   SearchResult result;
   if (!limits.root_moves.empty()) {
     result.line = {limits.root_moves.front()};
-  } else if (const auto moves = emulator::legal_moves(game_->position()); !moves.empty()) {
+  } else if (const auto moves = legal_moves(game_->position()); !moves.empty()) {
     result.line = {moves.front().move()};
   }
   if (!result.line.empty()) {
@@ -302,7 +312,7 @@ std::string Player::go(Words words, const std::shared_ptr<const SearchSignals>& 
       result = search(open_cards(), go.limits, signals);
     } catch (const LateAnswer& error) {
       warn(fmt::format("{}, so the emulator plays this move", error.what()));
-      result = search(CardSet({"emulator"}, 1), go.limits, signals);
+      result = search(quadrille::open_cards({"emulator"}, 1), go.limits, signals);
     } catch (const CardError& error) {
       stand_in(error);
       result = standing_in_ ? search(*cards_, go.limits, signals) : result;

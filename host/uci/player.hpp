@@ -5,9 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "book/polyglot.hpp"
-#include "notation/uci_move.hpp"
-#include "search/engine.hpp"
+#include "cards/open_card.hpp"
+#include "engine/engine.hpp"
+#include "formats/polyglot.hpp"
+#include "formats/uci_move.hpp"
+#include "formats/weights.hpp"
 #include "uci/go.hpp"
 #include "uci/options.hpp"
 
@@ -24,6 +26,7 @@ struct Defaults {
   Offload offload{};
   decltype(CardOptions::open_rtl) open_rtl{};
   std::string endgames{};
+  bool tune = false;  ///< the search's parameters are options too
   int table_megabytes = TranspositionTable::kDefaultMegabytes;
 };
 
@@ -64,7 +67,7 @@ class Player {
   const CardSet& open_cards();
   /// Reports the failure. If it was hardware, the emulator openly takes over for this game.
   void stand_in(const std::exception& failure);
-  /// If the book has a move, narrows the search to a glance at it, which gives it a score.
+  /// If the book has a move, narrows the search to that move, for a quick score.
   void consult_book(Go& go);
   SearchResult search(const CardSet& cards, const Limits& limits,
                       const std::shared_ptr<const SearchSignals>& signals);
@@ -76,6 +79,7 @@ class Player {
   Defaults settings_;
   Milliseconds move_overhead_ = Limits().move_overhead;
   int variations_ = 1;
+  Parameters parameters_;
   Features left_out_ = {};
   bool grades_draws_ = true;
   Options options_;

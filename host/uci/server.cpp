@@ -10,9 +10,9 @@
 #include <thread>
 #include <utility>
 
-#include "cards/threads.hpp"
+#include "common/text.hpp"
+#include "os/threads.hpp"
 #include "quadrille/error.hpp"
-#include "quadrille/text.hpp"
 
 namespace quadrille::uci {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <variant>
 
-#include "quadrille/codec.hpp"
+#include "protocol/codec.hpp"
 
 namespace quadrille::emulator {
 

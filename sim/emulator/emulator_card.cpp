@@ -1,6 +1,6 @@
 #include "emulator/emulator_card.hpp"
 
-#include "emulator/generator.hpp"
+#include "chess/move_generator.hpp"
 #include "quadrille/emulator.hpp"
 
 namespace quadrille {
@@ -22,7 +22,7 @@ void EmulatorCard::submit(GenerateJob& job) {
     require_in_range(job);
   }
   ++accepted_;
-  emulator::generate(job);
+  generate_moves(job);
 }
 
 void EmulatorCard::submit(PerftJob& job) {

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <utility>
 
-#include "emulator/generator.hpp"
-#include "emulator/legality.hpp"
+#include "chess/legality.hpp"
+#include "chess/move_generator.hpp"
 #include "quadrille/draws.hpp"
 
 namespace quadrille::emulator {
 namespace {
 
-constexpr std::array<Score, King> kPrize = {
+constexpr std::array<Score, King> kDeltaMargin = {
     0, wire::kPawnPrize, wire::kMinorPrize, wire::kMinorPrize, wire::kRookPrize, wire::kQueenPrize};
 
 /// Whether the mover can legally take the piece on `square`, other than en passant.
@@ -41,7 +41,7 @@ bool has_legal_move(const Position& position, bool in_check) {
 
 struct JobSearch::Node {
   GenerateJob list;  ///< holds the position and its hints
-  Evaluator::Accumulator sums;
+  Evaluator::Accumulator accumulator;
   int ply = 0;
   int depth = 0;
   int full_depth = 0;  ///< more than `depth` while the node is reduced
@@ -49,9 +49,9 @@ struct JobSearch::Node {
   Score alpha = 0;
   Score beta = 0;
   bool in_check = false;
-  bool after_pass = false;
+  bool after_null_move = false;
 
-  Score standing = 0;
+  Score static_eval = 0;
   Score best = 0;
   Move best_move{};
   Move killer{};  ///< the quiet move that cut the node off
@@ -61,7 +61,7 @@ struct JobSearch::Node {
   bool returned = false;  ///< a lane would have just come back up to it
 
   [[nodiscard]] const Position& position() const { return list.position; }
-  [[nodiscard]] Score bar() const { return std::max(alpha, best); }
+  [[nodiscard]] Score raised_alpha() const { return std::max(alpha, best); }
   /// Nothing is left out until the node is known not to be mated.
   [[nodiscard]] bool safe() const { return best > -kMateBound; }
   void learn_killer(const Node& child) {
@@ -78,7 +78,7 @@ class JobSearch::MoveList {
   MoveList(GenerateJob& list, bool in_check, bool quiets) : list_(list), quiets_(quiets) {
     list_.mode = quiets && (in_check || list_.hash_move) ? Mode::All : Mode::Captures;
     list_.skip = 0;
-    generate(list_);
+    generate_moves(list_);
   }
 
   const FlaggedMove* next() {
@@ -90,7 +90,7 @@ class JobSearch::MoveList {
         list_.mode = Mode::All;
       }
       list_.skip += std::exchange(taken_, 0);
-      generate(list_);
+      generate_moves(list_);
     }
     return &list_.storage[taken_++];
   }
@@ -108,13 +108,13 @@ void JobSearch::run() {
     root.list.hash_move = job_.hash_move;
     root.list.killers = job_.killers;
   }
-  root.sums = evaluator_.accumulate(job_.position);
+  root.accumulator = evaluator_.accumulate(job_.position);
   root.depth = root.full_depth = job_.depth;
   root.reach = job_.past_plies;
   root.alpha = job_.alpha;
   root.beta = job_.beta;
   root.in_check = job_.position.checkers() != 0;
-  root.after_pass = true;
+  root.after_null_move = true;
   std::ranges::reverse_copy(job_.past_keys, keys_.begin());
 
   const Score score = score_of(root);
@@ -138,7 +138,7 @@ inline void JobSearch::count_passes(int passes) {
   }
 }
 
-inline Score JobSearch::visit(Node& node) {
+inline Score JobSearch::enter(Node& node) {
   if (nodes_ == job_.node_limit) {
     spent_ = true;
     return kDraw;
@@ -149,11 +149,12 @@ inline Score JobSearch::visit(Node& node) {
 }
 
 inline Score JobSearch::score_of(Node& node) {
-  const Score evaluation = evaluator_.score(node.sums, node.ply % 2 == 0 ? job_.bias : -job_.bias);
-  node.standing = job_.grade_draws ? beyond_draws(evaluation) : evaluation;
+  const Score evaluation =
+      evaluator_.score(node.accumulator, node.ply % 2 == 0 ? job_.bias : -job_.bias);
+  node.static_eval = job_.grade_draws ? beyond_draws(evaluation) : evaluation;
   node.killer = {};
   node.entered = false;
-  if (const auto score = settle(node)) {
+  if (const auto score = leaf_score(node)) {
     return *score;
   }
   node.reply_killers = {};
@@ -165,21 +166,23 @@ inline Score JobSearch::score_of(Node& node) {
   return node.best;
 }
 
-inline std::optional<Score> JobSearch::settle(const Node& node) const {
+inline std::optional<Score> JobSearch::leaf_score(const Node& node) const {
   const Position& position = node.position();
   const bool stuck = !has_legal_move(position, node.in_check);
   if (stuck && node.in_check) {
     return mated_at(node.ply);
   }
-  if (stuck || position.halfmove_clock() >= kFiftyMovePlies || is_dead(position) || repeats(node)) {
-    return job_.grade_draws ? Evaluator::draw_score(node.sums) : kDraw;
+  if (stuck || position.halfmove_clock() >= wire::kFiftyMovePlies || is_dead(position) ||
+      repeats(node)) {
+    return job_.grade_draws ? Evaluator::draw_score(node.accumulator) : kDraw;
   }
   if (node.ply == wire::kMaxSearchPly) {
-    return node.standing;
+    return node.static_eval;
   }
-  const Score assured = node.standing - wire::kLeadAPly * node.depth;
+  const Score rfp_score = node.static_eval - wire::kLeadAPly * node.depth;
   const bool trusted = node.depth == 0 || (job_.uses(Pruning::Futility) && node.beta > -kMateBound);
-  return trusted && !node.in_check && assured >= node.beta ? std::optional(assured) : std::nullopt;
+  return trusted && !node.in_check && rfp_score >= node.beta ? std::optional(rfp_score)
+                                                             : std::nullopt;
 }
 
 inline bool JobSearch::repeats(const Node& node) const {
@@ -192,28 +195,29 @@ inline bool JobSearch::repeats(const Node& node) const {
   return false;
 }
 
-inline std::optional<Score> JobSearch::floor_of(const Node& node) const {
+inline std::optional<Score> JobSearch::stand_pat_of(const Node& node) const {
   if (node.in_check) {
     return std::nullopt;
   }
   if (node.depth == 0) {
-    return node.standing;
+    return node.static_eval;
   }
-  const Score hope = node.standing + wire::kQuietGain + wire::kGainAPly * node.full_depth;
-  return job_.uses(Pruning::Futility) && hope <= node.alpha && node.alpha < kMateBound
-             ? std::optional(hope)
+  const Score futility_bound =
+      node.static_eval + wire::kQuietGain + wire::kGainAPly * node.full_depth;
+  return job_.uses(Pruning::Futility) && futility_bound <= node.alpha && node.alpha < kMateBound
+             ? std::optional(futility_bound)
              : std::nullopt;
 }
 
 void JobSearch::search(Node& node) {
-  const auto floor = floor_of(node);
-  node.best = floor.value_or(-kInfinity);
+  const auto stand_pat = stand_pat_of(node);
+  node.best = stand_pat.value_or(-kInfinity);
   node.moves_scored = 0;
   node.returned = false;
 
   Node child;
   child.ply = node.ply + 1;
-  try_passing(node, child);
+  try_null_move(node, child);
   if (node.best < node.beta && !spent_) {
     const auto& killers = node.list.killers;
     // Once the other quiet moves are reached, each hint has failed or will be found again.
@@ -221,7 +225,7 @@ void JobSearch::search(Node& node) {
     for (const Move hint : {node.list.hash_move, killers[0], killers[1]}) {
       hints += hint ? 1 : 0;
     }
-    MoveList moves(node.list, node.in_check, !floor);
+    MoveList moves(node.list, node.in_check, !stand_pat);
     while (const FlaggedMove* const move =
                node.best < node.beta && !spent_ ? moves.next() : nullptr) {
       const bool hinted = move->move() == node.list.hash_move || move->move() == killers[0] ||
@@ -229,7 +233,7 @@ void JobSearch::search(Node& node) {
       count_passes(1 + (move->noisy() || hinted ? 0 : std::exchange(hints, 0)));
       node.entered = true;
       node.returned = false;
-      if (is_hopeless(node, *move)) {
+      if (delta_prunes(node, *move)) {
         break;
       }
       try_move(node, *move, child);
@@ -238,31 +242,31 @@ void JobSearch::search(Node& node) {
   count_passes(node.returned ? 1 : 0);
 }
 
-inline void JobSearch::try_passing(Node& node, Node& child) {
-  if (!job_.uses(Pruning::NullMove) || node.depth < 2 || node.after_pass || node.in_check ||
-      node.standing < node.beta || node.beta <= -kMateBound || !has_pieces(node.position())) {
+inline void JobSearch::try_null_move(Node& node, Node& child) {
+  if (!job_.uses(Pruning::NullMove) || node.depth < 2 || node.after_null_move || node.in_check ||
+      node.static_eval < node.beta || node.beta <= -kMateBound || !has_pieces(node.position())) {
     return;
   }
   count_passes(1);
   child.list.position = node.position();
   child.list.position.pass();
-  child.sums = Evaluator::after_pass(node.sums);
+  child.accumulator = Evaluator::after_null_move(node.accumulator);
   child.depth = child.full_depth = std::max(0, node.depth - 3 - node.depth / 4);
   child.list.killers = child.depth > 0 ? node.reply_killers : std::array<Move, 2>{};
   child.alpha = -node.beta;
   child.beta = 1 - node.beta;
-  child.after_pass = true;
-  const Score score = -visit(child);
+  child.after_null_move = true;
+  const Score score = -enter(child);
   node.entered = true;
   node.returned = child.entered;
   node.learn_killer(child);
   if (score >= node.beta) {
-    // A mate that begins with a pass proves nothing.
+    // A mate that begins with a null move proves nothing.
     node.best = score >= kMateBound ? node.beta : score;
   }
 }
 
-inline bool JobSearch::is_hopeless(const Node& node, FlaggedMove move) const {
+inline bool JobSearch::delta_prunes(const Node& node, FlaggedMove move) const {
   if (node.depth > 0 || !job_.uses(Pruning::Delta) || !node.safe()) {
     return false;
   }
@@ -271,7 +275,7 @@ inline bool JobSearch::is_hopeless(const Node& node, FlaggedMove move) const {
   }
   const Position& position = node.position();
   const Color us = position.mover();
-  return node.standing + kPrize[victim_of(position, move)] <= node.bar() &&
+  return node.static_eval + kDeltaMargin[victim_of(position, move)] <= node.raised_alpha() &&
          (position.pieces(us, Pawn) & rank_squares(us, 6)) == 0;
 }
 
@@ -290,19 +294,20 @@ inline void JobSearch::try_move(Node& node, FlaggedMove move, Node& child) {
            can_take(child.position(), move.move().to());
   };
   const bool losing = move.capture() && mover != King &&
-                      kPrize[mover] > kPrize[victim_of(position, move)] && exposed();
-  const bool idle = !move.noisy() && !move.check();
+                      kDeltaMargin[mover] > kDeltaMargin[victim_of(position, move)] && exposed();
+  const bool quiet_without_check = !move.noisy() && !move.check();
   if (node.safe() &&
-      (node.depth == 0 ? losing : idle && node.depth <= wire::kWaryDepth && exposed())) {
+      (node.depth == 0 ? losing
+                       : quiet_without_check && node.depth <= wire::kWaryDepth && exposed())) {
     return;
   }
 
   child.depth = child.full_depth = std::max(0, node.depth - 1);
   if (job_.uses(Pruning::Reductions) && node.depth >= 3 && node.moves_scored >= wire::kLateMoves &&
-      (idle || (losing && !move.check()))) {
-    const int plies = node.depth / 4 + static_cast<int>(idle) +
+      (quiet_without_check || (losing && !move.check()))) {
+    const int plies = node.depth / 4 + static_cast<int>(quiet_without_check) +
                       static_cast<int>(node.moves_scored >= wire::kLaterMoves) +
-                      static_cast<int>(node.standing >= node.beta);
+                      static_cast<int>(node.static_eval >= node.beta);
     child.depth = std::max(1, child.full_depth - plies);
   }
   const bool reversible = child.position().halfmove_clock() > 0 &&
@@ -311,18 +316,18 @@ inline void JobSearch::try_move(Node& node, FlaggedMove move, Node& child) {
   const int now = wire::kMaxPastKeys + node.ply;
   keys_[now + 1] = keys_[now] ^ (reversible ? key_change(node, move.move()) : 0);
   child.reach = reversible ? node.reach + 1 : 0;
-  child.sums = evaluator_.after(node.sums, position, move);
+  child.accumulator = evaluator_.after(node.accumulator, position, move);
   child.list.killers = child.depth > 0 ? node.reply_killers : std::array<Move, 2>{};
   child.alpha = -node.beta;
-  child.beta = -node.bar();
+  child.beta = -node.raised_alpha();
   child.in_check = move.check();
-  child.after_pass = false;
+  child.after_null_move = false;
 
-  const Score score = -visit(child);
+  const Score score = -enter(child);
   node.returned = child.entered;
   node.learn_killer(child);
   ++node.moves_scored;
-  if (score > node.bar()) {
+  if (score > node.raised_alpha()) {
     node.best_move = move.move();
     node.killer = score >= node.beta && !move.noisy() && node.depth > 0 ? move.move() : Move{};
   }

@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "emulator/evaluation.hpp"
+#include "eval/evaluator.hpp"
 #include "quadrille/job.hpp"
 
 namespace quadrille::emulator {
@@ -30,18 +30,18 @@ class JobSearch {
   class MoveList;
 
   void count_passes(int passes);
-  /// Counts a node whose position, sums, window and depths are set, and gives its score.
-  Score visit(Node& node);
+  /// Counts a node whose position, accumulator, window and depths are set, and gives its score.
+  Score enter(Node& node);
   Score score_of(Node& node);
   /// The node's score, if it needs no search.
-  [[nodiscard]] std::optional<Score> settle(const Node& node) const;
+  [[nodiscard]] std::optional<Score> leaf_score(const Node& node) const;
   [[nodiscard]] bool repeats(const Node& node) const;
   /// What the node scores without a capture or a promotion, if only those are to be searched.
-  [[nodiscard]] std::optional<Score> floor_of(const Node& node) const;
+  [[nodiscard]] std::optional<Score> stand_pat_of(const Node& node) const;
   void search(Node& node);
-  void try_passing(Node& node, Node& child);
+  void try_null_move(Node& node, Node& child);
   /// Whether quiescence gives up on this move and all after it.
-  [[nodiscard]] bool is_hopeless(const Node& node, FlaggedMove move) const;
+  [[nodiscard]] bool delta_prunes(const Node& node, FlaggedMove move) const;
   void try_move(Node& node, FlaggedMove move, Node& child);
   [[nodiscard]] std::uint32_t key_change(const Node& node, Move move) const;
 

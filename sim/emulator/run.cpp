@@ -3,9 +3,9 @@
 #include <boost/context/fiber.hpp>
 #include <vector>
 
-#include "emulator/generator.hpp"
+#include "chess/move_generator.hpp"
+#include "chess/perft.hpp"
 #include "emulator/job_search.hpp"
-#include "emulator/perft.hpp"
 
 namespace quadrille::emulator {
 namespace {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <optional>
 
-#include "emulator/evaluation.hpp"
+#include "eval/evaluator.hpp"
 #include "quadrille/job.hpp"
 
 namespace quadrille::emulator {
@@ -24,7 +24,8 @@ class Run {
   [[nodiscard]] virtual std::uint64_t passes() const = 0;
 };
 
-/// Every job first surveys and scans its root. These two also store two words of reply.
+/// Every job first scans its root twice, once for its check squares and blockers. These two also
+/// store two words of reply.
 inline constexpr int kOpeningPasses = 2;
 inline constexpr int kClosingPasses = 2;
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "emulator/evaluation.hpp"
+#include "eval/evaluator.hpp"
 #include "quadrille/job.hpp"
 
 namespace quadrille::emulator {

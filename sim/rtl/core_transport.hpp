@@ -3,7 +3,7 @@
 #include <deque>
 #include <utility>
 
-#include "quadrille/transport.hpp"
+#include "protocol/transport.hpp"
 #include "rtl/simulation.hpp"
 
 namespace quadrille {

@@ -2,7 +2,7 @@
 
 #ifdef QUADRILLE_HAS_RTL
 #include "Vcore.h"
-#include "quadrille/wire_card.hpp"
+#include "protocol/wire_card.hpp"
 #include "rtl/core_transport.hpp"
 #endif
 

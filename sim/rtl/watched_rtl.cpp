@@ -1,7 +1,7 @@
 #include "rtl/watched_rtl.hpp"
 
+#include "protocol/wire_card.hpp"
 #include "quadrille/error.hpp"
-#include "quadrille/wire_card.hpp"
 #include "rtl/core_transport.hpp"
 #include "rtl/waveform.hpp"
 

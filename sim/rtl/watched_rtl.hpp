@@ -4,23 +4,14 @@
 #pragma once
 
 #include <atomic>
-#include <functional>
 #include <memory>
 #include <optional>
-#include <string>
-#include <system_error>
 
+#include "protocol/array_view.hpp"
+#include "protocol/trace_target.hpp"
 #include "quadrille/card.hpp"
-#include "rtl/array_view.hpp"
 
 namespace quadrille {
-
-/// Where an FST waveform goes.
-struct TraceTarget {
-  std::string path;
-  /// Hears that the file is whole, or why it is not. It must not throw.
-  std::function<void(std::error_code)> closed;
-};
 
 /// Writes every signal to a waveform, which is closed with the card. So that it can be, the card
 /// fails when `interrupted` is set; it also fails if the waveform cannot be written.

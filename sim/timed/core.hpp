@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
-#include "quadrille/boards.hpp"
-#include "quadrille/codec.hpp"
+#include "boards/boards.hpp"
+#include "protocol/codec.hpp"
 
 namespace quadrille::timed {
 

@@ -2,9 +2,9 @@
 #include <deque>
 #include <map>
 
+#include "chess/move_generator.hpp"
 #include "emulator/card_codec.hpp"
 #include "emulator/emulator_card.hpp"
-#include "emulator/generator.hpp"
 #include "timed/core.hpp"
 
 namespace quadrille::timed {
@@ -173,7 +173,7 @@ class CostedCore final : public Core {
       return;
     }
     if (auto* const generate = std::get_if<GenerateJob>(&job)) {
-      emulator::generate(*generate);
+      generate_moves(*generate);
       task.ready = after_passes(task, passes_of(*generate));
     } else if (search == nullptr) {
       task.run = emulator::start(std::get<PerftJob>(job), bulk_counter_ ? emulator::Leaves::Counted

@@ -1,10 +1,10 @@
 // The stages between the host and a card's core.
 #pragma once
 
-#include "quadrille/frame.hpp"
-#include "quadrille/ftdi.hpp"
+#include "link/frame.hpp"
 #include "timed/links.hpp"
 #include "timed/stage.hpp"
+#include "usb/ftdi.hpp"
 
 namespace quadrille::timed {
 

@@ -4,8 +4,8 @@
 #include <array>
 #include <string_view>
 
-#include "quadrille/high_speed.hpp"
-#include "quadrille/pcie_transport.hpp"
+#include "pcie/transport.hpp"
+#include "usb/high_speed.hpp"
 
 namespace quadrille::timed {
 

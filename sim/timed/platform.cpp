@@ -1,7 +1,7 @@
 #include "timed/platform.hpp"
 
-#include "quadrille/link_transport.hpp"
-#include "quadrille/wire_card.hpp"
+#include "link/link_transport.hpp"
+#include "protocol/wire_card.hpp"
 #include "timed/core_stage.hpp"
 #include "timed/kernel.hpp"
 #include "timed/link_stages.hpp"

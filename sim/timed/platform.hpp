@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "quadrille/boards.hpp"
+#include "boards/boards.hpp"
 #include "quadrille/card.hpp"
 #include "timed/links.hpp"
 

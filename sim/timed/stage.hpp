@@ -10,8 +10,8 @@
 #include <tlm>
 #include <utility>
 
-#include "quadrille/byte_stream.hpp"
-#include "quadrille/codec.hpp"
+#include "link/byte_stream.hpp"
+#include "protocol/codec.hpp"
 
 namespace quadrille::timed {
 

@@ -38,7 +38,7 @@ void time_probes(const endgame::Tables& tables, const endgame::Layout& layout) {
   GenerateJob job;
   const double list = nanoseconds_each(positions, [&](const Position& position) {
     job.position = position;
-    emulator::generate(job);
+    generate_moves(job);
     return job.found;
   });
   fmt::print("measured: {}: {:.0f} ns a probe, and {:.0f} ns to generate the moves\n",

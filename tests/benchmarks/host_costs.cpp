@@ -8,9 +8,9 @@
 #include "benchmarks/taped_card.hpp"
 #include "cards/open_card.hpp"
 #include "emulator/card_codec.hpp"
+#include "engine/bench_positions.hpp"
+#include "engine/engine.hpp"
 #include "quadrille/fen.hpp"
-#include "search/bench_positions.hpp"
-#include "search/engine.hpp"
 
 namespace quadrille {
 namespace {

@@ -6,10 +6,10 @@
 #include <iostream>
 
 #include "emulator/job_search.hpp"
-#include "notation/pgn.hpp"
+#include "eval/weights_file.hpp"
+#include "formats/pgn.hpp"
 #include "quadrille/draws.hpp"
 #include "quadrille/fen.hpp"
-#include "search/weights.hpp"
 #include "selftest/sampler.hpp"
 #include "support/core_run.hpp"
 

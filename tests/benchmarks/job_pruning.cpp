@@ -2,9 +2,9 @@
 #include <fmt/format.h>
 
 #include "emulator/job_search.hpp"
+#include "engine/bench_positions.hpp"
+#include "eval/weights_file.hpp"
 #include "quadrille/fen.hpp"
-#include "search/bench_positions.hpp"
-#include "search/weights.hpp"
 #include "selftest/sampler.hpp"
 
 namespace quadrille {

@@ -2,9 +2,9 @@
 #include <fmt/format.h>
 
 #include "Vlane.h"
+#include "engine/bench_positions.hpp"
 #include "quadrille/fen.hpp"
 #include "rtl/lane_bench.hpp"
-#include "search/bench_positions.hpp"
 
 int main() try {
   using namespace quadrille;

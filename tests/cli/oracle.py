@@ -12,14 +12,14 @@ def flags_of(board, move):
     capture = board.is_capture(move)
     en_passant = board.is_en_passant(move)
     castle = board.is_castling(move)
-    arrival = move.to_square
+    landing = move.to_square
     if castle:
-        arrival = chess.square(5 if board.is_kingside_castling(move) else 3, arrival // 8)
+        landing = chess.square(5 if board.is_kingside_castling(move) else 3, landing // 8)
     board.push(move)
     checkers = set(board.checkers())
     board.pop()
-    direct = arrival in checkers
-    return [capture, en_passant, castle, direct, bool(checkers - {arrival}), len(checkers) > 1]
+    direct = landing in checkers
+    return [capture, en_passant, castle, direct, bool(checkers - {landing}), len(checkers) > 1]
 
 
 def expected_words(board):

@@ -12,7 +12,10 @@ on_both_methods = pytest.mark.parametrize("method", [PIECES, TABLES], ids=["piec
 
 
 def labels_in(picture):
-    return [text.text for text in ElementTree.parse(picture).findall(".//{*}text")]
+    return [
+        "".join(text.itertext()).strip()
+        for text in ElementTree.parse(picture).findall(".//{*}text")
+    ]
 
 
 def test_piece_values_sort_themselves_and_load_through_uci(tmp_path):
@@ -42,6 +45,12 @@ def test_a_card_that_searches_learns_what_the_emulator_does(method, tmp_path):
     refused = run("learn", *method, "-o", tmp_path / "refused", "--offload", "on")
     assert refused.returncode == 2
     assert "no offload" in refused.stderr
+
+
+def test_without_gnuplot_the_weights_are_still_written(tmp_path):
+    result = shell("PATH=/nowhere q learn pieces --games 1 --depth 1 -o .", tmp_path)
+    assert (result.returncode, b"curves.svg needs gnuplot" in result.stderr) == (0, True)
+    assert sorted(files_in(tmp_path)) == ["journal.txt", "weights.txt"]
 
 
 def test_tables_depend_on_the_seed_and_not_on_the_threads(tmp_path):

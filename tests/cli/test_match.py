@@ -156,7 +156,7 @@ def test_chess960_openings_need_the_flag(tmp_path, name, text):
 
 def test_a_match_does_not_carry_on_with_other_weights(tmp_path):
     weights = tmp_path / "weights.txt"
-    text = (ROOT / "host/search/shipped_weights.txt").read_text()
+    text = (ROOT / "driver/eval/shipped_weights.txt").read_text()
     command = [*QUICK, "--first-option", f"Weights={weights}", "--pgn", tmp_path / "games.pgn"]
     weights.write_text(text)
     ask(*command, "--games", 2)
@@ -169,7 +169,7 @@ def test_a_match_does_not_carry_on_with_other_weights(tmp_path):
 def test_a_match_does_not_carry_on_against_another_engine(tmp_path, changed):
     shutil.copy(PROGRAM, tmp_path / "engine")
     for name in ("w.txt", "named.txt"):
-        shutil.copy(ROOT / "host/search/shipped_weights.txt", tmp_path / name)
+        shutil.copy(ROOT / "driver/eval/shipped_weights.txt", tmp_path / name)
     second = ["--second", "./engine --weights named.txt", "--second-option", "Weights=w.txt"]
     command = [*QUICK, *second, "--pgn", "m.pgn", "--games"]
     assert run(*command, 2, cwd=tmp_path).returncode == 0

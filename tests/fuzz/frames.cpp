@@ -3,8 +3,8 @@
 #include <tuple>
 
 #include "fuzz/parsers.hpp"
+#include "link/link_transport.hpp"
 #include "quadrille/error.hpp"
-#include "quadrille/link_transport.hpp"
 
 namespace quadrille::fuzz {
 namespace {

@@ -6,12 +6,12 @@
 
 #include <algorithm>
 
-#include "book/polyglot.hpp"
-#include "emulator/generator.hpp"
-#include "notation/pgn.hpp"
+#include "chess/move_generator.hpp"
+#include "formats/pgn.hpp"
+#include "formats/polyglot.hpp"
+#include "formats/weights.hpp"
 #include "perft/suite.hpp"
 #include "quadrille/error.hpp"
-#include "search/weights.hpp"
 #include "selftest/sampler.hpp"
 #include "study/puzzles.hpp"
 
@@ -43,12 +43,12 @@ bool succeeds(Read read) {
 }
 
 bool is_legal(const Position& position, Move move) {
-  return std::ranges::count(emulator::legal_moves(position), move, &FlaggedMove::move) == 1;
+  return std::ranges::count(legal_moves(position), move, &FlaggedMove::move) == 1;
 }
 
 void require_sound(const Position& position) {
   require(parse_fen(to_fen(position)).position == position, "a position's FEN gives it back");
-  for (const FlaggedMove move : emulator::legal_moves(position)) {
+  for (const FlaggedMove move : legal_moves(position)) {
     require(move.check() == (position.after(move.move()).checkers() != 0), "flags are right");
   }
 }

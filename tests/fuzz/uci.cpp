@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <sstream>
 
+#include "common/text.hpp"
 #include "fuzz/parsers.hpp"
-#include "quadrille/text.hpp"
 #include "uci/server.hpp"
 
 namespace quadrille::fuzz {

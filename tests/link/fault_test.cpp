@@ -4,15 +4,15 @@
 #include <numeric>
 
 #include "Vserial.h"
+#include "chess/move_generator.hpp"
+#include "chess/perft.hpp"
 #include "emulator/emulator_card.hpp"
-#include "emulator/generator.hpp"
-#include "emulator/perft.hpp"
+#include "engine/engine.hpp"
 #include "link/board_models.hpp"
 #include "link/faulty_cable.hpp"
+#include "link/link_transport.hpp"
+#include "protocol/wire_card.hpp"
 #include "quadrille/error.hpp"
-#include "quadrille/link_transport.hpp"
-#include "quadrille/wire_card.hpp"
-#include "search/engine.hpp"
 #include "selftest/sampler.hpp"
 #include "support/catch.hpp"
 
@@ -102,10 +102,10 @@ class Campaign {
       right_answers_ += job.done ? 1 : 0;
     };
     require(endless, endless.status == Status::Aborted);
-    require(count, count.status == Status::Ok &&
-                       count.leaves == emulator::perft(count.position, count.depth));
+    require(count,
+            count.status == Status::Ok && count.leaves == perft(count.position, count.depth));
     for (const GenerateJob& job : lists) {
-      require(job, emulator::agrees_with(job));
+      require(job, agrees_with_software(job));
     }
   }
 

@@ -4,7 +4,7 @@
 #include <deque>
 #include <optional>
 
-#include "quadrille/byte_stream.hpp"
+#include "link/byte_stream.hpp"
 
 namespace quadrille::testing {
 

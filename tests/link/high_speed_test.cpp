@@ -3,13 +3,14 @@
 
 #include <set>
 
-#include "cards/batch.hpp"
+#include "boards/boards.hpp"
+#include "cards/open_card.hpp"
 #include "emulator/job_search.hpp"
+#include "eval/weights_file.hpp"
+#include "jobs/batch.hpp"
+#include "link/link_transport.hpp"
 #include "link/ulpi_port.hpp"
-#include "quadrille/boards.hpp"
-#include "quadrille/link_transport.hpp"
-#include "quadrille/wire_card.hpp"
-#include "search/weights.hpp"
+#include "protocol/wire_card.hpp"
 #include "selftest/sampler.hpp"
 #include "selftest/selftest.hpp"
 #include "support/catch.hpp"
@@ -291,7 +292,7 @@ TEST_CASE("The link's model has the costs that the pins show", "[ulpi_rates]") {
   CHECK(std::abs(bytes_a_second / high_speed::kBytesASecond - 1) < 0.1);
   CHECK(simulated >= 100'000);
 #ifdef QUADRILLE_HAS_SYSTEMC
-  const CardSet cards({"timed:ecpix5-85f-hs"}, 1, {});
+  const CardSet cards = open_cards({"timed:ecpix5-85f-hs"}, 1, {});
   const double modelled =
       search_jobs_a_second(cards, [&] { return cards.modelled().value().time; });
   fmt::print("modelled: {:.0f} search jobs/s\n", modelled);

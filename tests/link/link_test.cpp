@@ -1,9 +1,9 @@
 #include "Vserial.h"
 #include "link/board_models.hpp"
 #include "link/faulty_cable.hpp"
+#include "link/link_transport.hpp"
+#include "protocol/wire_card.hpp"
 #include "quadrille/error.hpp"
-#include "quadrille/link_transport.hpp"
-#include "quadrille/wire_card.hpp"
 #include "support/catch.hpp"
 
 namespace quadrille::testing {

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
-#include "quadrille/byte_stream.hpp"
+#include "link/byte_stream.hpp"
 
 namespace quadrille::testing {
 

@@ -5,7 +5,7 @@
 
 #include "link/mock_device.hpp"
 #include "link/usb_host.hpp"
-#include "quadrille/high_speed.hpp"
+#include "usb/high_speed.hpp"
 
 namespace quadrille::testing {
 namespace {

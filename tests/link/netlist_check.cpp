@@ -1,13 +1,13 @@
 // Runs jobs through the UART pins of a board's synthesised netlist, against the emulator.
 #include <fmt/format.h>
 
-#include "emulator/generator.hpp"
+#include "boards/boards.hpp"
+#include "chess/move_generator.hpp"
 #include "emulator/job_search.hpp"
 #include "link/faulty_cable.hpp"
-#include "quadrille/boards.hpp"
+#include "link/link_transport.hpp"
+#include "protocol/wire_card.hpp"
 #include "quadrille/fen.hpp"
-#include "quadrille/link_transport.hpp"
-#include "quadrille/wire_card.hpp"
 #include "selftest/sampler.hpp"
 #include "support/search_cases.hpp"
 #include NETLIST_HEADER
@@ -50,7 +50,7 @@ int main() try {
   int failed = perft.leaves == known.leaves ? 0 : 1;
   for (const GenerateJob& job : jobs) {
     card.wait(job);
-    failed += emulator::agrees_with(job) ? 0 : 1;
+    failed += agrees_with_software(job) ? 0 : 1;
   }
   for (const SearchJob& job : searches) {
     card.wait(job);

@@ -4,7 +4,7 @@
 #include <deque>
 #include <memory>
 
-#include "quadrille/byte_stream.hpp"
+#include "link/byte_stream.hpp"
 #include "rtl/simulation.hpp"
 
 namespace quadrille::testing {

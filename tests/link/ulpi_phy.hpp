@@ -5,7 +5,7 @@
 #include <optional>
 #include <random>
 
-#include "quadrille/byte_stream.hpp"
+#include "link/byte_stream.hpp"
 #include "support/violation.hpp"
 
 class Vhigh_speed;  // NOLINT(*-identifier-naming)

@@ -8,7 +8,7 @@
 
 #include "link/faulty_cable.hpp"
 #include "link/usb_host.hpp"
-#include "quadrille/high_speed.hpp"
+#include "usb/high_speed.hpp"
 
 namespace quadrille::testing {
 

@@ -2,7 +2,7 @@
 #include <bit>
 
 #include "pcie/root_complex.hpp"
-#include "quadrille/codec.hpp"
+#include "protocol/codec.hpp"
 #include "support/catch.hpp"
 
 namespace quadrille::testing {

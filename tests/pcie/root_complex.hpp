@@ -6,7 +6,7 @@
 #include <span>
 
 #include "pcie/hard_block.hpp"
-#include "quadrille/pcie_transport.hpp"
+#include "pcie/transport.hpp"
 
 namespace quadrille::testing {
 

@@ -1,10 +1,10 @@
 // The driver's transport against the endpoint, when things go wrong.
-#include "cards/batch.hpp"
-#include "emulator/generator.hpp"
+#include "chess/move_generator.hpp"
+#include "jobs/batch.hpp"
 #include "pcie/root_complex.hpp"
+#include "protocol/wire_card.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
-#include "quadrille/wire_card.hpp"
 #include "selftest/sampler.hpp"
 #include "support/catch.hpp"
 
@@ -22,7 +22,7 @@ bool generates_rightly(const CardSet& cards, int count, const Progress& each_pol
   std::ranges::generate(jobs, [&] { return sampler.generate_job(sampler.position()); });
   run_batch(cards, std::span(jobs), each_poll);
   return std::ranges::all_of(jobs,
-                             [](const GenerateJob& job) { return emulator::agrees_with(job); });
+                             [](const GenerateJob& job) { return agrees_with_software(job); });
 }
 
 std::string failure_of(const std::function<void()>& work) {
@@ -134,7 +134,7 @@ TEST_CASE("The counts wrap", "[.long]") {
     job.position = crowded;
   }
   run_batch(cards, std::span(jobs), {});
-  CHECK(std::ranges::all_of(jobs, [](const auto& job) { return emulator::agrees_with(job); }));
+  CHECK(std::ranges::all_of(jobs, [](const auto& job) { return agrees_with_software(job); }));
 }
 
 }  // namespace quadrille::testing

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "quadrille/codec.hpp"
+#include "protocol/codec.hpp"
 
 namespace quadrille::regress {
 

@@ -5,8 +5,8 @@
 #include <random>
 
 #include "Vcore.h"
+#include "common/text.hpp"
 #include "quadrille/error.hpp"
-#include "quadrille/text.hpp"
 #include "regress/report.hpp"
 #include "regress/rounds.hpp"
 #include "regress/shrink.hpp"

@@ -1,9 +1,9 @@
 #include "regress/rounds.hpp"
 
 #include "emulator/job_search.hpp"
+#include "eval/weights_file.hpp"
 #include "quadrille/draws.hpp"
 #include "quadrille/fen.hpp"
-#include "search/weights.hpp"
 #include "selftest/sampler.hpp"
 #include "support/search_cases.hpp"
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "chess/move_generator.hpp"
 #include "emulator/card_codec.hpp"
-#include "emulator/generator.hpp"
 #include "quadrille/error.hpp"
 
 namespace quadrille::regress {
@@ -73,7 +73,7 @@ class Simpler {
       return;
     }
     add(job, [](auto& each) { --each.depth; });
-    for (const FlaggedMove move : emulator::legal_moves(job.position)) {
+    for (const FlaggedMove move : legal_moves(job.position)) {
       add(job, [move](auto& each) {
         --each.depth;
         each.position.play(move.move());

@@ -3,7 +3,7 @@
 #include "Vcore.h"
 #include "Vlean_core.h"
 #include "Vtwo_lanes.h"
-#include "quadrille/wire_card.hpp"
+#include "protocol/wire_card.hpp"
 #include "regress/report.hpp"
 #include "regress/rounds.hpp"
 #include "rtl/core_transport.hpp"

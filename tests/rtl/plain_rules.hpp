@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "quadrille/codec.hpp"
+#include "protocol/codec.hpp"
 
 namespace quadrille::testing {
 

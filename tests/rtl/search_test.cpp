@@ -3,10 +3,10 @@
 
 #include "Vcore.h"
 #include "emulator/job_search.hpp"
+#include "engine/bench_positions.hpp"
+#include "eval/weights_file.hpp"
 #include "quadrille/fen.hpp"
 #include "rtl/core_transport.hpp"
-#include "search/bench_positions.hpp"
-#include "search/weights.hpp"
 #include "selftest/sampler.hpp"
 #include "support/catch.hpp"
 #include "support/core_run.hpp"

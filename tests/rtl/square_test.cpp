@@ -1,5 +1,5 @@
 #include "Vsquare.h"
-#include "quadrille/codec.hpp"
+#include "protocol/codec.hpp"
 #include "rtl/simulation.hpp"
 #include "support/catch.hpp"
 

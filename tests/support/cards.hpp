@@ -6,7 +6,7 @@
 #include "cards/open_card.hpp"
 #ifdef QUADRILLE_HAS_RTL
 #include "pcie/root_complex.hpp"
-#include "quadrille/wire_card.hpp"
+#include "protocol/wire_card.hpp"
 #endif
 
 namespace quadrille::testing {

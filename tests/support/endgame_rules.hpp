@@ -3,7 +3,7 @@
 
 #include <random>
 
-#include "emulator/generator.hpp"
+#include "chess/move_generator.hpp"
 #include "endgame/tables.hpp"
 
 namespace quadrille::testing {
@@ -11,7 +11,7 @@ namespace quadrille::testing {
 /// If this is so of every position, then by induction every distance is right.
 inline bool follows_from_its_moves(const endgame::Tables& tables, const Position& position) {
   using endgame::Goal;
-  const std::vector<FlaggedMove> moves = emulator::legal_moves(position);
+  const std::vector<FlaggedMove> moves = legal_moves(position);
   Score mate = moves.empty() && position.checkers() == 0 ? kDraw : mated_at(0);
   Score zeroing = mate;
   for (const FlaggedMove move : moves) {

@@ -4,8 +4,9 @@
 
 #include <iostream>
 
-#include "cards/batch.hpp"
-#include "notation/uci_move.hpp"
+#include "cards/open_card.hpp"
+#include "formats/uci_move.hpp"
+#include "jobs/batch.hpp"
 #include "quadrille/fen.hpp"
 
 int main(int argc, char** argv) try {
@@ -15,7 +16,7 @@ int main(int argc, char** argv) try {
   for (std::string fen; std::getline(std::cin, fen);) {
     positions.push_back(parse_fen(fen).position);
   }
-  const std::vector<MoveList> lists = list_moves(CardSet(names, 1), positions);
+  const std::vector<MoveList> lists = list_moves(open_cards(names, 1), positions);
   for (std::size_t index = 0; index < lists.size(); ++index) {
     fmt::print("{:d}", lists[index].in_check);
     for (const FlaggedMove move : lists[index].moves) {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "quadrille/codec.hpp"
+#include "protocol/codec.hpp"
 
 namespace quadrille::testing {
 

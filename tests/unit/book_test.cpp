@@ -1,11 +1,11 @@
 #include <map>
 
-#include "book/polyglot.hpp"
-#include "notation/san.hpp"
-#include "notation/uci_move.hpp"
+#include "common/text.hpp"
+#include "formats/polyglot.hpp"
+#include "formats/san.hpp"
+#include "formats/uci_move.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
-#include "quadrille/text.hpp"
 #include "support/catch.hpp"
 #include "support/temporary_file.hpp"
 

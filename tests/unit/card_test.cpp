@@ -2,9 +2,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "cards/batch.hpp"
 #include "emulator/emulator_card.hpp"
-#include "notation/uci_move.hpp"
+#include "formats/uci_move.hpp"
+#include "jobs/batch.hpp"
 #include "perft/breakdown.hpp"
 #include "perft/count.hpp"
 #include "quadrille/fen.hpp"

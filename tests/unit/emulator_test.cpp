@@ -1,5 +1,5 @@
-#include "emulator/generator.hpp"
-#include "emulator/perft.hpp"
+#include "chess/move_generator.hpp"
+#include "chess/perft.hpp"
 #include "quadrille/fen.hpp"
 #include "selftest/sampler.hpp"
 #include "support/catch.hpp"
@@ -8,7 +8,7 @@ namespace quadrille {
 namespace {
 
 std::uint64_t perft_by_lists(const Position& position, int depth) {
-  const std::vector<FlaggedMove> moves = emulator::legal_moves(position);
+  const std::vector<FlaggedMove> moves = legal_moves(position);
   if (depth == 1) {
     return moves.size();
   }
@@ -27,20 +27,20 @@ TEST_CASE("Every leaf counter agrees with the move lists") {
     const Position position = sampler.position();
     const int depth = round % 50 == 0 ? 3 : 1 + round % 2;
     const std::uint64_t expected = perft_by_lists(position, depth);
-    for (const emulator::LeafCounter& counter : emulator::leaf_counters()) {
-      if (emulator::perft(position, depth, counter) != expected) {
+    for (const LeafCounter& counter : leaf_counters()) {
+      if (perft(position, depth, counter) != expected) {
         FAIL(std::string(counter.name)
              << " is wrong at depth " << depth << " in " << to_fen(position));
       }
     }
   }
-  CHECK(emulator::leaf_counters().back().name == std::string("portable"));
+  CHECK(leaf_counters().back().name == std::string("portable"));
 }
 
 TEST_CASE("Every leaf counter gives the published counts") {
-  for (const emulator::LeafCounter& counter : emulator::leaf_counters()) {
+  for (const LeafCounter& counter : leaf_counters()) {
     for (const KnownCount& known : kKnownCounts) {
-      CHECK(emulator::perft(parse_fen(known.fen).position, known.depth, counter) == known.leaves);
+      CHECK(perft(parse_fen(known.fen).position, known.depth, counter) == known.leaves);
     }
   }
 }

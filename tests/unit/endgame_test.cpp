@@ -1,9 +1,10 @@
 #include <zlib.h>
 
+#include "cards/open_card.hpp"
 #include "emulator/emulator_card.hpp"
 #include "endgame/builder.hpp"
-#include "endgame/census.hpp"
 #include "endgame/folder.hpp"
+#include "endgame/statistics.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
 #include "support/catch.hpp"
@@ -19,7 +20,7 @@ using endgame::Table;
 using endgame::Tables;
 
 const Table& add_ending(Tables& tables, std::string_view name) {
-  return tables.add(endgame::build(Material::parse(name), tables, CardSet({"emulator"}, 1)));
+  return tables.add(endgame::build(Material::parse(name), tables, open_cards({"emulator"}, 1)));
 }
 
 Tables three_men() {
@@ -30,10 +31,10 @@ Tables three_men() {
   return tables;
 }
 
-std::string sequel_names(std::string_view name) {
+std::string subending_names(std::string_view name) {
   std::string names;
-  for (const Material& sequel : Material::parse(name).sequels()) {
-    names += sequel.name() + ' ';
+  for (const Material& subending : Material::parse(name).subendings()) {
+    names += subending.name() + ' ';
   }
   return names;
 }
@@ -65,9 +66,9 @@ std::string with_checksum(std::string bytes) {
 TEST_CASE("An ending has one name, and knows those that it leads to") {
   CHECK(Material::parse("krvkq").name() == "KQKR");
   CHECK(Material::parse("KKNB").name() == "KBNK");
-  CHECK(sequel_names("KPK") == "KQK KRK ");
-  CHECK(sequel_names("KBNK").empty());
-  CHECK(sequel_names("KRKP") == "KPK KQKR KRKR KRKB KRKN KRK ");
+  CHECK(subending_names("KPK") == "KQK KRK ");
+  CHECK(subending_names("KBNK").empty());
+  CHECK(subending_names("KRKP") == "KPK KQKR KRKR KRKB KRKN KRK ");
   for (const std::string_view name : {"", "KR", "RKK", "KRKK", "KXK", "K K", "KRRKR", "vKK"}) {
     CHECK_THROWS_AS(Material::parse(name), InputError);
   }
@@ -106,7 +107,7 @@ TEST_CASE("Every three-man distance follows from the position's moves") {
 TEST_CASE("Two bishops mate in 19 moves at most") {
   Tables tables;
   const Table& table = add_ending(tables, "KBBK");
-  CHECK(take_census(table, White).mates[White].rbegin()->first == 19);
+  CHECK(count_results(table, White).mates[White].rbegin()->first == 19);
   std::mt19937 random(2);
   for (int sample = 0; sample < 20'000; ++sample) {
     REQUIRE(follows_from_its_moves(tables, any_position(table.layout(), random)));
@@ -114,7 +115,7 @@ TEST_CASE("Two bishops mate in 19 moves at most") {
 }
 
 TEST_CASE("A table allows for en passant") {
-  // To save building the twelve four-man sequels, they count as draws here.
+  // To save building the twelve four-man subendings, they count as draws here.
   Tables tables = three_men();
   const Table& table = add_ending(tables, "KPKP");
   std::mt19937 random(3);
@@ -122,7 +123,7 @@ TEST_CASE("A table allows for en passant") {
   for (int sample = 0; sample < 200'000; ++sample) {
     const Position position = any_position(table.layout(), random);
     REQUIRE(follows_from_its_moves(tables, position));
-    for (const FlaggedMove move : emulator::legal_moves(position)) {
+    for (const FlaggedMove move : legal_moves(position)) {
       if (const Position next = position.after(move.move()); next.en_passant() != kNoSquare) {
         REQUIRE(follows_from_its_moves(tables, next));
         decided_by_it += static_cast<int>(tables.distance(next, Goal::Mate) !=

@@ -1,12 +1,12 @@
 // What a search job means, on every card.
 #include "emulator/job_search.hpp"
 
-#include "cards/batch.hpp"
-#include "emulator/generator.hpp"
-#include "notation/uci_move.hpp"
+#include "chess/move_generator.hpp"
+#include "eval/weights_file.hpp"
+#include "formats/uci_move.hpp"
+#include "jobs/batch.hpp"
 #include "quadrille/draws.hpp"
 #include "quadrille/fen.hpp"
-#include "search/weights.hpp"
 #include "selftest/sampler.hpp"
 #include "support/cards.hpp"
 #include "support/catch.hpp"
@@ -15,7 +15,7 @@
 namespace quadrille::testing {
 namespace {
 
-/// Tries every line, with no window, no running sums, and the host's own keys.
+/// Tries every line, with no window, no running accumulator, and the host's own keys.
 class Minimax {
  public:
   explicit Minimax(const SearchJob& job) : job_(job) {}
@@ -33,10 +33,10 @@ class Minimax {
   static constexpr int kMostNodes = 6000;
 
   Score score_of(const Position& position, int ply) {
-    const std::vector<FlaggedMove> moves = emulator::legal_moves(position);
+    const std::vector<FlaggedMove> moves = legal_moves(position);
     const bool in_check = position.checkers() != 0;
-    const Evaluator::Accumulator sums = evaluator_.accumulate(position);
-    const Score draw = job_.grade_draws ? Evaluator::draw_score(sums) : kDraw;
+    const Evaluator::Accumulator accumulator = evaluator_.accumulate(position);
+    const Score draw = job_.grade_draws ? Evaluator::draw_score(accumulator) : kDraw;
     if (moves.empty()) {
       return in_check ? mated_at(ply) : draw;
     }
@@ -44,10 +44,10 @@ class Minimax {
         std::ranges::count(keys_, position.key()) != 0 || ++nodes_ > kMostNodes) {
       return draw;
     }
-    const Score evaluation = evaluator_.score(sums, ply % 2 == 0 ? job_.bias : -job_.bias);
-    const Score standing = job_.grade_draws ? beyond_draws(evaluation) : evaluation;
+    const Score evaluation = evaluator_.score(accumulator, ply % 2 == 0 ? job_.bias : -job_.bias);
+    const Score static_eval = job_.grade_draws ? beyond_draws(evaluation) : evaluation;
     const bool may_stand = ply >= job_.depth && !in_check;
-    Score best = may_stand ? standing : -kInfinity;
+    Score best = may_stand ? static_eval : -kInfinity;
     keys_.push_back(position.key());
     for (const FlaggedMove move : moves) {
       const Kind promotion = move.move().promotion();

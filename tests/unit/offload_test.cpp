@@ -1,15 +1,16 @@
 // The engine with subtrees on the card.
-#include "cards/card_pool.hpp"
 #include "cards/timed_cards.hpp"
+#include "chess/move_generator.hpp"
 #include "emulator/emulator_card.hpp"
-#include "emulator/generator.hpp"
+#include "engine/bench_positions.hpp"
+#include "engine/engine.hpp"
+#include "jobs/card_pool.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
-#include "search/bench_positions.hpp"
-#include "search/engine.hpp"
 #include "support/cards.hpp"
 #include "support/catch.hpp"
 #include "timed/host_generator.hpp"
+#include "timed/platform.hpp"
 
 namespace quadrille::testing {
 namespace {
@@ -33,7 +34,7 @@ bool same_search(const SearchResult& one, const SearchResult& other) {
 Position end_of(std::string_view fen, const Variation& variation) {
   Position position = parse_fen(fen).position;
   for (const Move move : variation.line) {
-    REQUIRE(std::ranges::count(emulator::legal_moves(position), move, &FlaggedMove::move) == 1);
+    REQUIRE(std::ranges::count(legal_moves(position), move, &FlaggedMove::move) == 1);
     position.play(move);
   }
   return position;
@@ -87,11 +88,12 @@ void forget_weights(EmulatorCard& card) {
 
 TEST_CASE("With one job in flight, every card gives the same search") {
   const std::string_view fen = kBenchPositions[GENERATE(0, 6, 8, 10)];
-  const SearchResult expected = offloaded(CardSet({"emulator"}, 1), fen, {.depth = 6}, kOneAtATime);
+  const SearchResult expected =
+      offloaded(open_cards({"emulator"}, 1), fen, {.depth = 6}, kOneAtATime);
   CHECK(expected.card_nodes > expected.nodes / 4);
   for (const std::string& name : card_names()) {
     CAPTURE(name);
-    CHECK(same_search(offloaded(CardSet({name}, 1), fen, {.depth = 6}, kOneAtATime), expected));
+    CHECK(same_search(offloaded(open_cards({name}, 1), fen, {.depth = 6}, kOneAtATime), expected));
   }
 }
 
@@ -99,16 +101,16 @@ TEST_CASE("With many in flight, a mate still comes with its distance and its who
   const int in_flight = GENERATE(2, 16, 64);
   const int job_depth = GENERATE(1, 4, 8);
   const std::string_view fen = "r1b1kb1r/pppp1ppp/5q2/4n3/3KP3/2N3PN/PPP4P/R1BQ1B1R b kq - 0 1";
-  const SearchResult result = offloaded(CardSet({"emulator"}, 1), fen, {.depth = 13},
+  const SearchResult result = offloaded(open_cards({"emulator"}, 1), fen, {.depth = 13},
                                         {Offload::Mode::On, in_flight, job_depth});
   CHECK(mate_in_moves(result.score) == 3);
   CHECK(result.line.size() == 5);
   const Position end = end_of(fen, result);
-  CHECK((end.checkers() != 0 && emulator::legal_moves(end).empty()));
+  CHECK((end.checkers() != 0 && legal_moves(end).empty()));
 }
 
 TEST_CASE("However it is stopped, a search in many strands gives legal lines, best first") {
-  const CardSet cards({"emulator"}, 1);
+  const CardSet cards = open_cards({"emulator"}, 1);
   for (int round = 0; round < 120; ++round) {
     const std::string_view fen = kBenchPositions[round % kBenchPositions.size()];
     const std::uint64_t limit = 300 + 257 * round;
@@ -137,7 +139,7 @@ TEST_CASE("A card that loses its weights gets them again, and the search is the 
     card.submit(job);
   });
   CHECK(same_search(offloaded(forgetful, kStartFen, {.depth = 7}, kOneAtATime),
-                    offloaded(CardSet({"emulator"}, 1), kStartFen, {.depth = 7}, kOneAtATime)));
+                    offloaded(open_cards({"emulator"}, 1), kStartFen, {.depth = 7}, kOneAtATime)));
   CHECK(jobs > 70);
 }
 
@@ -186,7 +188,7 @@ TEST_CASE("Behind a link, a close call counts for no more than a job that gave u
       job.bound = lead ? bound : Bound::None;
     });
     Engine engine{Weights()};
-    engine.set_features({Feature::NullWindows});
+    engine.set_features({Feature::Pvs});
     const SearchResult result = engine.search(card, Game(Position()), {.depth = 8});
     REQUIRE(result.jobs > 20);
     return result.nodes;
@@ -201,7 +203,7 @@ TEST_CASE("Auto offloads to a card that can search, and to no other") {
   const CardSet lean = meddled(pass_on, static_cast<unsigned>(Capability::Search));
   CHECK(offloaded(meddled(pass_on), kStartFen, {.depth = 6}).card_nodes > 0);
   CHECK(offloaded(lean, kStartFen, {.depth = 6}).card_nodes == 0);
-  CHECK(offloaded(CardSet({"emulator"}, 1), kStartFen, {.depth = 6}).card_nodes == 0);
+  CHECK(offloaded(open_cards({"emulator"}, 1), kStartFen, {.depth = 6}).card_nodes == 0);
   CHECK(mentions(message_of<CardError>([&] { offloaded(lean, kStartFen, {}, kOneAtATime); }),
                  "runs no search jobs"));
 }
@@ -209,7 +211,7 @@ TEST_CASE("Auto offloads to a card that can search, and to no other") {
 #ifdef QUADRILLE_HAS_SYSTEMC
 TEST_CASE("On every link, a search keeps to its modelled time and leaves the card idle") {
   const timed::Link link = GENERATE(from_range(timed::kLinks));
-  const CardSet cards({"timed:ulx3s-85f"}, 1, {.link = std::string(link.name)});
+  const CardSet cards = open_cards({"timed:ulx3s-85f"}, 1, {.link = std::string(link.name)});
   const SearchResult result = offloaded(cards, kBenchPositions[2], {.movetime = Milliseconds(150)});
   CHECK(result.card_nodes > 0);
   // However fast the link, small subtrees stay with the host, which judges them better.
@@ -229,14 +231,14 @@ TEST_CASE("On every link, a search keeps to its modelled time and leaves the car
 
 TEST_CASE("A cutoff far above a strand leaves no node half searched") {
   // The crew throws if one is. Many shallow jobs make for long chains of helpers.
-  const CardSet cards({"timed:ecpix5-85f"}, 1, {.link = "usb-hs"});
+  const CardSet cards = open_cards({"timed:ecpix5-85f"}, 1, {.link = "usb-hs"});
   for (const std::string_view fen : kBenchPositions) {
     CHECK_NOTHROW(offloaded(cards, fen, {.depth = 12}, {Offload::Mode::On, 64, 4}));
   }
 }
 
 TEST_CASE("Several cards share one queue") {
-  const timed::Slot slot = {board_revisions().front(), link_named("pcie")};
+  const timed::Slot slot = {board_revisions().front(), timed::kLinks.back()};
   std::vector<std::shared_ptr<Card>> cards;
   std::ranges::move(timed::open_cards(std::array{slot, slot, slot}), std::back_inserter(cards));
   const SearchResult result =

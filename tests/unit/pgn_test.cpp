@@ -1,8 +1,8 @@
-#include "notation/pgn.hpp"
+#include "formats/pgn.hpp"
 
 #include <algorithm>
 
-#include "notation/san.hpp"
+#include "formats/san.hpp"
 #include "quadrille/error.hpp"
 #include "support/catch.hpp"
 #include "support/temporary_file.hpp"

@@ -1,7 +1,7 @@
-#include "notation/uci_move.hpp"
+#include "chess/game.hpp"
+#include "formats/uci_move.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
-#include "search/game.hpp"
 #include "selftest/sampler.hpp"
 #include "support/catch.hpp"
 

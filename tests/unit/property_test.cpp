@@ -1,6 +1,6 @@
-#include "emulator/evaluation.hpp"
-#include "emulator/generator.hpp"
-#include "emulator/perft.hpp"
+#include "chess/move_generator.hpp"
+#include "chess/perft.hpp"
+#include "eval/evaluator.hpp"
 #include "fuzz/parsers.hpp"
 #include "selftest/sampler.hpp"
 #include "support/catch.hpp"
@@ -66,15 +66,14 @@ TEST_CASE("Exchanging the colours changes no count, no order of moves and no eva
   for (int trial = 0; trial < 3000; ++trial) {
     const Position position = sampler.position();
     const Position twin = mirrored(position);
-    REQUIRE(emulator::perft(position, 2) == emulator::perft(twin, 2));
+    REQUIRE(perft(position, 2) == perft(twin, 2));
     REQUIRE(evaluator.score(evaluator.accumulate(position), 0) ==
             evaluator.score(evaluator.accumulate(twin), 0));
-    REQUIRE(std::ranges::equal(emulator::legal_moves(position), emulator::legal_moves(twin),
-                               [](FlaggedMove a, FlaggedMove b) {
-                                 return a.move().from() == relative(Black, b.move().from()) &&
-                                        a.move().to() == relative(Black, b.move().to()) &&
-                                        a.check() == b.check();
-                               }));
+    REQUIRE(std::ranges::equal(
+        legal_moves(position), legal_moves(twin), [](FlaggedMove a, FlaggedMove b) {
+          return a.move().from() == relative(Black, b.move().from()) &&
+                 a.move().to() == relative(Black, b.move().to()) && a.check() == b.check();
+        }));
   }
 }
 
@@ -83,9 +82,9 @@ TEST_CASE("An evaluation kept move by move equals one made afresh") {
   const Evaluator evaluator(sampler.weights(Weight::kLimit));
   for (int trial = 0; trial < 3000; ++trial) {
     const Position position = sampler.position();
-    const auto sums = evaluator.accumulate(position);
-    for (const FlaggedMove move : emulator::legal_moves(position)) {
-      if (evaluator.score(evaluator.after(sums, position, move), 0) !=
+    const auto accumulator = evaluator.accumulate(position);
+    for (const FlaggedMove move : legal_moves(position)) {
+      if (evaluator.score(evaluator.after(accumulator, position, move), 0) !=
           evaluator.score(evaluator.accumulate(position.after(move.move())), 0)) {
         FAIL("trial " << trial);
       }

@@ -2,13 +2,14 @@
 #include <algorithm>
 
 #include "emulator/emulator_card.hpp"
+#include "engine/engine.hpp"
+#include "match/random.hpp"
+#include "offload/strand.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
-#include "search/correction.hpp"
-#include "search/engine.hpp"
+#include "search/correction_history.hpp"
 #include "search/move_picker.hpp"
-#include "search/path.hpp"
-#include "search/random.hpp"
+#include "search/stack.hpp"
 #include "selftest/sampler.hpp"
 #include "support/catch.hpp"
 
@@ -23,7 +24,7 @@ int best_recapture(const Position& position, Color side, Square to, Kind exposed
     if (const Bitboard cheapest = takers & position.pieces(kind); cheapest != 0) {
       constexpr int kKingValue = 10'000;
       return exposed == King ? kKingValue
-                             : std::max(0, kExchangeValue[exposed] -
+                             : std::max(0, kSeeValue[exposed] -
                                                best_recapture(position, !side, to, kind,
                                                               occupied ^ bit(lowest(cheapest))));
     }
@@ -33,12 +34,12 @@ int best_recapture(const Position& position, Color side, Square to, Kind exposed
 
 /// By trying every move.
 bool mates_within(const Position& position, int moves) {
-  return std::ranges::any_of(emulator::legal_moves(position), [&](FlaggedMove move) {
+  return std::ranges::any_of(legal_moves(position), [&](FlaggedMove move) {
     if (moves == 1 && !move.check()) {
       return false;
     }
     const Position next = position.after(move.move());
-    const std::vector<FlaggedMove> replies = emulator::legal_moves(next);
+    const std::vector<FlaggedMove> replies = legal_moves(next);
     return replies.empty() ? move.check()
                            : moves > 1 && std::ranges::all_of(replies, [&](FlaggedMove reply) {
                                return mates_within(next.after(reply.move()), moves - 1);
@@ -58,7 +59,7 @@ TEST_CASE("An exchange is worth what playing it out gives") {
   int losing = 0;
   for (int round = 0; round < 1000; ++round) {
     const Position position = sampler.position();
-    for (const FlaggedMove move : emulator::legal_moves(position)) {
+    for (const FlaggedMove move : legal_moves(position)) {
       if (move.castle() || move.move().promotion() != NoKind) {
         continue;
       }
@@ -66,24 +67,25 @@ TEST_CASE("An exchange is worth what playing it out gives") {
       const Square to = move.move().to();
       const Bitboard gone =
           bit(from) | (move.en_passant() ? bit(to - forward(position.mover())) : 0);
-      const int value = kExchangeValue[victim_of(position, move)] -
+      const int value = kSeeValue[victim_of(position, move)] -
                         best_recapture(position, !position.mover(), to, position.kind_at(from),
                                        position.occupied() ^ gone);
       INFO(to_fen(position) << ' ' << square_name(from) << square_name(to));
-      REQUIRE(
-          (exchange_gains(position, move, value) && !exchange_gains(position, move, value + 1)));
+      REQUIRE((see_ge(position, move, value) && !see_ge(position, move, value + 1)));
       losing += value < 0 ? 1 : 0;
     }
   }
   CHECK(losing > 1000);
 }
 
-TEST_CASE("The picker gives each move once, whatever the hints, and drops only idle ones") {
+TEST_CASE(
+    "The picker gives each move once, whatever the hints, and drops only quiet ones that give no "
+    "check") {
   Sampler sampler(3);
   Random random = random_stream(3, 0);
   EmulatorCard card;
   SearchControl control({});
-  const auto history = std::make_unique<History>();
+  const auto history = std::make_unique<QuietHistory>();
   std::vector<Position> positions = {
       parse_fen("R6R/3Q4/1Q4Q1/4Q3/2Q4Q/Q4Q2/pp1Q4/kBNN1KB1 w - - 0 1").position};
   std::generate_n(std::back_inserter(positions), 2000, [&] { return sampler.position(); });
@@ -93,20 +95,20 @@ TEST_CASE("The picker gives each move once, whatever the hints, and drops only i
       GenerateJob job = sampler.generate_job(position);
       const MovePicker::Hints hints = {job.hash_move, job.killers, {}, true};
       std::uint64_t jobs = 0;
-      MovePicker picker({strand, job, jobs}, position, *history, hints);
+      MovePicker picker({strand, position, job, jobs}, position, *history, hints);
       const std::size_t drop_after = &position == positions.data() ? 999 : random() % 40;
       std::vector<Move> given;
       std::vector<Move> expected;
       for (const FlaggedMove* move = nullptr; (move = picker.next()) != nullptr;) {
-        history->reward(position, {}, Move(move->move().from(), move->move().to()),
+        history->update(position, {}, Move(move->move().from(), move->move().to()),
                         static_cast<int>(random() % 4001) - 2000);
         given.push_back(move->move());
         if (given.size() > drop_after) {
-          picker.drop_idle_moves();
+          picker.skip_quiets_but_checks();
         }
       }
       const auto early = std::span(given).first(std::min(given.size(), drop_after + 1));
-      for (const FlaggedMove move : emulator::legal_moves(position)) {
+      for (const FlaggedMove move : legal_moves(position)) {
         if (move.noisy() || move.check() || given.size() <= drop_after ||
             std::ranges::count(early, move.move()) != 0) {
           expected.push_back(move.move());
@@ -134,7 +136,7 @@ TEST_CASE("A mate that the search claims is real, and a mate search misses none"
     if (const auto moves = mate_in_moves(result.score)) {
       Position end = position;
       std::ranges::for_each(result.line, [&](Move move) { end.play(move); });
-      REQUIRE((emulator::legal_moves(end).empty() && end.checkers() != 0));
+      REQUIRE((legal_moves(end).empty() && end.checkers() != 0));
       REQUIRE(std::ssize(result.line) == kMate - std::abs(result.score));
       REQUIRE((*moves < 1 || *moves > 3 || mates_within(position, *moves)));
       claimed += *moves == 2 || *moves == 3 ? 1 : 0;
@@ -154,20 +156,22 @@ TEST_CASE("A mate search finds a quiet mate at its last depth") {
 
 TEST_CASE("No repetition reaches across a null move") {
   const Evaluator evaluator(shipped_weights());
-  Path path(Game(), evaluator);
-  const auto play = [&](int ply, Square from, Square to) { path.play(ply, {Move(from, to), 0}); };
+  SearchStack stack(Game(), evaluator);
+  const auto play = [&](int ply, Square from, Square to) {
+    stack.make_move(ply, {Move(from, to), 0});
+  };
   play(0, 6, 21);
   play(1, 62, 45);
   play(2, 21, 6);
   play(3, 45, 62);
   play(4, 6, 21);
-  CHECK(path.repeats(5));
-  path.pass(1);
+  CHECK(stack.is_repetition(5));
+  stack.make_null_move(1);
   play(2, 21, 6);
-  path.pass(3);
+  stack.make_null_move(3);
   play(4, 6, 21);
-  CHECK(path[5].position().key() == path[1].position().key());
-  CHECK_FALSE(path.repeats(5));
+  CHECK(stack[5].board.key() == stack[1].board.key());
+  CHECK_FALSE(stack.is_repetition(5));
 }
 
 TEST_CASE("Each of several variations has the score of its move alone") {
@@ -175,7 +179,7 @@ TEST_CASE("Each of several variations has the score of its move alone") {
       parse_fen("r1bqkbnr/pppp1ppp/2n5/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq -").position);
   EmulatorCard card;
   Engine engine;
-  engine.set_features({Feature::NullWindows, Feature::History});
+  engine.set_features({Feature::Pvs, Feature::History});
   const SearchResult all = engine.search(card, game, {.depth = 3, .variations = 200});
   REQUIRE(all.runners_up.size() == 26);
   Score previous = all.score;
@@ -205,10 +209,10 @@ TEST_CASE("Every feature changes the search") {
   CHECK_THROWS_AS(Features::parse("history, magic"), InputError);
 }
 
-TEST_CASE("A rank list gives the best first, and ties in their order") {
-  RankList list;
-  for (const int rank : {-5, 7, 0, 7, -40'000, 0, 1, 2, 3, 140'000}) {
-    list.add(rank);
+TEST_CASE("Move scores give the best first, and ties in their order") {
+  MoveScores list;
+  for (const int score : {-5, 7, 0, 7, -40'000, 0, 1, 2, 3, 140'000}) {
+    list.add(score);
   }
   list.close();
   std::vector<int> order = {list.take_best()};
@@ -220,10 +224,10 @@ TEST_CASE("A rank list gives the best first, and ties in their order") {
 }
 
 TEST_CASE("A correction learns a steady error, for that mover alone") {
-  const auto correction = std::make_unique<Correction>();
+  const auto correction = std::make_unique<CorrectionHistory>();
   Position position;
   for (int lesson = 0; lesson < 200; ++lesson) {
-    correction->learn(position, {}, 4, 50 - correction->of(position, {}));
+    correction->update(position, {}, 4, 50 - correction->of(position, {}));
   }
   CHECK(correction->of(position, {}) == 50);
   position.pass();
@@ -231,19 +235,19 @@ TEST_CASE("A correction learns a steady error, for that mover alone") {
 }
 
 TEST_CASE("What lasts of a correction owes most to the pawns, and nothing to the last moves") {
-  const auto correction = std::make_unique<Correction>();
+  const auto correction = std::make_unique<CorrectionHistory>();
   const Position position;
-  const Approach approach = {100, 200};
+  const Continuation continuation = {100, 200};
   for (int lesson = 0; lesson < 200; ++lesson) {
-    correction->learn(position, approach, 4, 75 - correction->of(position, approach));
+    correction->update(position, continuation, 4, 75 - correction->of(position, continuation));
   }
-  // Each of the five traits now holds 15.
+  // Each of the five tables now holds 15.
   CHECK(correction->lasting(position) == 25);
   CHECK(correction->lasting(parse_fen("4k3/pppppppp/8/8/8/8/PPPPPPPP/4K3 w - - 0 1").position) ==
         10);
 }
 
-TEST_CASE("A pass changes the mover, forgets en passant and counts towards fifty moves") {
+TEST_CASE("A null move changes the mover, forgets en passant and counts towards fifty moves") {
   Position position = parse_fen("4k3/8/8/4Pp2/8/8/8/4K3 w - f6 0 9").position;
   position.pass();
   CHECK(position == parse_fen("4k3/8/8/4Pp2/8/8/8/4K3 b - - 1 9").position);

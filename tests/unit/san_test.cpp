@@ -1,10 +1,10 @@
-#include "notation/san.hpp"
+#include "formats/san.hpp"
 
 #include <array>
 #include <random>
 
-#include "emulator/generator.hpp"
-#include "notation/uci_move.hpp"
+#include "chess/move_generator.hpp"
+#include "formats/uci_move.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
 #include "support/catch.hpp"
@@ -105,7 +105,7 @@ TEST_CASE("Every move of a random game survives being written and read") {
                                   kChess960, "R6R/3Q4/1Q4Q1/4Q3/2Q4Q/Q4Q2/pp1Q4/kBNN1KB1 w - -"));
   std::mt19937 random(1);
   for (int ply = 0; ply < 100; ++ply) {
-    const auto moves = emulator::legal_moves(position);
+    const auto moves = legal_moves(position);
     if (moves.empty()) {
       break;
     }

@@ -1,11 +1,13 @@
+#include "chess/move_generator.hpp"
+#include "common/text.hpp"
 #include "emulator/emulator_card.hpp"
-#include "emulator/generator.hpp"
-#include "notation/uci_move.hpp"
+#include "engine/bench_positions.hpp"
+#include "engine/engine.hpp"
+#include "formats/uci_move.hpp"
+#include "offload/strand.hpp"
 #include "quadrille/fen.hpp"
-#include "quadrille/text.hpp"
-#include "search/bench_positions.hpp"
-#include "search/engine.hpp"
 #include "search/searcher.hpp"
+#include "search/time_manager.hpp"
 #include "selftest/sampler.hpp"
 #include "support/cards.hpp"
 #include "support/catch.hpp"
@@ -25,7 +27,7 @@ SearchResult search(const Game& game, const Limits& limits, const std::string& c
   Engine engine;
   engine.set_offload({.mode = Offload::Mode::Off});
   SearchControl control(limits);
-  return engine.search(CardSet({card}, 1), game, control);
+  return engine.search(open_cards({card}, 1), game, control);
 }
 
 std::vector<std::string> line_of(const Game& game, const SearchResult& result) {
@@ -39,9 +41,9 @@ TEST_CASE("The running evaluation equals a fresh one") {
   Sampler sampler(1);
   for (int round = 0; round < 3000; ++round) {
     const Position position = sampler.position();
-    const auto sums = evaluator.accumulate(position);
-    for (const FlaggedMove move : emulator::legal_moves(position)) {
-      REQUIRE(evaluator.after(sums, position, move) ==
+    const auto accumulator = evaluator.accumulate(position);
+    for (const FlaggedMove move : legal_moves(position)) {
+      REQUIRE(evaluator.after(accumulator, position, move) ==
               evaluator.accumulate(position.after(move.move())));
     }
   }
@@ -80,7 +82,7 @@ TEST_CASE("Sudden death lasts a long game, when every move pays the overhead") {
   Seconds left(seconds);
   for (int move = 0; move < 100; ++move) {
     const ChessClock clock = {.left = std::chrono::duration_cast<Milliseconds>(left)};
-    left -= plan_move_time(clock, Milliseconds(overhead)).usual + Milliseconds(overhead);
+    left -= plan_move_time(clock, Milliseconds(overhead)).soft_limit + Milliseconds(overhead);
   }
   CHECK(left > Seconds(0));
 }
@@ -185,17 +187,16 @@ TEST_CASE("Searches that share a card take turns, and each gets its own answer")
   const Evaluator evaluator(shipped_weights());
   const Game game;
   SearchControl control({});
-  const std::vector<FlaggedMove> moves = emulator::legal_moves(game.position());
+  const std::vector<FlaggedMove> moves = legal_moves(game.position());
   std::vector<Score> scores(moves.size());
   std::vector<Strand::Body> bodies;
   bodies.reserve(moves.size());
   for (std::size_t index = 0; index < moves.size(); ++index) {
     bodies.emplace_back([&, index](Strand& strand) {
       TranspositionTable table(1);
-      const auto experience = std::make_unique<Experience>();
-      Visit root = {
-          .ply = 0, .depth = 3, .window = {-kInfinity, kInfinity}, .role = Role::Principal};
-      scores[index] = Searcher({game, evaluator, table, control}, strand, *experience)
+      const auto histories = std::make_unique<Histories>();
+      Node root = {.ply = 0, .depth = 3, .window = {-kInfinity, kInfinity}, .type = NodeType::Pv};
+      scores[index] = Searcher({game, evaluator, table, control}, strand, *histories)
                           .search_root_move(root, moves[index]);
     });
   }

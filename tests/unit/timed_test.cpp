@@ -1,8 +1,8 @@
 // The platform's times, against what the parts of each link allow.
 #ifdef QUADRILLE_HAS_SYSTEMC
-#include "cards/batch.hpp"
+#include "jobs/batch.hpp"
 #include "perft/count.hpp"
-#include "quadrille/codec.hpp"
+#include "protocol/codec.hpp"
 #include "support/catch.hpp"
 
 namespace quadrille::testing {

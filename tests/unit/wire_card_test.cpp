@@ -1,4 +1,4 @@
-#include "quadrille/wire_card.hpp"
+#include "protocol/wire_card.hpp"
 
 #include <functional>
 #include <utility>

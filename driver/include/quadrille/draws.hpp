@@ -44,7 +44,7 @@ inline std::uint32_t repetition_key(const Position& root, const Position& earlie
   return key;
 }
 
-/// With pawns alone, passing is too often better than any move.
+/// Whether the mover has more than king and pawns, without which zugzwang spoils null move pruning.
 inline bool has_pieces(const Position& position) {
   return several(position.pieces(position.mover()) & ~position.pieces(Pawn));
 }

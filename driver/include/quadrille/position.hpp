@@ -85,7 +85,7 @@ class Position {
 
   /// `move` must be legal.
   void play(Move move);
-  /// Gives the move to the other side. The mover must not be in check.
+  /// Makes a null move. The mover must not be in check.
   void pass();
   void set_halfmove_clock(int plies) { halfmove_clock_ = plies; }
   [[nodiscard]] Position after(Move move) const {

@@ -1,0 +1,212 @@
+#include "protocol/codec.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "quadrille/error.hpp"
+
+namespace quadrille::wire {
+namespace {
+
+Packet new_request(Opcode opcode, int tag, int words) {
+  Packet packet(1 + words);
+  packet[0] = RequestHeader{.tag = static_cast<Word>(tag),
+                            .opcode = static_cast<Word>(opcode),
+                            .length = static_cast<Word>(words)}
+                  .pack();
+  return packet;
+}
+
+Word file_field(Bitboard squares) {
+  return squares == 0 ? 0 : kPresentFile + file_of(lowest(squares));
+}
+
+void write_position(const Position& position, std::span<Word> payload) {
+  static_assert(PerftRequest::kState == GenerateRequest::kState &&
+                PerftRequest::kRanks == GenerateRequest::kRanks &&
+                SearchRequest::kState == GenerateRequest::kState &&
+                SearchRequest::kRanks == GenerateRequest::kRanks);
+  const Color us = position.mover();
+  const auto rook = [&](Color color, bool h_side) {
+    const Bitboard a_side = bit(position.king(color)) - 1;
+    return file_field(position.castling_rooks() & position.pieces(color) &
+                      (h_side ? ~a_side : a_side));
+  };
+  const Square en_passant = position.en_passant();
+  payload[GenerateRequest::kState] =
+      StateWord{.own_short = rook(us, true),
+                .own_long = rook(us, false),
+                .enemy_short = rook(!us, true),
+                .enemy_long = rook(!us, false),
+                .en_passant = file_field(en_passant == kNoSquare ? 0 : bit(en_passant)),
+                .own_king = static_cast<Word>(relative(us, position.king(us))),
+                .enemy_king = static_cast<Word>(relative(us, position.king(!us)))}
+          .pack();
+  for (const Square square : Squares(position.occupied())) {
+    const Word code =
+        position.kind_at(square) + (contains(position.pieces(us), square) ? kOwnPiece : 0);
+    payload[GenerateRequest::kRanks + rank_of(relative(us, square))] |= code
+                                                                        << (4 * file_of(square));
+  }
+}
+
+Word hint(const Position& position, Move move) { return move.relative_to(position.mover()).bits(); }
+
+Word killer_word(const Position& position, std::array<Move, 2> killers) {
+  return KillerWord{hint(position, killers[0]), hint(position, killers[1])}.pack();
+}
+
+/// Checks the header against the request, and returns the payload.
+PacketView open_reply(PacketView reply, Opcode opcode, int fewest, int most, Job& job) {
+  if (reply.empty()) {
+    throw CardError("the card sent an empty reply");
+  }
+  const auto header = ReplyHeader::unpack(reply[0]);
+  const auto words = static_cast<int>(reply.size()) - 1;
+  job.status = static_cast<Status>(header.status);
+  const bool fits = job.status == Status::Ok ? words >= fewest && words <= most : words == 0;
+  if (!fits || header.opcode != static_cast<Word>(opcode) ||
+      static_cast<int>(header.length) != words) {
+    throw CardError(fmt::format(
+        "the card's reply does not fit its request: header {:#010x} with {} words after it",
+        reply[0], words));
+  }
+  job.done = true;
+  return reply.subspan(1);
+}
+
+}  // namespace
+
+Packet encode_request(const GenerateJob& job, int tag) {
+  Packet packet = new_request(Opcode::Generate, tag, GenerateRequest::kWords);
+  const auto payload = std::span(packet).subspan(1);
+  write_position(job.position, payload);
+  payload[GenerateRequest::kRange] = RangeWord{.skip = static_cast<Word>(job.skip),
+                                               .count = static_cast<Word>(job.count),
+                                               .mode = static_cast<Word>(job.mode)}
+                                         .pack();
+  payload[GenerateRequest::kHash] = HashWord{hint(job.position, job.hash_move)}.pack();
+  payload[GenerateRequest::kKillers] = killer_word(job.position, job.killers);
+  return packet;
+}
+
+Packet encode_request(const PerftJob& job, int tag) {
+  Packet packet = new_request(Opcode::Perft, tag, PerftRequest::kWords);
+  const auto payload = std::span(packet).subspan(1);
+  write_position(job.position, payload);
+  payload[PerftRequest::kDepth] = DepthWord{static_cast<Word>(job.depth)}.pack();
+  return packet;
+}
+
+Packet encode_request(const IdentifyJob& /*job*/, int tag) {
+  return new_request(Opcode::Identify, tag, 0);
+}
+
+Packet encode_request(const SearchJob& job, int tag) {
+  Packet packet = new_request(Opcode::Search, tag, SearchRequest::kWords + job.past_plies);
+  const auto payload = std::span(packet).subspan(1);
+  write_position(job.position, payload);
+  payload[SearchRequest::kWindow] =
+      WindowWord{static_cast<Word>(job.alpha), static_cast<Word>(job.beta)}.pack();
+  payload[SearchRequest::kTask] =
+      TaskWord{.move = hint(job.position, job.hash_move),
+               .depth = static_cast<Word>(job.depth),
+               .clock = static_cast<Word>(std::min(job.position.halfmove_clock(), kFiftyMovePlies))}
+          .pack();
+  payload[SearchRequest::kKillers] = killer_word(job.position, job.killers);
+  payload[SearchRequest::kBudget] =
+      BudgetWord{static_cast<Word>(job.node_limit), static_cast<Word>(job.bias)}.pack();
+  payload[SearchRequest::kRules] =
+      RulesWord{job.weights_id, job.pruning, static_cast<Word>(job.grade_draws)}.pack();
+  std::copy_n(job.past_keys.begin(), job.past_plies, payload.begin() + SearchRequest::kWords);
+  return packet;
+}
+
+Packet encode_request(const WeightsJob& job, int tag) {
+  Packet packet = new_request(Opcode::LoadWeights, tag, WeightsRequest::kWords);
+  const auto payload = std::span(packet).subspan(1);
+  payload[WeightsRequest::kPart] = PartWord{job.weights_id, static_cast<Word>(job.part)}.pack();
+  payload[WeightsRequest::kTempo] = TempoWord{static_cast<Word>(job.tempo)}.pack();
+  std::ranges::transform(job.squares, payload.begin() + WeightsRequest::kSquares, [](Weight each) {
+    return WeightWord{static_cast<Word>(each.opening), static_cast<Word>(each.ending)}.pack();
+  });
+  return packet;
+}
+
+Packet encode_abort(int tag) { return new_request(Opcode::Abort, tag, 0); }
+
+void require_version(int version) {
+  if (version != kProtocolVersion) {
+    throw CardError(fmt::format(
+        "the card speaks protocol version {}, and this program version {}: load a matching "
+        "bitstream with 'quadrille flash BOARD'",
+        version, kProtocolVersion));
+  }
+}
+
+void decode_reply(PacketView reply, GenerateJob& job) {
+  const PacketView payload = open_reply(reply, Opcode::Generate, 0, job.count, job);
+  job.in_check = ReplyHeader::unpack(reply[0]).in_check != 0;
+  job.found = 0;
+  for (const Word word : payload) {
+    job.storage[job.found++] = FlaggedMove(Move::from_bits(word).relative_to(job.position.mover()),
+                                           word & ~MoveWord::kMoveMask);
+  }
+}
+
+void decode_reply(PacketView reply, PerftJob& job) {
+  const PacketView payload =
+      open_reply(reply, Opcode::Perft, PerftReply::kWords, PerftReply::kWords, job);
+  job.leaves = payload.empty() ? 0
+                               : payload[PerftReply::kLeaves] |
+                                     std::uint64_t{payload[PerftReply::kLeaves + 1]} << 32U;
+}
+
+void decode_reply(PacketView reply, SearchJob& job) {
+  const PacketView payload =
+      open_reply(reply, Opcode::Search, SearchReply::kWords, SearchReply::kWords, job);
+  const auto verdict = VerdictWord::unpack(payload.empty() ? 0 : payload[SearchReply::kVerdict]);
+  const auto effort = EffortWord::unpack(payload.empty() ? 0 : payload[SearchReply::kEffort]);
+  job.bound = static_cast<Bound>(effort.bound);
+  job.score = signed_field(verdict.score, VerdictWord::kScoreMask);
+  job.best_move = Move::from_bits(verdict.move).relative_to(job.position.mover());
+  job.nodes = static_cast<int>(effort.nodes);
+}
+
+void decode_reply(PacketView reply, WeightsJob& job) {
+  open_reply(reply, Opcode::LoadWeights, 0, 0, job);
+}
+
+void decode_reply(PacketView reply, IdentifyJob& job) {
+  // Every protocol version starts this reply with the magic and the version.
+  const PacketView payload =
+      open_reply(reply, Opcode::Identify, IdentifyReply::kVersion + 1, UINT8_MAX, job);
+  if (job.status != Status::Ok) {
+    return;
+  }
+  if (payload[IdentifyReply::kMagic] != static_cast<Word>(kMagic)) {
+    throw CardError("the device is not a Quadrille card");
+  }
+  const auto version = VersionWord::unpack(payload[IdentifyReply::kVersion]);
+  require_version(static_cast<int>(version.protocol));
+  if (std::ssize(payload) < IdentifyReply::kWords) {
+    throw CardError("the card's identity is cut short");
+  }
+  const auto shape = ShapeWord::unpack(payload[IdentifyReply::kShape]);
+  const auto limits = LimitWord::unpack(payload[IdentifyReply::kLimits]);
+  job.identity = {.protocol_version = kProtocolVersion,
+                  .board = static_cast<int>(version.board),
+                  .build_id = payload[IdentifyReply::kBuild],
+                  .clock_khz = payload[IdentifyReply::kClock],
+                  .lanes = static_cast<int>(shape.lanes),
+                  .contexts = static_cast<int>(shape.contexts),
+                  .capabilities = shape.capabilities,
+                  .max_perft_depth = static_cast<int>(limits.perft_depth),
+                  .max_reply_moves = static_cast<int>(limits.reply_moves),
+                  .queue_words = static_cast<int>(limits.queue_words),
+                  .accepted = payload[IdentifyReply::kAccepted],
+                  .refused = payload[IdentifyReply::kRefused]};
+}
+
+}  // namespace quadrille::wire

@@ -1,0 +1,140 @@
+#include "engine/engine.hpp"
+
+#include <algorithm>
+
+#include "cards/timed_cards.hpp"
+#include "jobs/card_pool.hpp"
+#include "offload/offloader.hpp"
+#include "os/threads.hpp"
+#include "search/iterative_deepening.hpp"
+
+namespace quadrille {
+
+Engine::Engine(const Weights& weights, int table_megabytes, const Offload& offload,
+               std::shared_ptr<const endgame::Tables> endgames)
+    : evaluator_(weights),
+      offload_(offload),
+      endgames_(std::move(endgames)),
+      tt_(table_megabytes),
+      histories_(1) {}
+
+Engine::~Engine() = default;
+
+void Engine::new_game() {
+  tt_.clear();
+  const std::size_t threads = histories_.size();
+  histories_.clear();
+  histories_.resize(threads);
+}
+
+void Engine::set_weights(const Weights& weights) {
+  evaluator_ = Evaluator(weights);
+  new_game();
+}
+
+void Engine::set_features(Features features) {
+  features_ = features;
+  new_game();
+}
+
+void Engine::set_parameters(const Parameters& parameters) {
+  parameters_ = parameters;
+  new_game();
+}
+
+void Engine::set_endgames(std::shared_ptr<const endgame::Tables> endgames) {
+  endgames_ = std::move(endgames);
+  new_game();
+}
+
+void Engine::prepare(int threads) {
+  tt_.start_search();
+  histories_.resize(threads);
+}
+
+/// Lazy SMP: every thread searches the whole tree, and the others help the first only through the
+/// transposition table.
+SearchResult Engine::search_on(Card& card, int thread, const Game& game, SearchControl& control,
+                               const Listener& listener) {
+  const SearchContext context = {
+      game,
+      evaluator_,
+      tt_,
+      control,
+      control.limits().mate ? features_.without(kSelectiveFeatures) : features_,
+      parameters_,
+      endgames_.get()};
+  SearchResult result;
+  const auto deepen = [&](Searcher& searcher) {
+    result = IterativeDeepening(searcher).run(thread == 0, listener);
+    if (thread == 0) {
+      control.stop();
+    }
+  };
+  if (ModelledTime* const time = card.modelled_time()) {
+    control.follow(modelled_host(*time));
+  }
+  if (!offload_.applies_to(card)) {
+    const Strand::Body body = [&](Strand& strand) {
+      Searcher searcher(context, strand, histories_[thread]);
+      deepen(searcher);
+    };
+    Strand::run_all(card, control, {&body, 1});
+    return result;
+  }
+
+  const std::unique_ptr<Card> generator = open_host_generator(card.modelled_time());
+  Crew crew(card, *generator, plan_offload(offload_, card, control.limits()), evaluator_.weights(),
+            control, [&](Strand& strand) {
+              Searcher searcher(context, strand, histories_[thread]);
+              Offloader(crew, searcher).help();
+            });
+  crew.run([&](Strand& strand) {
+    Searcher searcher(context, strand, histories_[thread]);
+    Offloader offloader(crew, searcher);
+    deepen(searcher);
+  });
+  return result;
+}
+
+SearchResult Engine::search(const CardSet& cards, const Game& game, SearchControl& control,
+                            const Listener& listener) {
+  std::vector<std::shared_ptr<Card>> by_thread = cards.all();
+  const auto others = std::stable_partition(
+      by_thread.begin(), by_thread.end(),
+      [&](const auto& card) { return offload_.applies_to(*card) && !is_emulator(*card); });
+  if (others - by_thread.begin() > 1) {
+    by_thread.front() = std::make_shared<CardPool>(std::vector(by_thread.begin(), others));
+    by_thread.erase(by_thread.begin() + 1, others);
+  }
+  prepare(static_cast<int>(by_thread.size()));
+  // Helpers would only repeat what the main thread finds in the endgame tables.
+  const int threads =
+      endgames_ && endgames_->covers(game.position()) ? 1 : static_cast<int>(by_thread.size());
+  std::vector<SearchResult> results(threads);
+  on_threads(threads, [&](int index) {
+    try {
+      results[index] = search_on(*by_thread[index], index, game, control, listener);
+    } catch (...) {
+      control.stop();
+      throw;
+    }
+  });
+
+  SearchResult& result = results.front();
+  for (int helper = 1; helper < threads; ++helper) {
+    result.jobs += results[helper].jobs;
+    result.card_nodes += results[helper].card_nodes;
+  }
+  result.nodes = control.nodes();
+  result.elapsed = control.elapsed();
+  return result;
+}
+
+SearchResult Engine::search(Card& card, const Game& game, const Limits& limits) {
+  prepare(1);
+  SearchControl control(limits);
+  return search_on(card, 0, game, control, {});
+}
+
+}  // namespace quadrille

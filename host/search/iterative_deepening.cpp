@@ -1,0 +1,257 @@
+#include "search/iterative_deepening.hpp"
+
+#include <algorithm>
+
+#include "search/time_manager.hpp"
+
+namespace quadrille {
+namespace {
+
+/// From a root in the tablebases, a draw is searched only to grade it: until an iteration ends at
+/// either of these limits.
+constexpr int kDeepestGrading = 12;
+constexpr unsigned kGradingNodes = 20'000;
+/// A move into a draw that must be claimed is searched this deeply, as if nobody would claim it.
+constexpr int kDeepestPastClaim = 7;
+/// If it then loses this much, it counts as a deficit of this much, and not as a draw.
+constexpr Score kUnclaimedRisk = 150;
+
+}  // namespace
+
+SearchResult IterativeDeepening::run(bool main_thread, const Listener& listener) {
+  if (start()) {
+    for (int depth = 1; depth <= context_.control.limits().depth && iterate(depth); ++depth) {
+      if (main_thread && listener) {
+        listener(result());
+      }
+      if (main_thread) {
+        decide_whether_to_stop(depth);
+      }
+      if (tables_have_decided(depth)) {
+        break;
+      }
+    }
+  }
+  return result();
+}
+
+/// Leaves a result that stands however soon the search stops. False if the game is over.
+bool IterativeDeepening::start() {
+  const Limits& limits = context_.control.limits();
+  for (const FlaggedMove move : searcher_.root_moves()) {
+    if (limits.root_moves.empty() || std::ranges::count(limits.root_moves, move.move()) != 0) {
+      RootMove& root = moves_.emplace_back(RootMove{.move = move});
+      root.variation = {.line = {move.move()},
+                        .score = searcher_.evaluate_root_move(move, std::nullopt)};
+      root.claim = searcher_.enters_claim(move) ? std::optional(kDraw) : std::nullopt;
+    }
+  }
+  std::ranges::stable_sort(moves_, {}, [&](const RootMove& root) {
+    return std::ranges::find(limits.root_moves, root.move.move());
+  });
+  multi_pv_ = std::min(limits.variations, static_cast<int>(moves_.size()));
+  if (context_.in_tablebases(context_.game.position())) {
+    probe_tablebases();
+  }
+  return !moves_.empty();
+}
+
+/// Only time or `stop` can cut this short, so a win is kept at any depth or node limit.
+void IterativeDeepening::probe_tablebases() {
+  SearchControl& control = context_.control;
+  std::vector<FlaggedMove> moves;
+  std::ranges::transform(moves_, std::back_inserter(moves), &RootMove::move);
+  std::vector<endgame::ProbedMove> probed =
+      endgame::probe_root(*context_.tablebases, context_.game.position(), context_.game.repeated(),
+                          moves, multi_pv_, [&] {
+                            control.account(0);
+                            return !control.stopped();
+                          });
+  for (std::size_t index = 0; index < moves_.size(); ++index) {
+    moves_[index].variation.score = searcher_.evaluate_root_move(moves[index], probed[index].score);
+    moves_[index].probed_move = std::move(probed[index]);
+  }
+  std::ranges::stable_sort(moves_, std::greater(),
+                           [](const RootMove& root) { return root.variation.score; });
+}
+
+/// UCI gives an engine no way to claim a draw, so play may go on. The safest way in ranks first.
+void IterativeDeepening::rank_claims(int depth) {
+  std::vector<std::pair<Score, RootMove*>> outcomes;
+  for (RootMove& root : moves_) {
+    if (root.claim) {
+      outcomes.emplace_back(searcher_.search_past_claim(root.move, depth), &root);
+    }
+  }
+  std::ranges::stable_sort(outcomes, std::greater(), &std::pair<Score, RootMove*>::first);
+  const Evaluator& evaluator = context_.evaluator;
+  const Score static_eval = evaluator.score(evaluator.accumulate(context_.game.position()));
+  Score rank = kInfinity;
+  for (const auto& [outcome, root] : outcomes) {
+    const bool risky = grades_.plain(outcome) <= std::min(static_eval, 0) - kUnclaimedRisk;
+    rank = std::min(rank - 1, risky ? grades_.undecided(-kUnclaimedRisk) : grades_.draw(outcome));
+    root->claim = rank;
+  }
+}
+
+bool IterativeDeepening::iterate(int depth) {
+  if (depth <= kDeepestPastClaim) {
+    rank_claims(depth);
+  }
+  // MultiPV lines can be compared only if they come from one iteration.
+  const std::vector<RootMove> before =
+      multi_pv_ > 1 && depth > 1 ? moves_ : std::vector<RootMove>();
+  for (auto slot = moves_.begin(); slot != moves_.begin() + multi_pv_; ++slot) {
+    aspiration_search(slot, depth);
+    if (context_.control.stopped()) {
+      if (!before.empty()) {
+        moves_ = before;
+      }
+      return false;
+    }
+    std::ranges::stable_sort(moves_.begin(), slot + 1, std::greater(),
+                             [](const RootMove& root) { return root.variation.score; });
+  }
+  return true;
+}
+
+/// Brings the best of the moves from `slot` on into it, through aspiration windows that widen until
+/// one holds its score. An edge among the mates opens fully, so a mate is never a mere bound.
+void IterativeDeepening::aspiration_search(Slot slot, int depth) {
+  const auto below = [this](Score score, Score margin) {
+    const Score edge = grades_.plus(score, -margin);
+    return is_mate(score) || is_mate(edge) ? -kInfinity : edge;
+  };
+  const auto above = [&](Score score, Score margin) { return -below(-score, margin); };
+  const bool aspires = context_.features.has(Feature::Aspiration) &&
+                       depth >= context_.parameters.aspiration_min_depth;
+  Score margin = context_.parameters.aspiration_window;
+  Score alpha = aspires ? below(slot->variation.score, margin) : -kInfinity;
+  Score beta = aspires ? above(slot->variation.score, margin) : kInfinity;
+  for (int fail_highs = 0;;) {
+    // Each fail high is searched again a ply less deeply.
+    const Score score = search_root(slot, depth, std::min(fail_highs, 3), alpha, beta);
+    if (context_.control.stopped() || (score > alpha && score < beta)) {
+      return;
+    }
+    margin *= 2;
+    if (score <= alpha) {
+      alpha = below(score, margin);
+      fail_highs = 0;
+    } else {
+      fail_highs = is_mate(score) ? 0 : fail_highs + 1;
+      beta = above(score, margin);
+    }
+  }
+}
+
+/// The best move so far goes first, so even an unfinished search can only improve the result.
+Score IterativeDeepening::search_root(Slot slot, int depth, int reduction, Score alpha,
+                                      Score beta) {
+  Node node = {.ply = 0, .depth = depth - reduction, .window = {alpha, beta}, .type = NodeType::Pv};
+  searcher_.for_each_move(node, [&](Searcher& searcher) {
+    if (slot + node.moves_tried == moves_.end() || searcher.stopped()) {
+      return false;
+    }
+    const RootMove& next = slot[node.moves_tried];
+    const FlaggedMove move = next.move;
+    const std::optional<Score> claim = next.claim;
+    const std::uint64_t nodes_before = searcher.nodes();
+    const Score found = next.probed_move
+                            ? searcher.grade_root_move(node, move, next.probed_move->score)
+                            : searcher.search_root_move(node, move);
+    const Score score = claim.value_or(found);
+    // A helper may have changed the order meanwhile.
+    const auto root = std::ranges::find(moves_, move, &RootMove::move);
+    root->nodes += searcher.nodes() - nodes_before;
+    if (searcher.stopped()) {
+      return false;
+    }
+    ++node.moves_scored;
+    node.best = std::max(node.best, score);
+    if (score > node.window.alpha) {
+      node.window.alpha = score;
+      Variation& variation = root->variation;
+      if (score < beta) {
+        variation.line.resize(1);
+        std::ranges::copy(searcher.pv_after_root_move(), std::back_inserter(variation.line));
+      }
+      variation.score = std::min(score, beta);
+      variation.lower_bound = score >= beta;
+      variation.depth = depth;
+      std::rotate(slot, root, root + 1);
+    }
+    return score < beta;
+  });
+  return node.best;
+}
+
+bool IterativeDeepening::tables_have_decided(int depth) const {
+  return context_.in_tablebases(context_.game.position()) &&
+         (std::abs(moves_.front().variation.score) > kDrawBand || depth >= kDeepestGrading ||
+          searcher_.nodes() >= kGradingNodes);
+}
+
+/// MultiPV lines are for comparing, so each must have had the depth to show a shorter mate.
+bool IterativeDeepening::has_found_mates(int depth) const {
+  const std::optional<int> moves = context_.control.limits().mate;
+  return moves && moves_[multi_pv_ - 1].variation.score >=
+                      mates_at(std::min(2 * *moves - 1, multi_pv_ > 1 ? depth + 2 : kMaxPly));
+}
+
+void IterativeDeepening::decide_whether_to_stop(int depth) {
+  // Reductions can hide a shorter mate until the search is well past this one's length.
+  constexpr int kPliesPastMate = 6;
+  SearchControl& control = context_.control;
+  const RootMove& best = moves_.front();
+  const Score score = best.variation.score;
+  if (has_found_mates(depth)) {
+    control.satisfy();
+  }
+  const bool decided =
+      moves_.size() == 1 || (is_mate(score) && depth >= kMate - std::abs(score) + kPliesPastMate);
+  const double share = static_cast<double>(best.nodes) / static_cast<double>(searcher_.nodes());
+  control.end_iteration(decided && depth > 1 ? 0 : soft_limit_scale(share));
+}
+
+/// With a plain score, and with the rest of a mate that the endgame tables found.
+Variation IterativeDeepening::reported(const RootMove& root) const {
+  Variation variation = root.variation;
+  variation.score = root.claim ? kDraw : grades_.plain(variation.score);
+  if (root.probed_move && is_mate(variation.score)) {
+    variation.line = root.probed_move->line;
+  } else if (context_.tablebases != nullptr && is_mate(variation.score)) {
+    Position end = context_.game.position();
+    for (const Move move : variation.line) {
+      end.play(move);
+    }
+    const int plies_left =
+        kMate - std::abs(variation.score) - static_cast<int>(variation.line.size());
+    if (context_.in_tablebases(end) &&
+        endgame::plies_of(context_.tablebases->score(end)) == plies_left) {
+      std::ranges::copy(context_.tablebases->best_line(end), std::back_inserter(variation.line));
+    }
+  }
+  return variation;
+}
+
+SearchResult IterativeDeepening::result() {
+  searcher_.report_nodes();
+  SearchResult result;
+  if (moves_.empty()) {
+    result.score = context_.game.position().checkers() != 0 ? mated_at(0) : kDraw;
+  } else {
+    static_cast<Variation&>(result) = reported(moves_.front());
+  }
+  for (int index = 1; index < multi_pv_ && moves_[index].variation.depth > 0; ++index) {
+    result.runners_up.push_back(reported(moves_[index]));
+  }
+  std::ranges::stable_sort(result.runners_up, std::greater(), &Variation::score);
+  searcher_.report(result);
+  result.nodes = context_.control.nodes();
+  result.endgame_hits = context_.control.endgame_hits();
+  result.elapsed = context_.control.elapsed();
+  return result;
+}
+
+}  // namespace quadrille

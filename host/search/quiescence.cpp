@@ -1,0 +1,92 @@
+// Quiescence search: captures and queen promotions in the card's MVV-LVA order, and check evasions.
+
+#include <algorithm>
+#include <cassert>
+#include <utility>
+
+#include "chess/see.hpp"
+#include "search/searcher.hpp"
+
+namespace quadrille {
+
+/// The static evaluation is `deficit` below alpha.
+inline bool Searcher::prune_in_quiescence(int ply, int plies, FlaggedMove move,
+                                          Score deficit) const {
+  const StackEntry& entry = stack_[ply];
+  const Kind promotion = move.move().promotion();
+  if (!move.noisy() || (promotion != NoKind && promotion != Queen)) {
+    return true;
+  }
+  // Only recaptures from here on, so that a board full of queens comes to rest.
+  if (plies >= tuned().quiescence_recapture_ply && move.move().to() != entry.continuation[0] % 64) {
+    return true;
+  }
+  // Delta pruning.
+  if (uses(Feature::Futility) && promotion == NoKind && !move.check() && !entry.in_check &&
+      kSeeValue[victim_of(entry.board, move)] + tuned().delta_margin <= deficit) {
+    return true;
+  }
+  // SEE pruning.
+  return uses(Feature::QuiescenceSee) && !see_ge(entry.board, move, 0);
+}
+
+Score Searcher::quiescence(int ply, int plies, Window window) {
+  assert(-kInfinity <= window.alpha && window.alpha < window.beta && window.beta <= kInfinity);
+  assert(0 < ply && ply < kMaxPly);
+
+  // Step 1. Stand pat.
+  StackEntry& entry = stack_[ply];
+  const Score stand_pat = static_eval(entry);
+  Score best = std::max(stand_pat, mated_at(ply));
+  if (best >= window.beta) {
+    return best;
+  }
+  const bool uses_tt = uses(Feature::QuiescenceTt) && window.beta == window.alpha + 1;
+  window.alpha = std::max(window.alpha, best);
+  context_.tt.prefetch(tt_key(ply));
+
+  MoveSource moves = move_source(ply);
+  moves.open(entry.in_check ? Mode::All : Mode::Captures);
+  Move best_move{};
+  bool searched = false;
+  while (const FlaggedMove* move = best < window.beta ? moves.next() : nullptr) {
+    // Step 2. Prune, unless every move so far loses.
+    if (best > -endgame::kLeastWinScore &&
+        prune_in_quiescence(ply, plies, *move, grades_.lead(window.alpha, stand_pat))) {
+      continue;
+    }
+
+    // Step 3. Transposition table cutoff. Most nodes never get this far, and by now the prefetch
+    // has had its time.
+    if (!std::exchange(searched, true) && uses_tt) {
+      const auto tt_entry = context_.tt.probe(tt_key(ply), ply);
+      if (tt_entry && allows_tt_cutoff(*tt_entry, ply, window)) {
+        return tt_entry->score;
+      }
+    }
+
+    // Step 4. Search the move.
+    stack_.make_move(ply, *move);
+    const auto known = enter(ply + 1);
+    const Score score = known ? -*known : -quiescence(ply + 1, plies + 1, window.negated());
+    if (stopped()) {
+      return kDraw;
+    }
+    best = std::max(best, score);
+    if (score >= window.beta) {
+      best_move = move->move();
+    } else if (score > window.alpha) {
+      window.alpha = score;
+      entry.pv.assign(move->move(), stack_[ply + 1].pv);
+    }
+  }
+
+  // Step 5. Store.
+  if (uses_tt && searched) {
+    context_.tt.store(tt_key(ply), ply,
+                      {best_move, best, 0, best_move ? Bound::Lower : Bound::Upper});
+  }
+  return best;
+}
+
+}  // namespace quadrille
