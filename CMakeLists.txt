@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(quadrille VERSION 0.1.0 LANGUAGES CXX
+project(quadrille VERSION 0.1.1 LANGUAGES CXX
   DESCRIPTION "Chess coprocessor for open-toolchain FPGAs, and its UCI engine")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -21,10 +21,11 @@ struct Sign {
 };
 
 constexpr std::array kSigns = {
-    Sign{FileKind::Pgn, R"(\[\w+\s+"|1\s*\.?\s*([a-h][34]|N[acfh]3)\b)", ".pgn"},
+    Sign{FileKind::Pgn,
+         R"(\[\w+\s+"|1\s*\.?\s*([a-h][34]|N[acfh]3)\s*([a-h][56]|N[acfh]6|[^a-z\s]|$))", ".pgn"},
     Sign{FileKind::Epd, R"(([1-8A-Za-z]+/){7})", ".epd"},
     Sign{FileKind::Svg, R"(<svg\b)", ".svg"},
-    Sign{FileKind::Csv, R"(([a-h],[1-8],){2,4}[a-z-]+$)", ".csv"},
+    Sign{FileKind::Csv, R"(([a-h],[1-8],){2,4}[a-z-]+$)"},
     Sign{FileKind::Weights, "quadrille-weights"},
     Sign{FileKind::Journal, "quadrille-journal"},
 };

@@ -13,6 +13,7 @@
 #include <set>
 #include <utility>
 
+#include "files/gzip_check.hpp"
 #include "quadrille/error.hpp"
 
 namespace quadrille {
@@ -74,11 +75,12 @@ void InputFile::refuse(std::string_view cause) const {
 
 void InputFile::refuse_as_libarchive_does() const {
   const char* const cause = archive_error_string(archive_.get());
-  refuse(cause != nullptr ? cause : "it is damaged or cut short");
+  refuse(cause != nullptr && !damaged_ ? cause : "it is damaged or cut short");
 }
 
 void InputFile::start() {
   archive_.reset(archive_read_new());
+  gzip_check_ = std::make_unique<GzipCheck>();
   for (const auto support : {archive_read_support_filter_gzip, archive_read_support_filter_bzip2,
                              archive_read_support_filter_xz, archive_read_support_filter_zstd,
                              archive_read_support_format_zip_streamable,
@@ -91,6 +93,9 @@ void InputFile::start() {
     const ssize_t size = ::read(fileno(input.file_.get()), input.buffer_.data(), kBlockBytes);
     if (size < 0) {
       archive_set_error(reader, errno, "%s", last_error().c_str());
+    } else if (!input.gzip_check_->follow({input.buffer_.data(), std::size_t(size)})) {
+      input.damaged_ = true;
+      return -1;
     } else if (input.copy_ &&
                (std::fwrite(*block, 1, size, input.copy_.get()) != std::size_t(size) ||
                 std::fflush(input.copy_.get()) != 0)) {
@@ -112,8 +117,14 @@ bool InputFile::next_member() {
     if (status < ARCHIVE_WARN) {
       refuse_as_libarchive_does();
     }
-    if (status == ARCHIVE_EOF || archive_entry_filetype(member) == AE_IFREG) {
-      return status != ARCHIVE_EOF;
+    if (status == ARCHIVE_EOF) {
+      return false;
+    }
+    // macOS adds a hidden file for each that it zips.
+    const char* const name = archive_entry_pathname(member);
+    if (archive_entry_filetype(member) == AE_IFREG &&
+        (name == nullptr || !std::string_view(name).starts_with("__MACOSX/"))) {
+      return true;
     }
   }
 }
@@ -121,8 +132,8 @@ bool InputFile::next_member() {
 std::string_view InputFile::read() {
   const void* block = nullptr;
   std::size_t size = 0;
+  la_int64_t offset = 0;
   while (size == 0 && !ended_) {
-    la_int64_t offset = 0;
     const int status = archive_read_data_block(archive_.get(), &block, &size, &offset);
     if (status < ARCHIVE_OK) {
       refuse_as_libarchive_does();
@@ -132,7 +143,13 @@ std::string_view InputFile::read() {
       refuse("it is an archive of several files, so unpack it first");
     }
   }
-  return {static_cast<const char*>(block), size};
+  constexpr std::size_t kTarMagicAt = 257;
+  const std::string_view bytes(static_cast<const char*>(block), size);
+  if (offset == 0 && size > kTarMagicAt && bytes[kTarMagicAt - 1] == 0 &&
+      bytes.substr(kTarMagicAt).starts_with("ustar")) {
+    refuse("it is a tar archive, so unpack it first");
+  }
+  return bytes;
 }
 
 void InputFile::rewind() {

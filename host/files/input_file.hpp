@@ -13,6 +13,8 @@ struct archive;
 
 namespace quadrille {
 
+class GzipCheck;
+
 struct FileCloser {
   void operator()(std::FILE* file) const { std::fclose(file); }
 };
@@ -55,6 +57,8 @@ class InputFile {
   std::optional<std::uint64_t> size_;  ///< of a regular file
   std::vector<char> buffer_;
   std::unique_ptr<archive, int (*)(archive*)> archive_;
+  std::unique_ptr<GzipCheck> gzip_check_;
+  bool damaged_ = false;
   bool ended_ = false;
 };
 

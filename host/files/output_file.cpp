@@ -52,7 +52,12 @@ Output::Output(const std::string& path, FileKind kind) : path_(path == "-" ? "/d
   if (is_input(path_)) {
     throw InputError(fmt::format("{} is the input, so give the output another name", path));
   }
-  stream_ = is_other(status) || fs::equivalent(path_, "/dev/stdout", error);
+  const bool is_stdout = is_regular_file(status) && fs::equivalent(path_, "/dev/stdout", error);
+  if (is_stdout) {
+    // Otherwise the summary would be written over the start of the output.
+    fcntl(STDOUT_FILENO, F_SETFL, fcntl(STDOUT_FILENO, F_GETFL) | O_APPEND);
+  }
+  stream_ = is_stdout || is_other(status);
   if (stream_) {
     return;
   }

@@ -7,6 +7,7 @@
 #include <array>
 #include <boost/algorithm/string/split.hpp>
 
+#include "notation/san.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
 #include "quadrille/text.hpp"
@@ -46,6 +47,9 @@ bool starts_operation(const Clause& clause, bool after_string, std::string_view 
   };
   if (clause.size() < 2 || (is_numbered(clause.front(), 'c') && !after_string)) {
     return false;
+  }
+  if (word == "am" && clause.front() == "id" && !after_string) {
+    return looks_like_move(rest.substr(0, rest.find_first_of(" ,;")));
   }
   const bool after_fen = clause.size() >= 4 && clause.front().find('/') != std::string::npos;
   return std::ranges::count(kOpcodes, word) != 0 || (after_string && is_numbered(word, 'D')) ||
@@ -149,7 +153,8 @@ EpdRecord read_record(const std::string& line, CastlingLetters letters, const Wa
 /// Whether it has nothing like a FEN, not even a spoilt one.
 bool is_title(std::string_view line) {
   const std::vector<std::string_view> words = split_words(line);
-  const bool has_side = words.size() > 1 && (words[1] == "w" || words[1] == "b");
+  const bool has_side = words.size() > 1 && words[0].find('/') != std::string_view::npos &&
+                        (words[1] == "w" || words[1] == "b");
   return !has_side && std::ranges::none_of(words, [](std::string_view word) {
     return std::ranges::count(word, '/') >= 5 && word.find("://") == std::string_view::npos;
   });

@@ -147,22 +147,30 @@ PgnToken PgnLexer::take() {
 }
 
 bool PgnLexer::line_holds_moves() const {
+  constexpr std::size_t kBytesLookedAt = 200;
+  std::string line(from_last_word_.substr(0, std::min(from_last_word_.find(';'), kBytesLookedAt)));
+  for (std::size_t brace = 0; (brace = line.find('{')) != kNowhere;) {
+    line.replace(brace, line.find('}', brace) - brace, " ");
+  }
+  std::ranges::replace_if(
+      line, [](char letter) { return std::string_view(".,}()").find(letter) != kNowhere; }, ' ');
   int moves = 0;
   int others = 0;
-  const std::string_view line = from_last_word_.substr(0, from_last_word_.find_first_of("{;["));
-  std::string plain = as_typed(line);
-  std::ranges::replace_if(
-      plain, [](char letter) { return letter == '.' || letter == ','; }, ' ');
-  for (std::string_view word : split_words(plain)) {
+  for (const std::string_view written : split_words(line)) {
+    const std::string plain = as_typed(written);
+    std::string_view word = plain;
     const auto* const glyph = final_glyph(word);
     word.remove_suffix(glyph == nullptr ? 0 : glyph->first.size());
-    if (read_pgn_result(word) || looks_like_move(word.substr(0, word.find('*')))) {
+    const std::string_view bare = word.substr(0, word.find_first_of("*+#"));
+    // A move with another language's piece letter still ends in a square.
+    if (read_pgn_result(word) || looks_like_move(bare) ||
+        (bare.size() > 2 && looks_like_move(bare.substr(bare.size() - 2)))) {
       ++moves;
-    } else if (word.find_first_not_of("0123456789$()") != kNowhere) {
+    } else if (word.find_first_not_of("0123456789$") != kNowhere) {
       ++others;
     }
   }
-  return moves > 1 || others == 0;
+  return moves > 1 || (moves == 1 && others == 0);
 }
 
 void PgnLexer::skip_line() {
@@ -236,10 +244,14 @@ void PgnLexer::scan_tag() {
   const std::string_view name = text.substr(0, text.find_first_of(" \t\xa0\"]"));
   text.remove_prefix(name.size());
   text.remove_prefix(length_of_run(text, " \t\xa0"));
+  // Some books put variations in square brackets.
+  const bool meant =
+      !name.starts_with('%') &&
+      (text.starts_with('"') ||
+       (starts_line_ && !name.empty() && std::isalpha(static_cast<unsigned char>(name[0])) != 0));
   auto value = take_tag_value(text);
-  if (name.empty() || name.starts_with('%') || !value) {
-    // Only at the start of a line could it have been meant to start a game.
-    PgnToken bad = {.type = starts_line_ && !name.starts_with('%') ? PgnToken::Tag : PgnToken::Word,
+  if (!meant || name.empty() || !value) {
+    PgnToken bad = {.type = meant && starts_line_ ? PgnToken::Tag : PgnToken::Word,
                     .text = std::string(name),
                     .fault = fmt::format("bad tag {}: expected [Name \"value\"]", quote(rest_))};
     consume(bad.type == PgnToken::Tag ? rest_.size() : 1);

@@ -247,8 +247,12 @@ class GameReader {
     if (at(PgnToken::Result) || !at_end_of_game(position)) {
       return false;
     }
-    game_.set_tag("Result",
-                  game_.tag("Result").value_or("*") == "*" ? token.text : *game_.tag("Result"));
+    if (game_.tag("Result").value_or("*") == "*") {
+      game_.set_tag("Result", token.text);
+    } else if (!stated) {
+      warn_(lexer_.locate(token.line, fmt::format("the moves end in {}, but the tag's {} is kept",
+                                                  token.text, *game_.tag("Result"))));
+    }
     return true;
   }
 
@@ -269,6 +273,7 @@ class GameReader {
     PgnLine line;
     Position before = position;
     std::string after_variation;
+    bool after_number = false;
     const auto comment = [&]() -> std::string& {
       if (line.empty()) {
         return opening_comment;
@@ -276,7 +281,6 @@ class GameReader {
       return line.back().variations.empty() ? line.back().comment : after_variation;
     };
     while (depth == 0 ? !at_end_of_game(position) : !at(PgnToken::Close) && !at_next_game()) {
-      const bool after_number = lexer_.previous().type == PgnToken::Number;
       const PgnToken token = take_movetext();
       if (!token.fault.empty()) {
         refuse(token.line, token.fault);
@@ -305,6 +309,8 @@ class GameReader {
         append_comment(comment(), token.text);  // also a NAG or a result that has no place
       }
       append_comment(comment(), following);
+      after_number =
+          token.type == PgnToken::Number || (after_number && token.type != PgnToken::Word);
     }
     if (!line.empty()) {
       append_comment(line.back().comment, after_variation);

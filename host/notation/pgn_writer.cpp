@@ -24,12 +24,17 @@ using Chunks = std::vector<std::string>;
 std::string tag_line(std::string name, const std::string& value) {
   std::ranges::replace_if(
       name, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '-'; }, '_');
+  const std::string text = pgn_text(value);
+  const bool in_code_page = !is_utf8(text);
   std::string escaped;
-  for (const char letter : pgn_text(value)) {
-    if (letter == '"' || letter == '\\') {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    // In Shift-JIS, GBK and Big5, the second byte of a letter may be that of a backslash.
+    const bool half_a_letter = in_code_page && at > 0 && (text[at - 1] & 0x80) != 0 &&
+                               text[at + 1] != '"' && text[at + 1] != '\\';
+    if (text[at] == '"' || (text[at] == '\\' && !half_a_letter)) {
       escaped += '\\';
     }
-    escaped += letter;
+    escaped += text[at];
   }
   return fmt::format("[{} \"{}\"]\n", name, escaped);
 }

@@ -76,9 +76,12 @@ void Deepening::rank_claims(int depth) {
   const Score standing = evaluator.score(evaluator.accumulate(shared_.game.position()));
   Score rank = kInfinity;
   for (const auto& [outcome, root] : outcomes) {
-    const bool risky = grades_.plain(outcome) <= std::min(standing, 0) - margins::kUnclaimedRisk;
-    rank = std::min(rank - 1,
-                    risky ? grades_.undecided(-margins::kUnclaimedRisk) : grades_.draw(outcome));
+    const Score unclaimed = grades_.plain(outcome);
+    const Score deficit = unclaimed <= std::min(standing, 0) - margins::kUnclaimedRisk
+                              ? margins::kUnclaimedRisk
+                              : margins::kUnclaimedRisk / 3;
+    rank = std::min(rank - 1, unclaimed <= -margins::kUnclaimedRisk ? grades_.undecided(-deficit)
+                                                                    : grades_.draw(outcome));
     root->claim = rank;
   }
 }

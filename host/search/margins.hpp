@@ -34,7 +34,8 @@ inline constexpr int kDeepestGrading = 12;
 inline constexpr unsigned kGradingNodes = 20'000;
 /// A move into a draw that must be claimed is searched this deeply, as if nobody would claim it.
 inline constexpr int kDeepestPlayOn = 7;
-/// If it then loses this much, it counts as a deficit of this much, and not as a draw.
+/// If it then loses this much, it counts as a deficit of this much, and not as a draw; as a third
+/// of this, if the mover was that far behind already.
 inline constexpr Score kUnclaimedRisk = 150;
 /// What a capture might gain in quiescence beyond its victim.
 inline constexpr Score kCaptureSurplus = 150;

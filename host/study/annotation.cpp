@@ -109,7 +109,7 @@ void annotate(PgnGame& record, const Analyst& analyst, AnnotationCounts& counts,
     return;
   }
   remove_own_markup(record);
-  if (!record.tag("Annotator")) {
+  if (record.tag("Annotator").value_or("Quadrille ").starts_with("Quadrille ")) {
     record.set_tag("Annotator", "Quadrille " QUADRILLE_VERSION);
   }
   analyst.engine.new_game();

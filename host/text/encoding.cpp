@@ -18,13 +18,13 @@ bool is_utf8(std::string_view bytes) {
 }
 
 std::optional<std::string> wide_encoding_of(std::string_view start) {
-  constexpr int kCertain = 100;
+  constexpr int kLikely = 50;  // of 100: a byte order mark, or four ASCII letters
   start = start.substr(0, kBytesToTellWideEncoding);
   UErrorCode status = U_ZERO_ERROR;
   const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
   ucsdet_setText(detector.getAlias(), start.data(), static_cast<int>(start.size()), &status);
   const UCharsetMatch* const match = ucsdet_detect(detector.getAlias(), &status);
-  if (match == nullptr || ucsdet_getConfidence(match, &status) < kCertain) {
+  if (match == nullptr || ucsdet_getConfidence(match, &status) < kLikely) {
     return std::nullopt;
   }
   const std::string name = ucsdet_getName(match, &status);

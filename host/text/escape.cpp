@@ -4,6 +4,8 @@
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
 
+#include "text/encoding.hpp"
+
 namespace quadrille {
 namespace {
 
@@ -52,8 +54,10 @@ std::string terminal_text(std::string_view text) {
 }
 
 std::string pgn_text(std::string_view text) {
-  return rewritten(text, [](UChar32 code, std::string_view bytes) {
-    return code >= 0 && is_control(code) ? std::string_view(" ") : bytes;
+  // In a code page, some letters side by side happen to spell a control character in UTF-8.
+  const UChar32 end = is_utf8(text) ? UCHAR_MAX_VALUE : 0x80;
+  return rewritten(text, [end](UChar32 code, std::string_view bytes) {
+    return code >= 0 && code < end && is_control(code) ? std::string_view(" ") : bytes;
   });
 }
 

@@ -183,6 +183,14 @@ def test_marks_and_lines_that_a_person_has_changed_are_kept(source):
     assert game.next().nags == {2}
 
 
+def test_a_persons_bare_line_outlasts_two_runs(source):
+    source.write_text(
+        "1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 $4 (3... g6 {[%eval -0.3]} 4. Qf3 Nf6) 4. Qxf7# 1-0"
+    )
+    source.write_text(once := annotated(source, "--depth", 4))
+    assert annotated(source, "--depth", 4) == once
+
+
 def test_a_mate_loses_a_stale_score(source):
     source.write_text("1. f3 e5 2. g4 Qh4# {[%eval 7.00] done} 0-1")
     assert comment_of(games_in(annotated(source, "--depth", 2))[0].end()) == "done"

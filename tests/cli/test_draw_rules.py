@@ -192,3 +192,8 @@ def test_play_leaves_the_book_before_a_threefold(tmp_path):
     shown = subprocess.run(command, input=typed, capture_output=True, text=True, check=True).stdout
     replies = [line for line in shown.splitlines() if "Quadrille plays" in line]
     assert [line.endswith("(book)") for line in replies] == [True] * 4 + [False]
+
+
+def test_material_is_won_back_rather_than_left_to_a_claim():
+    fen = "1r4k1/5pp1/7p/3q4/8/7P/5PP1/3R2K1 w - - 99 90"
+    assert ask("analyse", "--fen", fen, "--depth", 10)["bestmove"] == "d1d5"

@@ -46,6 +46,7 @@ def zipped(*members):
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for number, data in enumerate(members):
             archive.writestr(f"{number}.pgn", data)
+        archive.writestr("__MACOSX/._0.pgn", "hidden")
     return packed.getvalue()
 
 
@@ -78,6 +79,22 @@ def test_a_packed_file_that_is_cut_short_is_refused(tmp_path, pack):
     assert f"cannot read {tmp_path / 'cut'}" in result.stderr
 
 
+@pytest.mark.parametrize("members", [1, 3])
+def test_a_damaged_gzip_file_is_refused(tmp_path, members):
+    whole = gzip.compress(GAME.encode(), 0)
+    (tmp_path / "g.gz").write_bytes(whole * members)
+    assert ask("annotate", tmp_path / "g.gz", "--depth", 1)["games"] == members
+    (tmp_path / "g.gz").write_bytes(whole.replace(b"e4", b"e3") + whole * (members - 1))
+    result = run("annotate", tmp_path / "g.gz", "--depth", 1)
+    assert (result.returncode, result.stdout, "damaged" in result.stderr) == (2, "", True)
+
+
+def test_a_tar_archive_is_refused(tmp_path):
+    (tmp_path / "g.pgn").write_text(GAME)
+    result = shell("tar cz g.pgn | q annotate - --depth 1", tmp_path)
+    assert (result.returncode, b"tar archive" in result.stderr) == (2, True)
+
+
 def test_an_archive_of_several_files_is_refused(tmp_path):
     (tmp_path / "a.zip").write_bytes(zipped(GAME, GAME))
     result = run("annotate", tmp_path / "a.zip", "--depth", 1)
@@ -95,7 +112,9 @@ def test_stdin_serves_only_once(tmp_path, command):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
 def test_unicode_comes_out_as_utf_8(tmp_path, encoding):
-    (tmp_path / "g.pgn").write_text(GAME.replace("Réti", "Иванов 丁 😀"), encoding)
+    (tmp_path / "g.pgn").write_text(
+        GAME.replace("Réti", "Иванов 丁 😀").replace('"a"', '"Чемпионат"'), encoding
+    )
     assert '[White "Иванов 丁 😀"]' in run("annotate", tmp_path / "g.pgn", "--depth", 1).stdout
 
 
@@ -108,7 +127,10 @@ def test_unicode_comes_out_as_utf_8(tmp_path, encoding):
         ("Каспаров", "cp866"),
         ("Dvořák", "cp1250"),
         ("東京", "shift_jis"),
-        ("丁立人", "gbk"),
+        ("ソ連 山田能", "shift_jis"),
+        ("許功蓋", "big5"),
+        ("聶衛平", "gbk"),
+        ("Петров В… В—1", "cp1251"),  # noqa: RUF001
     ],
 )
 def test_names_in_a_code_page_come_out_unharmed(tmp_path, name, encoding):
@@ -149,6 +171,7 @@ def annotate(tmp_path, text):
         ("1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5 4. 0-0 0-0", [8]),
         ('[Result "0-0"]\n\n0-0\n\n[Result "-/-"]\n\n1. e4 -/-', [0, 1]),
         ("1. d4 d5 2. c4 -- 3. cxd5 Nf6 *", [6]),
+        ('[Result "*"]\n1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5 4. {now} 0-0', [7]),
         ("1. d4 Z0 2. -- -- *", [4]),
         ("1 e4 e5 *", [2]),
         ("1 d4 d5 2\nc4 e6 3 Nc3 Nf6 1-0\n1 e4 e5\n1 c4", [6, 2, 1]),
@@ -165,7 +188,9 @@ def test_loose_games_are_read_right(tmp_path, text, plies):
     assert [game.end().ply() for game in games] == plies
 
 
-@pytest.mark.parametrize("title", ["23. Open Leeds", "1. Bundesliga 2024", "1. e4 openings", "7"])
+@pytest.mark.parametrize(
+    "title", ["23. Open Leeds", "1. Bundesliga 2024", "1. e4 openings", "7", "12.03.2024", "1."]
+)
 def test_a_title_is_skipped_with_a_warning(tmp_path, title):
     result, answer = annotate(tmp_path, f"{title}\n{GAME}\n{title}\n{GAME}")
     assert (result.returncode, answer["games"], answer["copied"]) == (0, 2, 0)
@@ -185,6 +210,8 @@ def test_a_title_is_skipped_with_a_warning(tmp_path, title):
         ("1. e4 {lost e5 2. Nf3 {shut} 2... Nc6 *", "a comment is not closed"),
         ("1. e4 (1. d4 *", "a variation is not closed"),
         ("1. e4 $999 [%clk 1] e5 *", "bad NAG"),
+        ("1. Sf3 {gut} Sf6 2. Sc3 1-0", "unreadable move 'Sf3'"),
+        ("1. e4 e5 [1... c5 2. Nf3] 2. Nf3 Nc6 1-0", "bad tag"),
         ("2. Nf3 Nc6 *", "move 2 is outside a game"),
     ],
 )
@@ -202,6 +229,12 @@ def test_a_variant_is_copied_with_a_warning(tmp_path, variant):
     result, answer = annotate(tmp_path, f"{GAME}\n{other}\n\n{GAME}")
     assert (result.returncode, answer["games"], f"\n{other}\n" in answer["pgn"]) == (0, 2, True)
     assert f"g.pgn:7: the variant '{variant}'" in result.stderr
+
+
+def test_games_on_one_line_take_linear_time(tmp_path):
+    (tmp_path / "g.pgn").write_text("1. e4 e5 2. Nf3 * " * 20_000)
+    result = shell("ulimit -t 20; q match --depth 1 --adjudicate --openings g.pgn", tmp_path)
+    assert (result.returncode, b"19999 of the openings" in result.stderr) == (0, True)
 
 
 def test_further_tags_are_sorted(tmp_path):

@@ -31,6 +31,8 @@ def folder(tmp_path):
     (tmp_path / "suite.epd").write_text("4k3/8/8/8/8/8/8/4K3 w - - bm Kd2; D1 5\n")
     (tmp_path / "perft.epd").write_text("4k3/8/8/8/8/8/8/4K3 w - - ;D1 5\n")
     (tmp_path / "notes.txt").write_text("My notes\n" + GAMES)
+    (tmp_path / "ideas.txt").write_text("1. e4 is best by test\n")
+    (tmp_path / "players.csv").write_text("name,elo\n")
     (tmp_path / "picture.svg").write_text("<svg></svg>")
     (tmp_path / "link.pgn").symlink_to("in.pgn")
     (tmp_path / "hard.pgn").hardlink_to(tmp_path / "in.pgn")
@@ -71,7 +73,7 @@ def test_no_output_replaces_an_input(folder, command):
 )
 def test_no_output_replaces_a_file_of_another_kind(folder, kind, writer):
     names = ["games.pgn", "other.qet", "picture.svg", "w.txt", "suite.epd", "notes.txt"]
-    for name in [name for name in names if not name.endswith(kind)]:
+    for name in ["ideas.txt", "players.csv", *(name for name in names if not name.endswith(kind))]:
         assert_refused(f"{writer} {name}", folder, "choose another name")
     for name in ("games.pgn.gz", "new.pgn.zst"):
         assert_refused(f"{writer} {name}", folder, "not compressed")
@@ -91,6 +93,12 @@ def test_a_full_disk_leaves_the_older_file_and_the_same_command_replaces_it(fold
     assert (folder / "out").read_bytes() == before["out"]
     assert shell(command, folder).returncode == 0
     assert files_in(folder).keys() == before.keys()
+
+
+@pytest.mark.parametrize("command", ["annotate in.pgn -o /dev/stdout", "match --games 2 --pgn -"])
+def test_a_summary_does_not_overwrite_a_redirected_output(folder, command):
+    assert shell(f"q {command} --depth 1 > out.pgn", folder).returncode == 0
+    assert (folder / "out.pgn").read_text().startswith('[Event "')
 
 
 def test_a_link_to_a_file_that_is_not_there_yet_stays_a_link(tmp_path):

@@ -56,7 +56,7 @@ def test_each_kind_of_goal_can_pass_and_fail(suite):
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.encode("utf-16"),
         CLEAN.encode("utf-16-le"),
-        "1. Tactics, from 1/2/2020\n" + CLEAN,
+        "Zadania w 2 ruchach, 1/2/2020\n" + CLEAN,
         "# title\n\n" + CLEAN.replace(";\n", "\0\n\n"),
         CLEAN.replace(" w - - ", "\tw  -  - 0 1\t"),
     ],
@@ -110,6 +110,8 @@ def test_an_id_in_a_code_page_is_shown_as_letters_only_if_that_is_named(suite):
         ('c0 "x" bm Kh1; dm 1;', 0),
         ("acd 5 am Ra8 Rb8; dm 1;", 0),
         ('bm Ra8 Rb8 id "x" c0 "y"', 1),
+        ("bm Ra8 Rb8; id I am here;", 1),
+        ("id x am Ra8 Rb8; dm 1;", 0),
         ("c0 here I am lost; bm Ra8 Rb8;", 1),
     ],
 )
