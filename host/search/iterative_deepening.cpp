@@ -13,7 +13,8 @@ constexpr int kDeepestGrading = 12;
 constexpr unsigned kGradingNodes = 20'000;
 /// A move into a draw that must be claimed is searched this deeply, as if nobody would claim it.
 constexpr int kDeepestPastClaim = 7;
-/// If it then loses this much, it counts as a deficit of this much, and not as a draw.
+/// If it then loses this much, it counts as a deficit of this much, and not as a draw; as a third
+/// of this, if the mover was that far behind already.
 constexpr Score kUnclaimedRisk = 150;
 
 }  // namespace
@@ -88,8 +89,12 @@ void IterativeDeepening::rank_claims(int depth) {
   const Score static_eval = evaluator.score(evaluator.accumulate(context_.game.position()));
   Score rank = kInfinity;
   for (const auto& [outcome, root] : outcomes) {
-    const bool risky = grades_.plain(outcome) <= std::min(static_eval, 0) - kUnclaimedRisk;
-    rank = std::min(rank - 1, risky ? grades_.undecided(-kUnclaimedRisk) : grades_.draw(outcome));
+    const Score unclaimed = grades_.plain(outcome);
+    const Score deficit = unclaimed <= std::min(static_eval, 0) - kUnclaimedRisk
+                              ? kUnclaimedRisk
+                              : kUnclaimedRisk / 3;
+    rank = std::min(rank - 1, unclaimed <= -kUnclaimedRisk ? grades_.undecided(-deficit)
+                                                           : grades_.draw(outcome));
     root->claim = rank;
   }
 }
