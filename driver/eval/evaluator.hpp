@@ -18,7 +18,7 @@ class Evaluator {
   /// No weights can make a score look like a mate.
   static constexpr Score kLimit = wire::kMaxEvaluation;
 
-  /// A position's accumulator for the side to move, updated incrementally.
+  /// The piece-square totals of a position, for the side to move, updated incrementally.
   struct Accumulator {
     int opening = 0;
     int ending = 0;

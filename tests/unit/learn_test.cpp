@@ -1,3 +1,4 @@
+#include "formats/weights.hpp"
 #include "learn/piece_values.hpp"
 #include "learn/prediction.hpp"
 #include "learn/table_fit.hpp"

@@ -9,7 +9,7 @@ namespace quadrille::testing {
 namespace {
 
 CardSet on_link(const std::string& link, const std::string& card = "timed:ulx3s-85f") {
-  return {{card}, 1, {.link = link}};
+  return open_cards({card}, 1, {.link = link});
 }
 
 template <typename Work>
