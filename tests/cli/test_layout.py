@@ -9,7 +9,7 @@ import pytest
 
 from program import BUILD, ROOT
 
-HOST = sorted(path.name for path in (ROOT / "host").iterdir() if path.is_dir())
+HOST = sorted({path.parent.name for path in ROOT.glob("host/*/*.cpp")})
 SIM = ["emulator/emulator_card.hpp", "rtl/rtl_card.hpp", "timed/host_costs.hpp"]
 
 

@@ -8,6 +8,8 @@ list(REMOVE_ITEM sources ${search}/alpha_beta.cpp)
 add_library(search_asserted OBJECT EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(search_asserted PUBLIC quadrille_offload quadrille_settings)
 target_compile_options(search_asserted PUBLIC -UNDEBUG -Og)
+# Boost's own need every user of its fibers to have them on.
+target_compile_definitions(search_asserted PUBLIC BOOST_DISABLE_ASSERTS)
 set_target_properties(search_asserted PROPERTIES UNITY_BUILD ${QUADRILLE_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 
 # The fault: a null move is searched with its parent's window, turned inside out.

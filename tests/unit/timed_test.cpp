@@ -1,5 +1,6 @@
 // The platform's times, against what the parts of each link allow.
 #ifdef QUADRILLE_HAS_SYSTEMC
+#include "cards/open_card.hpp"
 #include "jobs/batch.hpp"
 #include "perft/count.hpp"
 #include "protocol/codec.hpp"
