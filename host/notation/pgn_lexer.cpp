@@ -245,10 +245,8 @@ void PgnLexer::scan_tag() {
   text.remove_prefix(name.size());
   text.remove_prefix(length_of_run(text, " \t\xa0"));
   // Some books put variations in square brackets.
-  const bool meant =
-      !name.starts_with('%') &&
-      (text.starts_with('"') ||
-       (starts_line_ && !name.empty() && std::isalpha(static_cast<unsigned char>(name[0])) != 0));
+  const bool named = name.empty() || std::isalpha(static_cast<unsigned char>(name.front())) != 0;
+  const bool meant = !name.starts_with('%') && (text.starts_with('"') || (starts_line_ && named));
   auto value = take_tag_value(text);
   if (!meant || name.empty() || !value) {
     PgnToken bad = {.type = meant && starts_line_ ? PgnToken::Tag : PgnToken::Word,
