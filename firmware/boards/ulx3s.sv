@@ -1,12 +1,12 @@
 // The ULX3S, with either size of FPGA.
 module ulx3s (
     input  logic       clk_i,
-    input  logic       button_ni,    // PWR
+    input  logic       button_ni,     // PWR
     input  logic       rx_i,
     output logic       tx_o,
-    output logic [2:0] leds_o,       // alive, traffic, error
+    output logic [2:0] leds_o,        // alive, traffic, error
     output logic       wifi_gpio0_o,
-    input  logic       wifi_strap_i  // here only for its pull-up
+    input  logic       wifi_strap_i   // here only for its pull-up
 );
 
   // Left low, this makes boards up to v3.0 reboot.

@@ -1,5 +1,5 @@
-// Picks the requesting square with the highest value, and among equals the first in the
-// protocol's square ranking. The winner follows the bids by two clocks.
+// A 64-way priority arbiter: picks the requesting square with the highest value, and breaks ties by
+// the protocol's square ranking. Two of them give MVV-LVA order. Latency: two clocks.
 module qd_arbiter
   import qd_chess_pkg::*;
   import qd_array_pkg::*;
@@ -9,8 +9,8 @@ module qd_arbiter
     output winner_t winner_o  // without `found`, `value` is zero and `square` means nothing
 );
 
-  // First clock: the highest value. Each bit is worked out for every outcome of the bits above
-  // it, so that the trees run side by side.
+  // First clock: the highest value. Each bit is computed for every outcome of the bits above it, so
+  // that the OR trees run in parallel.
   squares_t high, middle, low;
   kind_t best_d, best_q;
   bids_t bids_q;
@@ -35,7 +35,8 @@ module qd_arbiter
     bids_q <= bids_i;
   end
 
-  // Second clock: a knock-out among the squares with that value. Node n plays 2n against 2n + 1.
+  // Second clock: a tournament tree over the squares with that value. Node n picks between nodes 2n
+  // and 2n + 1.
   squares_t finalists;
   assign finalists = bids_q.requests & (bids_q.values[2] | {64{!best_q[2]}}) &
       (bids_q.values[1] | {64{!best_q[1]}}) & (bids_q.values[0] | {64{!best_q[0]}});
@@ -47,17 +48,17 @@ module qd_arbiter
     if (n >= 64) begin : g_leaf
       localparam logic [5:0] Square = qd_wire_pkg::SquareOrder[n-64];
       assign present[n] = finalists[Square];
-      assign leader[n]  = Square;
+      assign leader[n] = Square;
     end else begin : g_match
       assign present[n] = present[2*n] || present[2*n+1];
-      assign leader[n]  = present[2*n] ? leader[2*n] : leader[2*n+1];
+      assign leader[n] = present[2*n] ? leader[2*n] : leader[2*n+1];
     end
   end
 
   always_ff @(posedge clk_i) begin
     winner_o <= '{
         found: present[1],
-        contested: several(bids_q.requests),
+        contested: more_than_one(bids_q.requests),
         value: best_q,
         square: leader[1]
     };

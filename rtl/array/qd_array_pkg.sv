@@ -1,40 +1,47 @@
-// What flows into, through and out of the square array.
+// Types that flow into, through and out of the square array.
 //
-// A pass enters at stage 0 and moves on one stage a clock:
-//   0 choose the step    1, 2 victim arbiter    3 victim transmits    4, 5 aggressor arbiter
-//   6 make the move and turn the board          7 enemy and king transmit
-//   8 own pieces transmit                       9 legal targets       10, 11 totals
+// A pass enters at stage 0 and advances one stage a clock:
+//   0       choose the step of the move list
+//   1, 2    find the most valuable victim (MVV)
+//   3       the victim sends probe rays
+//   4, 5    find the least valuable aggressor (LVA)
+//   6       make the move and flip the board
+//   7       enemy attacks, checkers and pins
+//   8       own attacks, limited by pins
+//   9       legal targets
+//   10, 11  count the moves
 package qd_array_pkg;
   import qd_chess_pkg::*;
 
   // Clocks from the array's inputs to each output.
-  localparam int TouchLatency = 6;
+  localparam int DeltaLatency = 6;
   localparam int CursorLatency = 7;
-  localparam int SurveyLatency = 9;
+  localparam int CheckInfoLatency = 9;
   localparam int ReportLatency = 11;
   localparam int CountLatency = 12;
 
-  // ---- A node: the position, what a scan found in it, and how far its move list has got ----
+  // ---- A node: its frame (the position and its scan), and its cursor in the move list ----
 
   localparam int FromWest = 0;
   localparam int FromEast = 1;
 
   typedef struct packed {
-    logic noisy;  // there is a capture or a promotion
-    logic quiet;  // a legal move reaches an empty square, castling and en passant apart
+    logic       noisy;       // there is a capture or a promotion
+    logic       quiet;       // a legal move reaches an empty square, castling and en passant apart
     logic [1:0] castles;
     logic [1:0] en_passant;
     logic [7:0] promotions;  // files where a pawn can promote without capturing
-  } options_t;
+  } move_summary_t;
 
   typedef struct packed {
-    options_t options;
-    squares_t by_king;  // the king can move here
-    squares_t by_piece;  // another piece can move here; on an own piece, that it is pinned
-    position_t position;
+    move_summary_t summary;
+    squares_t      by_king;   // the king can move here
+    squares_t      by_piece;  // another piece can move here; on an own piece, that it is pinned
+    position_t     position;
   } frame_t;
 
-  // The move list, in order. A step that names one move takes one pass.
+  // The steps of staged move generation, in order. A step that names one move takes one pass. The
+  // hash move and the killers are *hints*: the array checks that they are legal.
   localparam int StepHash = 0;
   localparam int StepNoisy = 1;
   localparam int StepKiller = 2;  // and 3
@@ -42,70 +49,70 @@ package qd_array_pkg;
   localparam int StepQuiet = 6;
   typedef logic [6:0] steps_t;
 
-  // A new node starts with `done`, `masked` and `promotion` zero.
+  // The move picker's state. A new node starts with `done`, `masked` and `promotion` zero.
   typedef struct packed {
     steps_t done;
-    logic masked;  // `tried` counts
-    logic [1:0] promotion;  // promotion pieces given for the current origin and destination
-    squares_t tried;  // spent victims; on own pieces, the current victim's spent aggressors
+    logic masked;  // `tried` is valid
+    logic [1:0] promotion;  // promotion pieces already given for this origin and destination
+    squares_t tried;  // exhausted victims; on own pieces, aggressors tried on the current victim
   } cursor_t;
 
-  // Where checks can come from. Passing in a position surveys it.
+  // Check squares and blockers, for checks-only mode. A null move computes them.
   typedef struct packed {
-    logic any_discoverer;
-    squares_t squares;  // seen by the enemy king; on own pieces, that they can uncover a check
-  } survey_t;
+    logic     any_blocker;
+    squares_t squares;      // check squares; on own pieces, blockers that can give discovered check
+  } check_info_t;
 
   typedef struct packed {
-    move_t [1:0] killers;
-    move_t hash;
+    move_t [1:0]        killers;
+    move_t              hash;
     qd_wire_pkg::mode_t mode;
-  } wishes_t;
+  } movegen_config_t;
 
   typedef struct packed {
-    logic pass;  // make no move: only turn the board and scan it
-    maybe_file_t en_passant;  // the en passant file after a pass
-    wishes_t wishes;
+    logic            null_move;       // make no move: only flip the board and scan it
+    maybe_file_t     en_passant;      // the en passant file after a null move
+    movegen_config_t movegen_config;
   } command_t;
 
   typedef struct packed {
-    logic moved;  // without this, only `more` means anything
-    logic more;  // a further pass may find another move
+    logic  moved;       // a move was made; if not, only `more` is valid
+    logic  more;        // a further pass may find another move
     move_t move;
-    logic capture;
-    logic en_passant;
-    logic castle;
+    logic  capture;
+    logic  en_passant;
+    logic  castle;
   } choice_t;
 
   typedef struct packed {
     logic in_check;
     logic direct;
     logic discovered;
-    logic twice;
+    logic double_check;
   } checks_t;
 
   typedef struct packed {
     choice_t choice;
-    checks_t checks;  // of the new position, so also valid after a pass
-    logic exposed;  // the piece that moved can be taken, other than en passant
+    checks_t checks;    // of the new position, so also valid after a null move
+    logic    en_prise;  // the piece that moved can be taken, other than en passant
   } report_t;
 
   typedef struct packed {
     kind_t   kind;
     square_t square;
-  } placement_t;
+  } piece_square_t;
 
-  // What a move changes. It comes early, for tables to be looked up, and means nothing unless the
-  // pass turns out to have moved.
+  // The pieces that a move removes and adds. It comes early, so that tables can be looked up, and
+  // is valid only if the pass's report later says `moved`.
   typedef struct packed {
-    placement_t lifted;
-    placement_t landed;
-    placement_t taken;  // in a capture; in castling, the own rook
-    logic capture;
-    logic castle;
-    logic long_side;
-    logic loses_rights;  // to castle, or to capture en passant
-  } touch_t;
+    piece_square_t removed;
+    piece_square_t added;
+    piece_square_t captured;      // in a capture; in castling, the own rook
+    logic          capture;
+    logic          castle;
+    logic          long_side;
+    logic          loses_rights;  // to castle, or to capture en passant
+  } move_delta_t;
 
   typedef logic [8:0] count_t;
 
@@ -126,17 +133,18 @@ package qd_array_pkg;
   localparam int FallingAxis = 3;
   typedef logic [3:0] axes_t;
 
-  // One wire in each plane, to the next square in one direction.
+  // The wires to the next square in one direction. A *plane* is one field of this, across the
+  // board.
   typedef struct packed {
-    logic probe;  // stage 3: the victim, as a slider
-    logic probe_king;  // as a king
-    logic probe_pawn;  // as a pawn moving backwards
-    logic threat;  // stage 7: enemy sliders
-    logic threat_step;  // enemy king and pawns
-    logic sight;  // the own king, as a slider
-    logic sight_step;  // the own king
-    logic reach;  // stage 8: own sliders, within their pins
-    logic reach_pawn;  // own pawns, within their pins
+    logic probe;        // stage 3: from the victim, as a slider
+    logic probe_king;   // as a king
+    logic probe_pawn;   // as a pawn moving backwards
+    logic threat;       // stage 7: attacks of enemy sliders
+    logic threat_step;  // attacks of the enemy king and pawns
+    logic sight;        // from the own king, as a slider
+    logic sight_step;   // the own king
+    logic reach;        // stage 8: moves of own sliders, limited by pins
+    logic reach_pawn;   // moves of own pawns, limited by pins
   } ray_t;
 
   // The same planes, to every square a knight's move away.
@@ -147,43 +155,43 @@ package qd_array_pkg;
     logic reach;
   } hop_t;
 
-  // ---- Between the squares and their controllers; a name ends in its stage ----
+  // ---- Between the squares and their controllers. A name's suffix is its stage ----
 
   // Sent to every square.
   typedef struct packed {
-    logic masked_1;
-    logic noisy_1;
-    logic quiet_1;
-    logic castle_1;
-    logic any_victim_1;  // the survey does not narrow the victims
-    logic quiet_3;
-    logic castle_3;
+    logic       masked_1;
+    logic       noisy_1;
+    logic       quiet_1;
+    logic       castle_1;
+    logic       any_victim_1;       // victims need not be check squares
+    logic       quiet_3;
+    logic       castle_3;
     logic [1:0] en_passant_3;
-    axes_t king_axes_3;  // lines through both the victim and the own king
-    logic [7:0] checkers_4;  // by kind: may take the victim without being a discoverer
-    kind_t landing_6;
-    logic aggressor_spent_6;
-    logic victim_spent_6;
+    axes_t      king_axes_3;        // lines through both the victim and the own king
+    logic [7:0] checkers_4;         // by kind: may move to the victim even if it is no blocker
+    kind_t      landing_6;
+    logic       aggressor_spent_6;
+    logic       victim_spent_6;
   } pick_bus_t;
 
   typedef struct packed {
-    logic calm_9;
+    logic no_check_9;
     logic single_check_9;
   } scan_bus_t;
 
-  // One square's share of a frame, a cursor and a survey.
+  // One square's bits of a frame, a cursor and the check info.
   typedef struct packed {
     piece_t piece;
-    logic by_piece;
-    logic by_king;
-    logic tried;
-    logic surveyed;
-  } holding_t;
+    logic   by_piece;
+    logic   by_king;
+    logic   tried;
+    logic   check_square;
+  } square_state_t;
 
   // Sent to one square.
   typedef struct packed {
     logic may_be_victim_1;
-    logic pawn_target_1;  // empty, and wanted for en passant or a promotion
+    logic pawn_target_1;       // empty, and wanted for en passant or a promotion
     logic victim_3;
     logic may_be_aggressor_4;
     logic vacate_6;
@@ -209,54 +217,54 @@ package qd_array_pkg;
 
   // An arbiter's input: value bit `b` of square `s` is `values[b][s]`.
   typedef struct packed {
-    squares_t requests;
+    squares_t       requests;
     squares_t [2:0] values;
   } bids_t;
 
   typedef struct packed {
-    logic found;
-    logic contested;  // more than one square asked
-    kind_t value;
+    logic    found;
+    logic    contested;  // more than one square requested
+    kind_t   value;
     square_t square;
   } winner_t;
 
   // What a square knows for the rules that span a rank: castling and en passant.
   typedef struct packed {
-    logic occupied_8;
-    logic attacked_8;
-    axes_t lines_8;  // between the own king and an enemy slider
-    logic [1:0] sight_8;  // from the west, from the east
+    logic       occupied_8;
+    logic       attacked_8;
+    axes_t      lines_8;         // between the own king and an enemy slider
+    logic [1:0] sight_8;         // from the west, from the east
     logic [1:0] threat_8;
     logic [1:0] pawn_capture_9;
-    logic answers_check_9;
-    logic promotion_10;
+    logic       evasion_9;
+    logic       promotion_10;
   } local_t;
 
   typedef struct packed {
-    logic checker_8;
-    logic surveyed_8;
-    logic discoverer_8;
-    piece_t piece_10;
-    logic by_piece_10;
-    logic by_king_10;
-    logic victim_10;
-    logic vacancy_10;  // empty, and can be moved to
-    logic [4:0] moves_10;  // arriving here, the king's apart
-  } finding_t;
+    logic       checker_8;
+    logic       check_square_8;
+    logic       blocker_8;
+    piece_t     piece_10;
+    logic       by_piece_10;
+    logic       by_king_10;
+    logic       victim_10;
+    logic       vacancy_10;      // empty, and a legal target
+    logic [4:0] moves_10;        // legal moves to this square, except the king's
+  } scan_result_t;
 
   // The same, for all squares.
   typedef struct packed {
-    squares_t checkers_8;
-    squares_t surveyed_8;
-    squares_t discoverers_8;
+    squares_t      checkers_8;
+    squares_t      check_square_8;
+    squares_t      blockers_8;
     piece_t [63:0] board_10;
-    squares_t by_piece_10;
-    squares_t by_king_10;
-    squares_t victims_10;
-    squares_t vacancies_10;
-  } findings_t;
+    squares_t      by_piece_10;
+    squares_t      by_king_10;
+    squares_t      victims_10;
+    squares_t      vacancies_10;
+  } scan_results_t;
 
-  // The ones in four bits, as a table: an adder here would be mapped to a slow carry chain.
+  // A 4-bit population count, as a table: an adder here would be mapped to a slow carry chain.
   function automatic logic [2:0] ones_in_four(logic [3:0] bits);
     localparam logic [63:0] Ones = 64'h4332_3221_3221_2110;
     return Ones[{bits, 2'b00}+:3];
@@ -264,11 +272,11 @@ package qd_array_pkg;
 
   // A promotion is four moves.
   function automatic logic [4:0] arrival_count(logic [15:0] arrivals, logic [2:0] promoting);
-    logic [4:0] promotions;
+    logic [4:0] promotions, low, high;
     promotions = 5'(ones_in_four({1'b0, promoting}));
-    return 5'(ones_in_four(arrivals[3:0])) + 5'(ones_in_four(arrivals[7:4])) +
-        5'(ones_in_four(arrivals[11:8])) + 5'(ones_in_four(arrivals[15:12])) +
-        promotions + (promotions << 1);
+    low = 5'(ones_in_four(arrivals[3:0])) + 5'(ones_in_four(arrivals[7:4]));
+    high = 5'(ones_in_four(arrivals[11:8])) + 5'(ones_in_four(arrivals[15:12]));
+    return low + high + promotions + (promotions << 1);
   endfunction
 
 endpackage

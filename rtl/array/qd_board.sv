@@ -6,11 +6,11 @@ module qd_board
     input logic clk_i,
 
     // Stage 0.
-    input piece_t [63:0] board_i,
-    input squares_t      by_piece_i,
-    input squares_t      by_king_i,
-    input squares_t      tried_i,
-    input squares_t      surveyed_i,
+    input piece_t   [63:0] board_i,
+    input squares_t        by_piece_i,
+    input squares_t        by_king_i,
+    input squares_t        tried_i,
+    input squares_t        check_square_i,
 
     input  pick_bus_t pick_i,
     input  selects_t  selects_i,
@@ -18,10 +18,10 @@ module qd_board
     output bids_t     aggressor_bids_o,
     output squares_t  tried_o,
 
-    input  scan_bus_t  scan_i,
-    output local_t     locals_o[64],
-    output findings_t  findings_o,
-    output logic [4:0] moves_o[64]
+    input  scan_bus_t           scan_i,
+    output local_t              locals_o      [64],
+    output scan_results_t       scan_results_o,
+    output logic          [4:0] moves_o       [64]
 );
 
   localparam int RayFiles[8] = '{0, 1, 1, 1, 0, -1, -1, -1};
@@ -42,13 +42,13 @@ module qd_board
   ray_t rays[64][8]  /*verilator split_var*/;
   /* verilator lint_on UNUSEDSIGNAL */
   hop_t hops[64]  /*verilator split_var*/;
-  piece_t turned[64]  /*verilator split_var*/;
+  piece_t flipped[64]  /*verilator split_var*/;
 
   for (genvar s = 0; s < 64; s++) begin : g_square
     ray_t rays_in[8]  /*verilator split_var*/;
     hop_t [7:0] hops_in;
     bid_t victim_bid, aggressor_bid;
-    finding_t finding;
+    scan_result_t scan_result;
 
     for (genvar d = 0; d < 8; d++) begin : g_wire
       localparam int RaySource = source(s, RayFiles[d], RayRanks[d]);
@@ -86,7 +86,7 @@ module qd_board
         .north_west_o(rays[s][NorthWest]),
         .hops_i(hops_in),
         .hop_o(hops[s]),
-        .holding_i({board_i[s], by_piece_i[s], by_king_i[s], tried_i[s], surveyed_i[s]}),
+        .state_i({board_i[s], by_piece_i[s], by_king_i[s], tried_i[s], check_square_i[s]}),
         .pick_i,
         .select_i({
           selects_i.may_be_victim_1[s],
@@ -100,11 +100,11 @@ module qd_board
         .victim_bid_o(victim_bid),
         .aggressor_bid_o(aggressor_bid),
         .tried_o(tried_o[s]),
-        .turned_o(turned[s]),
-        .turned_i(turned[s^56]),
+        .flipped_o(flipped[s]),
+        .flipped_i(flipped[s^56]),
         .scan_i,
         .local_o(locals_o[s]),
-        .finding_o(finding)
+        .scan_result_o(scan_result)
     );
 
     assign victim_bids_o.requests[s] = victim_bid.request;
@@ -114,15 +114,15 @@ module qd_board
       assign aggressor_bids_o.values[b][s] = aggressor_bid.value[b];
     end
 
-    assign findings_o.checkers_8[s] = finding.checker_8;
-    assign findings_o.surveyed_8[s] = finding.surveyed_8;
-    assign findings_o.discoverers_8[s] = finding.discoverer_8;
-    assign findings_o.board_10[s] = finding.piece_10;
-    assign findings_o.by_piece_10[s] = finding.by_piece_10;
-    assign findings_o.by_king_10[s] = finding.by_king_10;
-    assign findings_o.victims_10[s] = finding.victim_10;
-    assign findings_o.vacancies_10[s] = finding.vacancy_10;
-    assign moves_o[s] = finding.moves_10;
+    assign scan_results_o.checkers_8[s] = scan_result.checker_8;
+    assign scan_results_o.check_square_8[s] = scan_result.check_square_8;
+    assign scan_results_o.blockers_8[s] = scan_result.blocker_8;
+    assign scan_results_o.board_10[s] = scan_result.piece_10;
+    assign scan_results_o.by_piece_10[s] = scan_result.by_piece_10;
+    assign scan_results_o.by_king_10[s] = scan_result.by_king_10;
+    assign scan_results_o.victims_10[s] = scan_result.victim_10;
+    assign scan_results_o.vacancies_10[s] = scan_result.vacancy_10;
+    assign moves_o[s] = scan_result.moves_10;
   end
 
 endmodule

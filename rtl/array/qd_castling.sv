@@ -18,7 +18,7 @@ module qd_castling
   // The files from `start` to `finish`, both included.
   function automatic logic [7:0] span(file_t start, file_t finish);
     logic [7:0] from_start, from_finish;
-    from_start  = 8'hff << start;
+    from_start = 8'hff << start;
     from_finish = 8'hff << finish;
     return (from_start ^ from_finish) | (8'd1 << start) | (8'd1 << finish);
   endfunction

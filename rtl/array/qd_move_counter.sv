@@ -1,13 +1,14 @@
-// Adds up a position's legal moves, so that perft need not make its last ply. Takes two clocks.
+// Bulk counting: adds up a position's legal moves, so that perft need not make its last ply.
+// Latency: two clocks.
 module qd_move_counter
   import qd_chess_pkg::*;
   import qd_array_pkg::*;
 (
-    input  logic       clk_i,
-    input  logic [4:0] arrivals_i[64],
-    input  squares_t   by_king_i,
-    input  logic [3:0] special_i,       // one bit for each castling and en passant capture
-    output count_t     count_o
+    input  logic           clk_i,
+    input  logic     [4:0] arrivals_i[64],
+    input  squares_t       by_king_i,
+    input  logic     [3:0] special_i,       // one bit for each castling and en passant capture
+    output count_t         count_o
 );
 
   // The king's neighbours all differ in file or rank modulo three, so nine bits hold its moves.

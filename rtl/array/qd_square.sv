@@ -1,47 +1,47 @@
-// One square of the array. It holds a different position in each stage of the pipeline, and
-// talks only to its eight neighbours and the squares a knight's move away.
+// One square of the array. It holds a different position in each pipeline stage, and is wired only
+// to its eight neighbours and to the squares a knight's move away.
 module qd_square
   import qd_chess_pkg::*;
   import qd_array_pkg::*;
 (
     input logic  clk_i,
-    input rank_t rank_i,  // constant
+    input rank_t rank_i, // constant
 
     // Named by the direction of travel: north_i arrives from the square to the south. They are
     // separate ports because a simulator would take one array of them for a loop.
-    input  ray_t north_i,
-    input  ray_t north_east_i,
-    input  ray_t east_i,
-    input  ray_t south_east_i,
-    input  ray_t south_i,
-    input  ray_t south_west_i,
-    input  ray_t west_i,
-    input  ray_t north_west_i,
-    output ray_t north_o,
-    output ray_t north_east_o,
-    output ray_t east_o,
-    output ray_t south_east_o,
-    output ray_t south_o,
-    output ray_t south_west_o,
-    output ray_t west_o,
-    output ray_t north_west_o,
+    input  ray_t       north_i,
+    input  ray_t       north_east_i,
+    input  ray_t       east_i,
+    input  ray_t       south_east_i,
+    input  ray_t       south_i,
+    input  ray_t       south_west_i,
+    input  ray_t       west_i,
+    input  ray_t       north_west_i,
+    output ray_t       north_o,
+    output ray_t       north_east_o,
+    output ray_t       east_o,
+    output ray_t       south_east_o,
+    output ray_t       south_o,
+    output ray_t       south_west_o,
+    output ray_t       west_o,
+    output ray_t       north_west_o,
     input  hop_t [7:0] hops_i,
-    output hop_t hop_o,
+    output hop_t       hop_o,
 
     // Picking a move, stages 0 to 6.
-    input  holding_t  holding_i,
-    input  pick_bus_t pick_i,
-    input  select_t   select_i,
-    output bid_t      victim_bid_o,     // stage 1
-    output bid_t      aggressor_bid_o,  // stage 4
-    output logic      tried_o,          // stage 7
-    output piece_t    turned_o,         // stage 6: after the move, as the next mover sees it
+    input  square_state_t state_i,
+    input  pick_bus_t     pick_i,
+    input  select_t       select_i,
+    output bid_t          victim_bid_o,     // stage 1
+    output bid_t          aggressor_bid_o,  // stage 4
+    output logic          tried_o,          // stage 7
+    output piece_t        flipped_o,        // stage 6: after the move, as the next mover sees it
 
     // Scanning the new position, stages 7 to 10. turned_i is the mirror square's turned_o.
-    input  piece_t    turned_i,
-    input  scan_bus_t scan_i,
-    output local_t    local_o,
-    output finding_t  finding_o
+    input  piece_t       flipped_i,
+    input  scan_bus_t    scan_i,
+    output local_t       local_o,
+    output scan_result_t scan_result_o
 );
 
   function automatic logic slides(kind_t kind, int direction);
@@ -80,8 +80,8 @@ module qd_square
 
   // ---- Stage 1: bid to be the victim ----
 
-  /* verilator lint_off UNUSEDSIGNAL */  // the marks are spent before stage 6
-  holding_t at_1, at_2, at_3, at_4, at_5, at_6;
+  /* verilator lint_off UNUSEDSIGNAL */  // only the piece and `tried` reach stage 6
+  square_state_t at_1, at_2, at_3, at_4, at_5, at_6;
   /* verilator lint_on UNUSEDSIGNAL */
   logic pawn_target_2, pawn_target_3;
   logic tried_1, empty_1, wanted_1, may_check_1;
@@ -89,8 +89,9 @@ module qd_square
   assign tried_1 = at_1.tried && pick_i.masked_1;
   assign empty_1 = at_1.piece.kind == None;
   assign wanted_1 = (at_1.by_piece || at_1.by_king) && (empty_1 ? pick_i.quiet_1 : pick_i.noisy_1);
-  // A promoted piece can check through the square that the pawn left, unseen by the survey.
-  assign may_check_1 = pick_i.any_victim_1 || at_1.surveyed || (rank_i == LastRank && !empty_1);
+  // A promoted piece can check through the square that the pawn left, so a promotion's target need
+  // not be a check square.
+  assign may_check_1 = pick_i.any_victim_1 || at_1.check_square || (rank_i == LastRank && !empty_1);
 
   assign victim_bid_o.request = select_i.may_be_victim_1 && !tried_1 &&
       (at_1.piece.own ? pick_i.castle_1 && rank_i == HomeRank
@@ -99,8 +100,8 @@ module qd_square
       at_1.piece.kind | (select_i.pawn_target_1 && rank_i == EnPassantRank ? Pawn : None);
 
   always_ff @(posedge clk_i) begin
-    at_1 <= holding_i;
-    at_2 <= {at_1.piece, at_1.by_piece, at_1.by_king, tried_1, at_1.surveyed};
+    at_1 <= state_i;
+    at_2 <= {at_1.piece, at_1.by_piece, at_1.by_king, tried_1, at_1.check_square};
     at_3 <= at_2;
     at_4 <= at_3;
     at_5 <= at_4;
@@ -109,7 +110,7 @@ module qd_square
     pawn_target_3 <= pawn_target_2;
   end
 
-  // ---- Stage 3: the victim transmits as every piece that may come to it ----
+  // ---- Stage 3: the victim sends probe rays, as every kind of piece that may move to it ----
 
   logic empty_3, victim_3, open_3, probe_3, probe_king_3, probe_push_3, hit_3, hit_4;
   logic [1:0] probe_capture_3;
@@ -147,19 +148,19 @@ module qd_square
 
   always_ff @(posedge clk_i) hit_4 <= hit_3;
 
-  // ---- Stage 4: bid to be the aggressor; the cheapest piece bids highest ----
+  // ---- Stage 4: bid to be the aggressor; the least valuable piece bids highest ----
 
   assign aggressor_bid_o.request = hit_4 && select_i.may_be_aggressor_4 &&
-      (at_4.surveyed || pick_i.checkers_4[at_4.piece.kind]);
+      (at_4.check_square || pick_i.checkers_4[at_4.piece.kind]);
   assign aggressor_bid_o.value = ~at_4.piece.kind;
 
-  // ---- Stage 6: make the move, and mask what it used up ----
+  // ---- Stage 6: make the move, and mark the victim or the aggressor as tried ----
 
   always_comb begin
-    if (select_i.land_rook_6) turned_o = {1'b0, Rook};
-    else if (select_i.land_6) turned_o = {1'b0, pick_i.landing_6};
-    else if (select_i.vacate_6) turned_o = '0;
-    else turned_o = {!at_6.piece.own && at_6.piece.kind != None, at_6.piece.kind};
+    if (select_i.land_rook_6) flipped_o = {1'b0, Rook};
+    else if (select_i.land_6) flipped_o = {1'b0, pick_i.landing_6};
+    else if (select_i.vacate_6) flipped_o = '0;
+    else flipped_o = {!at_6.piece.own && at_6.piece.kind != None, at_6.piece.kind};
   end
 
   always_ff @(posedge clk_i) begin
@@ -168,7 +169,7 @@ module qd_square
         : at_6.tried || (select_i.land_6 && pick_i.victim_spent_6);
   end
 
-  // ---- Stage 7: the enemy and the own king transmit; where they meet is a check or a pin ----
+  // ---- Stage 7: enemy attacks meet rays from the own king at each check and pin ----
 
   piece_t piece_7, piece_8, piece_9, piece_10;
   logic empty_7, king_7, attacked_7, checker_7;
@@ -185,8 +186,10 @@ module qd_square
                            (in[axis+4].sight && in[axis].threat);
   end
 
-  assign checker_7 =
-      (slides(enemy_7, North) && straight.sight) || (slides(enemy_7, NorthEast) && diagonal.sight) ||
+  logic straight_check_7, diagonal_check_7;
+  assign straight_check_7 = slides(enemy_7, North) && straight.sight;
+  assign diagonal_check_7 = slides(enemy_7, NorthEast) && diagonal.sight;
+  assign checker_7 = straight_check_7 || diagonal_check_7 ||
       (enemy_7 == Knight && any_hop.sight) || (enemy_7 == King && any_ray.sight_step) ||
       (enemy_7 == Pawn && (in[NorthEast].sight_step || in[NorthWest].sight_step));
 
@@ -195,7 +198,7 @@ module qd_square
   axes_t lines_8;
 
   always_ff @(posedge clk_i) begin
-    piece_7 <= turned_i;
+    piece_7 <= flipped_i;
     piece_8 <= piece_7;
     attacked_8 <= attacked_7;
     checker_8 <= checker_7;
@@ -206,7 +209,7 @@ module qd_square
     threat_8 <= {in[West].threat, in[East].threat};
   end
 
-  // ---- Stage 8: own pieces transmit; each wire that arrives is one move ----
+  // ---- Stage 8: own pieces send their attacks; each wire that arrives is one move ----
 
   logic empty_8, enemy_8, on_line_8;
   kind_t own_8;
@@ -228,24 +231,25 @@ module qd_square
   logic [15:0] arrivals_9;
   logic [2:0] promoting_9;
   logic [1:0] pawn_capture_9;
-  logic pinned_9, answers_check_9, by_king_9;
+  logic pinned_9, evasion_9, by_king_9;
 
   always_ff @(posedge clk_i) begin
     piece_9 <= piece_8;
     arrivals_9 <= {hopped_8, slid_8 | pawns_8};
-    promoting_9 <= rank_i == LastRank ? {pawns_8[NorthWest], pawns_8[NorthEast], pawns_8[North]} : '0;
+    promoting_9 <=
+        rank_i == LastRank ? {pawns_8[NorthWest], pawns_8[NorthEast], pawns_8[North]} : '0;
     pawn_capture_9 <= {in[NorthWest].reach_pawn, in[NorthEast].reach_pawn};
     pinned_9 <= on_line_8;
-    answers_check_9 <= checker_8 || (empty_8 && on_line_8);
+    evasion_9 <= checker_8 || (empty_8 && on_line_8);
     by_king_9 <= by_king_8;
   end
 
-  // ---- Stage 9: in check, only capturing or blocking the one checker will do ----
+  // ---- Stage 9: check evasions must capture or block a single checker ----
 
   logic open_9, by_piece_10, by_king_10, promotion_10, target_10;
   logic [4:0] moves_10;
 
-  assign open_9 = !piece_9.own && (scan_i.calm_9 || (scan_i.single_check_9 && answers_check_9));
+  assign open_9 = !piece_9.own && (scan_i.no_check_9 || (scan_i.single_check_9 && evasion_9));
 
   always_ff @(posedge clk_i) begin
     piece_10 <= piece_9;
@@ -264,13 +268,13 @@ module qd_square
           sight_8: sight_8,
           threat_8: threat_8,
           pawn_capture_9: pawn_capture_9,
-          answers_check_9: answers_check_9,
+          evasion_9: evasion_9,
           promotion_10: promotion_10
       };
-  assign finding_o = '{
+  assign scan_result_o = '{
           checker_8: checker_8,
-          surveyed_8: enemy_8 ? on_line_8 : seen_8,
-          discoverer_8: enemy_8 && on_line_8,
+          check_square_8: enemy_8 ? on_line_8 : seen_8,
+          blocker_8: enemy_8 && on_line_8,
           piece_10: piece_10,
           by_piece_10: by_piece_10,
           by_king_10: by_king_10,
@@ -279,18 +283,18 @@ module qd_square
           moves_10: moves_10
       };
 
-  // ---- The wires: each direction passes on what arrives, and adds what the square sends ----
+  // ---- The wires: each direction propagates what arrives, and adds what the square sends ----
 
   for (genvar d = 0; d < 8; d++) begin : g_ray
     localparam bit Forward = d == North || d == NorthEast || d == NorthWest;
     localparam bit BackwardDiagonal = d == SouthWest || d == SouthEast;
-    ray_t sent, passed;
+    localparam int Side = d == SouthWest ? FromWest : FromEast;
+    ray_t sent, propagated;
 
     assign sent = '{
             probe: probe_3,
             probe_king: probe_king_3,
-            probe_pawn: d == South ? probe_push_3
-                : BackwardDiagonal && probe_capture_3[d == SouthWest ? FromWest : FromEast],
+            probe_pawn: d == South ? probe_push_3 : BackwardDiagonal && probe_capture_3[Side],
             threat: slides(enemy_7, d),
             threat_step: enemy_7 == King || (enemy_7 == Pawn && BackwardDiagonal),
             sight: king_7,
@@ -298,8 +302,8 @@ module qd_square
             reach: slides(own_8, d) && free_8[d%4],
             reach_pawn: Forward && own_8 == Pawn && free_8[d%4]
         };
-    // Threats pass through the king, which cannot hide behind itself.
-    assign passed = '{
+    // Enemy rays x-ray the own king, so that it cannot step back along a checking line.
+    assign propagated = '{
             probe: empty_3,
             probe_pawn: empty_3 && d == South && rank_i == SkippedRank,
             threat: empty_7 || king_7,
@@ -308,7 +312,7 @@ module qd_square
             reach_pawn: empty_8 && d == North && rank_i == SkippedRank,
             default: 1'b0
         };
-    assign out[d] = sent | (in[d] & passed);
+    assign out[d] = sent | (in[d] & propagated);
   end
 
   assign hop_o = '{

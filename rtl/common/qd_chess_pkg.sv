@@ -1,4 +1,5 @@
-// Pieces, squares, moves and positions. Everything is as the mover sees it, playing up the board.
+// Pieces, squares, moves and positions. All are relative to the side to move (the *mover*), which
+// always plays up the board.
 package qd_chess_pkg;
 
   typedef logic [2:0] file_t;
@@ -10,8 +11,8 @@ package qd_chess_pkg;
   typedef logic [63:0] squares_t;
 
   localparam rank_t HomeRank = 0;
-  localparam rank_t SkippedRank = 2;  // crossed by the mover's double step
-  localparam rank_t PassedPawnRank = 4;  // where an enemy double step ends
+  localparam rank_t SkippedRank = 2;  // skipped by the mover's double pawn push
+  localparam rank_t EnPassantVictimRank = 4;  // where an enemy double pawn push ends
   localparam rank_t EnPassantRank = 5;
   localparam rank_t LastRank = 7;
 
@@ -32,8 +33,8 @@ package qd_chess_pkg;
 
   // Zero is no move. Castling is the king taking its own rook.
   typedef struct packed {
-    kind_t   promotion;
-    square_t to;
+    kind_t         promotion;
+    square_t       to;
     square_t from;
   } move_t;
 
@@ -50,16 +51,16 @@ package qd_chess_pkg;
 
   // Has the layout of the wire's state word.
   typedef struct packed {
-    square_t enemy_king;
-    square_t own_king;
-    maybe_file_t en_passant;
+    square_t           enemy_king;
+    square_t           own_king;
+    maybe_file_t       en_passant;
     maybe_file_t [1:0] enemy_rooks;
     maybe_file_t [1:0] own_rooks;
   } state_t;
 
   typedef struct packed {
     piece_t [63:0] board;
-    state_t state;
+    state_t        state;
   } position_t;
 
   function automatic square_t mirrored(square_t square);
@@ -73,7 +74,7 @@ package qd_chess_pkg;
   endfunction
 
   // Decodes file and rank apart, which takes one gate a square.
-  function automatic squares_t only(square_t square, logic enable);
+  function automatic squares_t square_mask(square_t square, logic enable);
     logic [7:0] files;
     squares_t result;
     files = 8'd1 << square.file;
@@ -84,7 +85,7 @@ package qd_chess_pkg;
   endfunction
 
   // Halves the set six times, so the depth is logarithmic.
-  function automatic logic several(squares_t squares);
+  function automatic logic more_than_one(squares_t squares);
     squares_t one, two;
     one = squares;
     two = '0;

@@ -1,5 +1,5 @@
-// A queue of 2**AddressBits words in memory, and one more at the output. Words become visible
-// when committed, so a writer can take back a packet that turns out to be bad.
+// A packet FIFO of 2**AddressBits words in memory, and one more in the output register. The reader
+// sees words only once they are committed, so the writer can discard a packet that turns out bad.
 module qd_fifo #(
     parameter int Width = 32,
     parameter int AddressBits = 4
@@ -7,7 +7,7 @@ module qd_fifo #(
     input logic clk_i,
     input logic rst_ni,
 
-    // commit_i covers this clock's word. discard_i drops all that is uncommitted, and overrides.
+    // commit_i includes this clock's word. discard_i drops all uncommitted words, and has priority.
     input  logic             valid_i,
     output logic             ready_o,
     input  logic [Width-1:0] data_i,

@@ -1,11 +1,12 @@
-// Whether a payload word has a reserved bit set, or a field out of range. Positions are not its job.
+// Whether a payload word has a reserved bit set, or a field out of range. qd_position_check checks
+// the position's words.
 module qd_argument_check
   import qd_wire_pkg::*;
 (
-    input  opcode_t    opcode_i,
-    input  logic [6:0] index_i,
-    input  word_t      word_i,
-    output logic       bad_o
+    input  opcode_t       opcode_i,
+    input  logic    [6:0] index_i,
+    input  word_t         word_i,
+    output logic          bad_o
 );
 
   localparam logic signed [15:0] Infinity = 16'(MateScore + 1);
@@ -15,11 +16,11 @@ module qd_argument_check
   range_word_t range;
   depth_word_t depth;
   window_word_t window;
-  task_word_t errand;
+  task_word_t task_word;
   budget_word_t budget;
   part_word_t part;
   /* verilator lint_on UNUSEDSIGNAL */
-  assign {range, depth, window, errand, budget, part} = {6{word_i}};
+  assign {range, depth, window, task_word, budget, part} = {6{word_i}};
 
   word_t reserved;
   logic out_of_range;
@@ -27,34 +28,52 @@ module qd_argument_check
   always_comb begin
     reserved = '0;
     out_of_range = 1'b0;
-    unique case ({opcode_i, index_i})
-      {OpcodePerft, 7'(PerftRequestDepth)} : begin
-        reserved = DepthWordReserved;
-        out_of_range = depth.depth > 8'(MaxPerftDepth);
+    unique case (opcode_i)
+      OpcodePerft: begin
+        if (index_i == 7'(PerftRequestDepth)) begin
+          reserved = DepthWordReserved;
+          out_of_range = depth.depth > 8'(MaxPerftDepth);
+        end
       end
-      {OpcodeGenerate, 7'(GenerateRequestRange)} : begin
-        reserved = RangeWordReserved;
-        out_of_range = range.mode > ModeChecks || range.count == 0 || range.count > 7'(MaxReplyMoves);
+      OpcodeGenerate: begin
+        unique case (int'(index_i))
+          GenerateRequestRange: begin
+            reserved = RangeWordReserved;
+            out_of_range = range.mode > ModeChecks || range.count == 0 ||
+                range.count > 7'(MaxReplyMoves);
+          end
+          GenerateRequestHash: reserved = HashWordReserved;
+          GenerateRequestKillers: reserved = KillerWordReserved;
+          default: ;
+        endcase
       end
-      {OpcodeGenerate, 7'(GenerateRequestHash)} : reserved = HashWordReserved;
-      {OpcodeGenerate, 7'(GenerateRequestKillers)} : reserved = KillerWordReserved;
-      {OpcodeSearch, 7'(SearchRequestWindow)} : begin
-        out_of_range = signed'(window.alpha) < -Infinity || signed'(window.beta) > Infinity ||
-            signed'(window.alpha) >= signed'(window.beta);
+      OpcodeSearch: begin
+        unique case (int'(index_i))
+          SearchRequestWindow: begin
+            out_of_range = signed'(window.alpha) < -Infinity || signed'(window.beta) > Infinity ||
+                signed'(window.alpha) >= signed'(window.beta);
+          end
+          SearchRequestTask: begin
+            reserved = TaskWordReserved;
+            out_of_range = task_word.clock > 7'(FiftyMovePlies);
+          end
+          SearchRequestKillers: reserved = KillerWordReserved;
+          SearchRequestBudget: out_of_range = budget.nodes == 0;
+          SearchRequestRules: reserved = RulesWordReserved;
+          default: ;
+        endcase
       end
-      {OpcodeSearch, 7'(SearchRequestTask)} : begin
-        reserved = TaskWordReserved;
-        out_of_range = errand.clock > 7'(FiftyMovePlies);
+      OpcodeLoadWeights: begin
+        unique case (int'(index_i))
+          WeightsRequestPart: begin
+            reserved = PartWordReserved;
+            out_of_range = part.part >= 3'(WeightParts);
+          end
+          WeightsRequestTempo: reserved = TempoWordReserved;
+          default: reserved = WeightWordReserved;
+        endcase
       end
-      {OpcodeSearch, 7'(SearchRequestKillers)} : reserved = KillerWordReserved;
-      {OpcodeSearch, 7'(SearchRequestBudget)} : out_of_range = budget.nodes == 0;
-      {OpcodeSearch, 7'(SearchRequestRules)} : reserved = RulesWordReserved;
-      {OpcodeLoadWeights, 7'(WeightsRequestPart)} : begin
-        reserved = PartWordReserved;
-        out_of_range = part.part >= 3'(WeightParts);
-      end
-      {OpcodeLoadWeights, 7'(WeightsRequestTempo)} : reserved = TempoWordReserved;
-      default: if (opcode_i == OpcodeLoadWeights) reserved = WeightWordReserved;
+      default: ;
     endcase
   end
 

@@ -13,7 +13,7 @@ module qd_core
     parameter logic [31:0] BuildId = 0
 ) (
     input logic clk_i,
-    input logic rst_ni,  // synchronous; one clock is enough
+    input logic rst_ni, // synchronous; one clock is enough
 
     input  logic        request_valid_i,
     output logic        request_ready_o,
@@ -33,25 +33,25 @@ module qd_core
   logic arrived_valid, arrived_ready, queue_valid, queue_ready, commit, discard;
   logic answer_valid, answer_ready, queued_valid, queued_ready, head_valid, head_ready;
   beat_t arrived, queued, job;
-  mark_t mark;
+  abort_mark_t mark;
   reply_header_t answer;
 
-  qd_skid #(
+  qd_skid_buffer #(
       .Width($bits(beat_t))
   ) u_requests (
       .clk_i,
       .rst_ni,
       .valid_i(request_valid_i),
       .ready_o(request_ready_o),
-      .data_i ({request_last_i, request_word_i}),
+      .data_i({request_last_i, request_word_i}),
       .valid_o(arrived_valid),
       .ready_i(arrived_ready),
-      .data_o (arrived)
+      .data_o(arrived)
   );
 
-  qd_intake #(
+  qd_request_decoder #(
       .Search(Search)
-  ) u_intake (
+  ) u_request_decoder (
       .clk_i,
       .rst_ni,
       .valid_i(arrived_valid),
@@ -83,22 +83,22 @@ module qd_core
       .data_o(queued)
   );
 
-  qd_skid #(
+  qd_skid_buffer #(
       .Width($bits(beat_t))
   ) u_jobs (
       .clk_i,
       .rst_ni,
       .valid_i(queued_valid),
       .ready_o(queued_ready),
-      .data_i (queued),
+      .data_i(queued),
       .valid_o(head_valid),
       .ready_i(head_ready),
-      .data_o (job)
+      .data_o(job)
   );
 
   // ---- Weights ----
 
-  // Replies come from each lane, the front desk, and the weight loader if there is one.
+  // Replies come from each lane, the control responder, and the weight loader if there is one.
   localparam int Sources = Lanes + 1 + int'(Search);
 
   logic [Sources-1:0] source_valid, source_ready;
@@ -130,7 +130,7 @@ module qd_core
     assign weights = '0;
   end
 
-  // ---- Lanes: a job goes to the next one that has a free context ----
+  // ---- Lanes: round-robin dispatch among those with a free context ----
 
   logic [Lanes-1:0] chosen_q, vacant, lane_ready;
   logic granted_q;
@@ -139,12 +139,12 @@ module qd_core
 
   always_ff @(posedge clk_i) begin
     if (!rst_ni) begin
-      chosen_q  <= 1;
+      chosen_q <= 1;
       granted_q <= 1'b0;
     end else if (!granted_q && (vacant & chosen_q) != '0) begin
       granted_q <= 1'b1;
     end else if (!granted_q || (job_valid && job_ready && job.last)) begin
-      chosen_q  <= (chosen_q << 1) | (chosen_q >> (Lanes - 1));
+      chosen_q <= (chosen_q << 1) | (chosen_q >> (Lanes - 1));
       granted_q <= 1'b0;
     end
   end
@@ -171,17 +171,17 @@ module qd_core
         .reply_o(reply)
     );
 
-    qd_skid #(
+    qd_skid_buffer #(
         .Width($bits(beat_t))
     ) u_reply (
         .clk_i,
         .rst_ni,
         .valid_i(reply_valid),
         .ready_o(reply_ready),
-        .data_i (reply),
+        .data_i(reply),
         .valid_o(source_valid[l]),
         .ready_i(source_ready[l]),
-        .data_o (sources[l])
+        .data_o(sources[l])
     );
   end
 
@@ -190,14 +190,14 @@ module qd_core
   logic merged_valid, merged_ready;
   beat_t merged;
 
-  qd_front_desk #(
+  qd_control_responder #(
       .Lanes(Lanes),
       .Search(Search),
       .QueueWords(2 ** QueueAddressBits),
       .Board(Board),
       .ClockKhz(ClockKhz),
       .BuildId(BuildId)
-  ) u_front_desk (
+  ) u_control_responder (
       .clk_i,
       .rst_ni,
       .accepted_i(mark.valid && !mark.aborted),
@@ -209,9 +209,9 @@ module qd_core
       .beat_o(sources[Lanes])
   );
 
-  qd_merge #(
+  qd_reply_arbiter #(
       .Sources(Sources)
-  ) u_merge (
+  ) u_reply_arbiter (
       .clk_i,
       .rst_ni,
       .valid_i(source_valid),
@@ -219,20 +219,20 @@ module qd_core
       .beats_i(sources),
       .valid_o(merged_valid),
       .ready_i(merged_ready),
-      .beat_o (merged)
+      .beat_o(merged)
   );
 
-  qd_skid #(
+  qd_skid_buffer #(
       .Width($bits(beat_t))
   ) u_replies (
       .clk_i,
       .rst_ni,
       .valid_i(merged_valid),
       .ready_o(merged_ready),
-      .data_i (merged),
+      .data_i(merged),
       .valid_o(reply_valid_o),
       .ready_i(reply_ready_i),
-      .data_o ({reply_last_o, reply_word_o})
+      .data_o({reply_last_o, reply_word_o})
   );
 
 endmodule

@@ -1,5 +1,5 @@
-// Checks a position word by word against the protocol's rules, all but the one about check,
-// which takes the array.
+// Checks a position word by word against the protocol's rules. The lane checks the last rule, that
+// the enemy king is not in check, since that needs the array.
 module qd_position_check
   import qd_wire_pkg::*;
   import qd_chess_pkg::*;
@@ -15,7 +15,7 @@ module qd_position_check
   state_t state_q;
   rank_t rank_q;
   piece_t [7:0] pieces;
-  logic [7:0] own, enemy, misfits;
+  logic [7:0] own, enemy, errors;
 
   assign pieces = word_i;
 
@@ -36,7 +36,7 @@ module qd_position_check
   for (genvar f = 0; f < 8; f++) begin : g_file
     piece_t piece;
     square_t square;
-    logic own_rook, enemy_rook, passed;
+    logic own_rook, enemy_rook, en_passant_file;
 
     assign piece = pieces[f];
     assign square = {rank_q, file_t'(f)};
@@ -44,35 +44,36 @@ module qd_position_check
     assign enemy[f] = !piece.own && piece.kind != None;
     assign own_rook = names(state_q.own_rooks[Short], f) || names(state_q.own_rooks[Long], f);
     assign enemy_rook = names(state_q.enemy_rooks[Short], f) || names(state_q.enemy_rooks[Long], f);
-    assign passed = names(state_q.en_passant, f);
+    assign en_passant_file = names(state_q.en_passant, f);
 
-    assign misfits[f] = piece.kind > King || piece == {1'b1, None} ||
+    assign errors[f] = piece.kind > King || piece == {1'b1, None} ||
         (piece.kind == Pawn && (rank_q == HomeRank || rank_q == LastRank)) ||
         (piece == {1'b1, King}) != (square == state_q.own_king) ||
         (piece == {1'b0, King}) != (square == state_q.enemy_king) ||
         (own_rook && rank_q == HomeRank && piece != {1'b1, Rook}) ||
         (enemy_rook && rank_q == LastRank && piece != {1'b0, Rook}) ||
-        (passed && rank_q == PassedPawnRank && piece != {1'b0, Pawn}) ||
-        (passed && (rank_q == EnPassantRank || rank_q == EnPassantRank + 1) && piece != '0);
+        (en_passant_file && rank_q == EnPassantVictimRank && piece != {1'b0, Pawn}) ||
+        (en_passant_file && rank_q inside {EnPassantRank, EnPassantRank + 3'd1} && piece != '0);
   end
 
-  logic misfit_q;
+  logic error_q, bad_own_rights, bad_enemy_rights, bad_state;
   logic [6:0] own_men_q, enemy_men_q;
+
+  assign bad_own_rights = bad_rights(state_q.own_rooks, state_q.own_king, HomeRank);
+  assign bad_enemy_rights = bad_rights(state_q.enemy_rooks, state_q.enemy_king, LastRank);
+  assign bad_state = malformed(state_q.en_passant) || bad_own_rights || bad_enemy_rights;
 
   always_ff @(posedge clk_i) begin
     if (state_valid_i) begin
       state_q <= word_i;
-      {rank_q, misfit_q, own_men_q, enemy_men_q} <= '0;
+      {rank_q, error_q, own_men_q, enemy_men_q} <= '0;
     end else if (rank_valid_i) begin
       rank_q <= rank_q + 1'b1;
-      misfit_q <= misfit_q || misfits != '0;
+      error_q <= error_q || errors != '0;
       own_men_q <= own_men_q + 7'($countones(own));
       enemy_men_q <= enemy_men_q + 7'($countones(enemy));
     end
-    bad_o <= misfit_q || own_men_q > 7'(MaxMen) || enemy_men_q > 7'(MaxMen) ||
-        malformed(state_q.en_passant) ||
-        bad_rights(state_q.own_rooks, state_q.own_king, HomeRank) ||
-        bad_rights(state_q.enemy_rooks, state_q.enemy_king, LastRank);
+    bad_o <= error_q || own_men_q > 7'(MaxMen) || enemy_men_q > 7'(MaxMen) || bad_state;
   end
 
 endmodule

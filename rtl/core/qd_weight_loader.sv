@@ -1,5 +1,5 @@
-// Takes weights requests out of the stream of jobs. One waits for every lane to be idle, and holds
-// back the jobs behind it.
+// Takes load_weights requests out of the job stream, and writes the weights to every lane. Such a
+// request waits until all lanes are idle, and stalls the jobs behind it.
 module qd_weight_loader
   import qd_wire_pkg::*;
   import qd_chess_pkg::*;
@@ -9,7 +9,7 @@ module qd_weight_loader
     input logic clk_i,
     input logic rst_ni,
 
-    // The other jobs go on, with beat_i as their data.
+    // Other jobs are forwarded, with beat_i as their data.
     input  logic  valid_i,
     output logic  ready_o,
     input  beat_t beat_i,
@@ -25,8 +25,8 @@ module qd_weight_loader
 );
 
   typedef enum logic [2:0] {
-    Between,
-    Passing,
+    Waiting,
+    Forwarding,
     Header,
     Part,
     Tempo,
@@ -34,7 +34,7 @@ module qd_weight_loader
     Replying
   } state_e;
 
-  /* verilator lint_off UNUSEDSIGNAL */  // the intake has checked the reserved bits
+  /* verilator lint_off UNUSEDSIGNAL */  // the request decoder has checked the reserved bits
   request_header_t header;
   part_word_t part;
   tempo_word_t tempo;
@@ -44,51 +44,53 @@ module qd_weight_loader
 
   state_e state_q;
   tag_t tag_q;
-  kind_t parts_q;  // that are held of this set, and so the kind of the latest
+  kind_t parts_q;  // parts loaded so far, which is also the kind of the latest
   square_t square_q;
-  logic passes, follows, follows_q;
+  logic forwards, in_sequence, in_sequence_q;
   reply_header_t reply;
 
-  assign passes = state_q == Passing || (state_q == Between && header.opcode != OpcodeLoadWeights);
-  assign valid_o = valid_i && passes;
-  assign ready_o = passes ? ready_i : state_q inside {Header, Part, Tempo, Squares};
-  assign follows = part.part == 0 || (part.part == parts_q && part.weights == weights_o.held.id);
+  assign forwards = state_q == Forwarding ||
+      (state_q == Waiting && header.opcode != OpcodeLoadWeights);
+  assign valid_o = valid_i && forwards;
+  assign ready_o = forwards ? ready_i : state_q inside {Header, Part, Tempo, Squares};
+  assign in_sequence = part.part == 0 ||
+      (part.part == parts_q && part.weights == weights_o.held.id);
 
   assign reply_valid_o = state_q == Replying;
   assign reply = '{
           tag: tag_q,
           opcode: OpcodeLoadWeights,
-          status: follows_q ? StatusOk : StatusOtherWeights,
+          status: in_sequence_q ? StatusOk : StatusOtherWeights,
           default: '0
       };
   assign reply_o = '{last: 1'b1, word: reply};
 
   always_ff @(posedge clk_i) begin
-    weights_o.write <= valid_i && state_q == Squares && follows_q;
-    weights_o.placement <= {parts_q, square_q};
+    weights_o.write <= valid_i && state_q == Squares && in_sequence_q;
+    weights_o.piece_square <= {parts_q, square_q};
     weights_o.weight <= '{opening: weight.opening, ending: weight.ending};
-    weights_o.held.whole <= parts_q == kind_t'(WeightParts);
+    weights_o.held.complete <= parts_q == kind_t'(WeightParts);
 
     if (state_q == Replying) begin
-      if (reply_ready_i) state_q <= Between;
-    end else if (valid_i && passes) begin
-      if (ready_i) state_q <= beat_i.last ? Between : Passing;
+      if (reply_ready_i) state_q <= Waiting;
+    end else if (valid_i && forwards) begin
+      if (ready_i) state_q <= beat_i.last ? Waiting : Forwarding;
     end else if (valid_i) begin
       unique case (state_q)
-        Between: if (idle_i) state_q <= Header;
+        Waiting: if (idle_i) state_q <= Header;
         Header: begin
-          tag_q   <= header.tag;
+          tag_q <= header.tag;
           state_q <= Part;
         end
         Part: begin
-          follows_q <= follows;
-          if (follows) {parts_q, weights_o.held.id} <= {part.part + 1'b1, part.weights};
+          in_sequence_q <= in_sequence;
+          if (in_sequence) {parts_q, weights_o.held.id} <= {part.part + 1'b1, part.weights};
           state_q <= Tempo;
         end
         Tempo: begin
-          if (follows_q) weights_o.tempo <= tempo.tempo;
+          if (in_sequence_q) weights_o.tempo <= tempo.tempo;
           square_q <= '0;
-          state_q  <= Squares;
+          state_q <= Squares;
         end
         default: begin
           square_q <= square_q + 1'b1;
@@ -98,7 +100,7 @@ module qd_weight_loader
     end
 
     if (!rst_ni) begin
-      state_q <= Between;
+      state_q <= Waiting;
       parts_q <= '0;
     end
   end

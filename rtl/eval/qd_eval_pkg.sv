@@ -7,12 +7,12 @@ package qd_eval_pkg;
   typedef logic signed [17:0] sum_t;
   typedef logic [6:0] phase_t;
 
-  // Of a position, for its mover.
+  // A position's piece-square sums for the side to move, and its game phase.
   typedef struct packed {
     sum_t   opening;
     sum_t   ending;
     phase_t phase;
-  } sums_t;
+  } accumulator_t;
 
   function automatic phase_t phase_of(kind_t kind);
     unique case (kind)

@@ -1,4 +1,4 @@
-// Evaluates each pass's child, from its parent's sums and what the move touched.
+// Incremental static evaluation: updates the parent's accumulator by the move delta, and tapers it.
 module qd_evaluator
   import qd_chess_pkg::*;
   import qd_array_pkg::*;
@@ -9,87 +9,89 @@ module qd_evaluator
     input logic     clk_i,
     input weights_t weights_i,
 
-    // A job in the loader. Once appraised, it starts in the context that is in the fetch stage.
-    input  logic          waiting_i,
-    input  piece_t [63:0] board_i,
-    input  outlook_t      outlook_i,
-    output logic          appraised_o,
-    input  logic          starts_i,
+    // A job in the loader. After its accumulator refresh, it starts in the context in the fetch
+    // stage.
+    input  logic                waiting_i,
+    input  piece_t       [63:0] board_i,
+    input  eval_config_t        eval_config_i,
+    output logic                refreshed_o,
+    input  logic                starts_i,
 
     input context_t fetching_i,
-    input turn_t    turns_i[Contexts],
+    input slot_t    slots_i   [Contexts],
 
-    input  touch_t touch_i,  // stage 6
-    output score_t score_o,  // stage 12, for the child's mover
-    output score_t draw_o    // the same, should the child be drawn
+    input  move_delta_t delta_i,  // stage 6
+    output score_t      score_o,  // stage 12, for the child's mover
+    output score_t      draw_o    // the same, should the child be drawn
 );
 
-  // ---- Stages 5 and 6: the parent's sums, and the weights ----
+  // ---- Stages 5 and 6: read the parent's accumulator, and the weights ----
 
-  sums_t appraisal, root_6, stacked_6, parent_7, parent_8, sums_9;
-  outlook_t outlook_10;
+  accumulator_t refreshed, root_6, stacked_6, parent_7, parent_8, accumulator_9;
+  eval_config_t eval_config_10;
   ply_t ply_9;
 
-  assign ply_9 = new_ply(turns_i[9].phase, turns_i[9].ply);
+  assign ply_9 = new_ply(slots_i[9].phase, slots_i[9].ply);
 
-  qd_appraiser u_appraiser (
+  qd_accumulator_refresh u_refresh (
       .clk_i,
       .weights_i,
       .waiting_i,
       .board_i,
-      .done_o(appraised_o),
-      .sums_o(appraisal)
+      .done_o(refreshed_o),
+      .accumulator_o(refreshed)
   );
 
   qd_ram #(
-      .Width($bits(sums_t)),
+      .Width($bits(accumulator_t)),
       .AddressBits($bits(context_t))
   ) u_roots (
       .clk_i,
       .write_i(starts_i),
       .write_address_i(fetching_i),
-      .write_data_i(appraisal),
+      .write_data_i(refreshed),
       .read_i(1'b1),
       .read_address_i(in_stage(fetching_i, 5)),
       .read_data_o(root_6)
   );
 
   qd_ram #(
-      .Width($bits(sums_t)),
+      .Width($bits(accumulator_t)),
       .AddressBits($bits(context_t) + $bits(ply_t))
-  ) u_stacks (
+  ) u_accumulators (
       .clk_i,
       .write_i(1'b1),
       .write_address_i({in_stage(fetching_i, 9), ply_9}),
-      .write_data_i(sums_9),
+      .write_data_i(accumulator_9),
       .read_i(1'b1),
-      .read_address_i({in_stage(fetching_i, 5), turns_i[5].ply}),
+      .read_address_i({in_stage(fetching_i, 5), slots_i[5].ply}),
       .read_data_o(stacked_6)
   );
 
-  weight_t lifted_7, landed_7, taken_7;
+  weight_t removed_7, added_7, captured_7;
 
-  qd_weight_table u_lifted (
+  qd_weight_table u_removed (
       .clk_i,
       .weights_i,
-      .placement_i(touch_i.lifted),
-      .weight_o(lifted_7)
+      .piece_square_i(delta_i.removed),
+      .weight_o(removed_7)
   );
 
-  qd_weight_table u_landed (
+  qd_weight_table u_added (
       .clk_i,
       .weights_i,
-      .placement_i(touch_i.landed),
-      .weight_o(landed_7)
+      .piece_square_i(delta_i.added),
+      .weight_o(added_7)
   );
 
-  qd_weight_table u_taken (
+  qd_weight_table u_captured (
       .clk_i,
       .weights_i,
-      .placement_i({
-        touch_i.taken.kind, touch_i.castle ? touch_i.taken.square : mirrored(touch_i.taken.square)
+      .piece_square_i({
+        delta_i.captured.kind,
+        delta_i.castle ? delta_i.captured.square : mirrored(delta_i.captured.square)
       }),
-      .weight_o(taken_7)
+      .weight_o(captured_7)
   );
 
   // A castled rook lands on one of two squares, which saves a fourth table.
@@ -97,50 +99,54 @@ module qd_evaluator
 
   always_ff @(posedge clk_i) begin
     for (int side = 0; side < 2; side++) begin
-      if (weights_i.write && weights_i.placement == {Rook, HomeRank, CastledRookFile[side]}) begin
+      if (weights_i.write &&
+          weights_i.piece_square == {Rook, HomeRank, CastledRookFile[side]}) begin
         castled_q[side] <= weights_i.weight;
       end
     end
   end
 
-  // ---- Stages 7 and 8: the child's sums ----
+  // ---- Stages 7 and 8: the child's accumulator ----
 
-  // What the mover loses by the piece that it moves, and by the other one.
+  // What the mover's sum loses by the moved piece, and by the captured piece or castling rook.
   typedef struct packed {
     sum_t moved;
     sum_t other;
   } loss_t;
 
   /* verilator lint_off UNUSEDSIGNAL */
-  touch_t touch_7;
+  move_delta_t delta_7;
   /* verilator lint_on UNUSEDSIGNAL */
   weight_t castled_7;
   loss_t opening_8, ending_8;
   logic moves_7;
+  kind_t promoted_7, victim_7;
 
-  function automatic loss_t loss(value_t lifted, value_t landed, value_t taken, value_t castled);
+  assign promoted_7 = delta_7.removed.kind == Pawn ? delta_7.added.kind : None;
+  assign victim_7 = delta_7.capture ? delta_7.captured.kind : None;
+
+  function automatic loss_t loss(value_t removed, value_t added, value_t captured, value_t castled);
     loss_t result;
-    result.moved = sum_t'(lifted) - sum_t'(landed);
-    result.other = touch_7.castle ? sum_t'(taken) - sum_t'(castled) : -sum_t'(taken);
-    if (!touch_7.castle && !touch_7.capture) result.other = '0;
+    result.moved = sum_t'(removed) - sum_t'(added);
+    result.other = delta_7.castle ? sum_t'(captured) - sum_t'(castled) : -sum_t'(captured);
+    if (!delta_7.castle && !delta_7.capture) result.other = '0;
     return moves_7 ? result : '0;
   endfunction
 
   always_ff @(posedge clk_i) begin
-    parent_7 <= turns_i[6].phase == Enter ? root_6 : stacked_6;
-    touch_7 <= touch_i;
-    moves_7 <= turns_i[6].phase == Walk;
-    castled_7 <= castled_q[touch_i.long_side];
+    parent_7 <= slots_i[6].phase == ScanRoot ? root_6 : stacked_6;
+    delta_7 <= delta_i;
+    moves_7 <= slots_i[6].phase == MakeMove;
+    castled_7 <= castled_q[delta_i.long_side];
 
-    opening_8 <= loss(lifted_7.opening, landed_7.opening, taken_7.opening, castled_7.opening);
-    ending_8 <= loss(lifted_7.ending, landed_7.ending, taken_7.ending, castled_7.ending);
+    opening_8 <= loss(removed_7.opening, added_7.opening, captured_7.opening, castled_7.opening);
+    ending_8 <= loss(removed_7.ending, added_7.ending, captured_7.ending, castled_7.ending);
     parent_8 <= parent_7;
     if (moves_7) begin
-      parent_8.phase <= parent_7.phase + phase_of(touch_7.lifted.kind == Pawn ? touch_7.landed.kind : None) -
-          phase_of(touch_7.capture ? touch_7.taken.kind : None);
+      parent_8.phase <= parent_7.phase + phase_of(promoted_7) - phase_of(victim_7);
     end
 
-    sums_9 <= '{
+    accumulator_9 <= '{
         opening: opening_8.moved + opening_8.other - parent_8.opening,
         ending: ending_8.moved + ending_8.other - parent_8.ending,
         phase: parent_8.phase
@@ -149,35 +155,35 @@ module qd_evaluator
 
   // ---- Stages 9 to 11: the score ----
 
-  logic second_10, grade_draws_11;
+  logic odd_ply_10, grade_draws_11;
   score_t bias_10, offset_11;
 
-  assign bias_10 = score_t'(outlook_10.bias);
+  assign bias_10 = score_t'(eval_config_10.bias);
 
   qd_ram #(
-      .Width($bits(outlook_t)),
+      .Width($bits(eval_config_t)),
       .AddressBits($bits(context_t))
-  ) u_outlooks (
+  ) u_eval_configs (
       .clk_i,
       .write_i(starts_i),
       .write_address_i(fetching_i),
-      .write_data_i(outlook_i),
+      .write_data_i(eval_config_i),
       .read_i(1'b1),
       .read_address_i(in_stage(fetching_i, 9)),
-      .read_data_o(outlook_10)
+      .read_data_o(eval_config_10)
   );
 
   always_ff @(posedge clk_i) begin
-    second_10 <= ply_9[0];
-    offset_11 <= score_t'(weights_i.tempo) + (second_10 ? -bias_10 : bias_10);
-    grade_draws_11 <= outlook_10.grade_draws;
+    odd_ply_10 <= ply_9[0];
+    offset_11 <= score_t'(weights_i.tempo) + (odd_ply_10 ? -bias_10 : bias_10);
+    grade_draws_11 <= eval_config_10.grade_draws;
   end
 
-  qd_blend u_blend (
+  qd_taper u_taper (
       .clk_i,
       .phase_i(parent_8.phase),
-      .opening_i(sums_9.opening),
-      .ending_i(sums_9.ending),
+      .opening_i(accumulator_9.opening),
+      .ending_i(accumulator_9.ending),
       .offset_i(offset_11),
       .grade_draws_i(grade_draws_11),
       .score_o,

@@ -1,4 +1,4 @@
-// One array and the 16 contexts that take turns on it, each running a job of its own.
+// One array, time-shared by 16 contexts in a barrel pipeline. Each context runs its own job.
 module qd_lane
   import qd_wire_pkg::*;
   import qd_chess_pkg::*;
@@ -12,12 +12,12 @@ module qd_lane
     input logic clk_i,
     input logic rst_ni,
 
-    // Requests that the intake has passed. A job's tag must be unmarked before the job arrives.
-    input  logic  request_valid_i,
-    output logic  request_ready_o,
-    input  beat_t request_i,
-    output logic  vacant_o,         // a request sent now would not wait for a job to end
-    input  mark_t mark_i,
+    // Validated requests. A tag's abort mark must be cleared before its job arrives.
+    input  logic        request_valid_i,
+    output logic        request_ready_o,
+    input  beat_t       request_i,
+    output logic        vacant_o,         // a request sent now would not wait for a job to end
+    input  abort_mark_t mark_i,
 
     // The weights may change only while the lane is idle.
     output logic     idle_o,
@@ -28,27 +28,27 @@ module qd_lane
     output beat_t reply_o
 );
 
-  // ---- The ring ----
+  // ---- The barrel pipeline ----
 
   context_t fetching_q, deciding;
   logic [Contexts-1:0] busy_q;
-  turn_t turns_q[Contexts];
-  turn_t decided, searched;
-  logic loaded, searches, appraised, starts, free;
+  slot_t slots_q[Contexts];
+  slot_t decided, searched;
+  logic loaded, searches, refreshed, starts, free;
   context_t freed;
   job_t job;
   /* verilator lint_off UNUSEDSIGNAL */  // without Search
   search_t search;
-  touch_t touch;
+  move_delta_t delta;
   /* verilator lint_on UNUSEDSIGNAL */
 
-  assign searches = Search && job.orders.opcode == OpcodeSearch;
-  assign starts   = loaded && (appraised || !searches) && !busy_q[fetching_q];
-  assign idle_o   = !loaded && busy_q == '0;
+  assign searches = Search && job.job_config.opcode == OpcodeSearch;
+  assign starts = loaded && (refreshed || !searches) && !busy_q[fetching_q];
+  assign idle_o = !loaded && busy_q == '0;
   assign vacant_o = !loaded && busy_q != '1;
   assign deciding = in_stage(fetching_q, DecideStage);
 
-  qd_loader u_loader (
+  qd_job_loader u_loader (
       .clk_i,
       .rst_ni,
       .valid_i(request_valid_i),
@@ -64,10 +64,17 @@ module qd_lane
   logic from_loader_q;
 
   always_ff @(posedge clk_i) begin
-    for (int stage = 0; stage < Contexts; stage++) turns_q[(stage+1)%Contexts] <= turns_q[stage];
-    turns_q[DecideStage+1] <= decided;
-    turns_q[FetchStage] <= searched;
-    if (starts) turns_q[CatchStage] <= '{phase: Survey, fresh: 1'b1, search: searches, default: '0};
+    for (int stage = 0; stage < Contexts; stage++) slots_q[(stage+1)%Contexts] <= slots_q[stage];
+    slots_q[DecideStage+1] <= decided;
+    slots_q[FetchStage] <= searched;
+    if (starts) begin
+      slots_q[OperandStage] <= '{
+          phase: ScanEnemy,
+          new_node: 1'b1,
+          search: searches,
+          default: '0
+      };
+    end
     from_loader_q <= starts;
 
     fetching_q <= fetching_q + 1'b1;
@@ -75,7 +82,7 @@ module qd_lane
     if (free) busy_q[freed] <= 1'b0;
 
     if (!rst_ni) begin
-      for (int stage = 0; stage < Contexts; stage++) turns_q[stage].phase <= Idle;
+      for (int stage = 0; stage < Contexts; stage++) slots_q[stage].phase <= Idle;
       fetching_q <= '0;
       busy_q <= '0;
     end
@@ -83,48 +90,48 @@ module qd_lane
 
   // ---- Stages 0 to 11: the array ----
 
-  hints_t hints;
-  wishes_t wishes;
+  array_config_t array_config;
+  movegen_config_t movegen_config;
   frame_t frame, frame_q, new_frame;
   cursor_t cursor, cursor_q, new_cursor;
-  survey_t survey, survey_q, new_survey;
+  check_info_t check_info, check_info_q, new_check_info;
   command_t command_q;
   report_t report;
   count_t count;
 
-  // A job's first pass reads this as it is written, and uses none of it.
+  // A job's first pass reads this in the clock that writes it, but does not use it.
   qd_ram #(
-      .Width($bits(hints_t)),
+      .Width($bits(array_config_t)),
       .AddressBits($bits(context_t))
-  ) u_hints (
+  ) u_array_configs (
       .clk_i,
       .write_i(starts),
       .write_address_i(fetching_q),
-      .write_data_i({job.position.state.en_passant, job.wishes}),
+      .write_data_i({job.position.state.en_passant, job.movegen_config}),
       .read_i(1'b1),
       .read_address_i(fetching_q),
-      .read_data_o(hints)
+      .read_data_o(array_config)
   );
 
-  qd_stacks u_stacks (
+  qd_position_stack u_position_stack (
       .clk_i,
       .fetching_i(fetching_q),
-      .turns_i(turns_q),
+      .slots_i(slots_q),
       .frame_o(frame),
       .cursor_o(cursor),
-      .survey_o(survey),
+      .check_info_o(check_info),
       .frame_i(new_frame),
       .cursor_i(new_cursor),
-      .survey_i(new_survey)
+      .check_info_i(new_check_info)
   );
 
   always_ff @(posedge clk_i) begin
-    {frame_q, cursor_q, survey_q} <= {frame, cursor, survey};
+    {frame_q, cursor_q, check_info_q} <= {frame, cursor, check_info};
     if (from_loader_q) frame_q.position <= job.position;
     command_q <= '{
-        pass: turns_q[CatchStage].phase != Walk,
-        en_passant: turns_q[CatchStage].phase == Enter ? hints.en_passant : '0,
-        wishes: wishes
+        null_move: slots_q[OperandStage].phase != MakeMove,
+        en_passant: slots_q[OperandStage].phase == ScanRoot ? array_config.en_passant : '0,
+        movegen_config: movegen_config
     };
   end
 
@@ -133,10 +140,10 @@ module qd_lane
       .command_i(command_q),
       .frame_i(frame_q),
       .cursor_i(cursor_q),
-      .survey_i(survey_q),
-      .touch_o(touch),
+      .check_info_i(check_info_q),
+      .delta_o(delta),
       .cursor_o(new_cursor),
-      .survey_o(new_survey),
+      .check_info_o(new_check_info),
       .report_o(report),
       .frame_o(new_frame),
       .count_o(count)
@@ -153,27 +160,27 @@ module qd_lane
         .waiting_i(loaded && searches),
         .board_i(job.position.board),
         .search_i(search),
-        .appraised_o(appraised),
+        .refreshed_o(refreshed),
         .starts_i(starts),
         .fetching_i(fetching_q),
-        .turns_i(turns_q),
-        .wishes_i(hints.wishes),
-        .wishes_o(wishes),
-        .touch_i(touch),
+        .slots_i(slots_q),
+        .movegen_config_i(array_config.movegen_config),
+        .movegen_config_o(movegen_config),
+        .delta_i(delta),
         .report_i(report),
         .frame_i(new_frame),
         .verdict_o(verdict),
-        .turn_o(searched)
+        .slot_o(searched)
     );
   end else begin : g_no_search
-    assign {appraised, verdict} = '0;
-    assign wishes = hints.wishes;
-    assign searched = turns_q[FetchStage-1];
+    assign {refreshed, verdict} = '0;
+    assign movegen_config = array_config.movegen_config;
+    assign searched = slots_q[FetchStage-1];
   end
 
   // ---- Stage 12: decide ----
 
-  orders_t next_orders, orders_q;
+  job_config_t next_job_config, job_config_q;
   report_t report_q;
   logic aborted, finished, finished_q;
   store_t store, store_q;
@@ -181,19 +188,19 @@ module qd_lane
 
   // Read a stage early, so that the tag can address its abort mark.
   qd_ram #(
-      .Width($bits(orders_t)),
+      .Width($bits(job_config_t)),
       .AddressBits($bits(context_t))
-  ) u_orders (
+  ) u_job_configs (
       .clk_i,
       .write_i(starts),
       .write_address_i(fetching_q),
-      .write_data_i(job.orders),
+      .write_data_i(job.job_config),
       .read_i(1'b1),
       .read_address_i(in_stage(fetching_q, DecideStage - 2)),
-      .read_data_o(next_orders)
+      .read_data_o(next_job_config)
   );
 
-  // Read as it is written, a mark may give either value: the next pass sees the abort.
+  // A read that collides with the write may give either value; the next pass sees the abort.
   qd_ram #(
       .Width(1),
       .AddressBits($bits(tag_t))
@@ -203,36 +210,36 @@ module qd_lane
       .write_address_i(mark_i.tag),
       .write_data_i(mark_i.aborted),
       .read_i(1'b1),
-      .read_address_i(next_orders.tag),
+      .read_address_i(next_job_config.tag),
       .read_data_o(aborted)
   );
 
-  qd_walker #(
+  qd_job_fsm #(
       .BulkCounter(BulkCounter)
-  ) u_walker (
+  ) u_job_fsm (
       .clk_i,
       .context_i(deciding),
-      .turn_i(turns_q[DecideStage]),
-      .orders_i(orders_q),
+      .slot_i(slots_q[DecideStage]),
+      .job_config_i(job_config_q),
       .aborted_i(aborted),
       .report_i(report_q),
       .count_i(count),
       .verdict_i(verdict),
-      .turn_o(decided),
+      .slot_o(decided),
       .store_o(store),
       .finished_o(finished),
       .outcome_o(outcome)
   );
 
   always_ff @(posedge clk_i) begin
-    orders_q <= next_orders;
+    job_config_q <= next_job_config;
     report_q <= report;
     store_q <= store;
     outcome_q <= outcome;
     finished_q <= finished && rst_ni;
   end
 
-  qd_replier u_replier (
+  qd_reply_buffer u_reply_buffer (
       .clk_i,
       .rst_ni,
       .store_i(store_q),

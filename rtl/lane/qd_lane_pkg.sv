@@ -1,6 +1,6 @@
-// A lane is a ring of 16 stages with one context in each. Stages 0 to 11 are the array's, stages 12
-// and 13 act on the result, and stage 14 addresses the stacks for the context's next pass. Block RAM
-// is slow to answer, so stage 15 does little but catch what it gives.
+// A lane is a barrel pipeline: 16 stages with one context in each. Stages 0 to 11 are the array, 12
+// and 13 act on its result, and 14 addresses the stacks for the context's next pass. Block RAM has
+// a long clock-to-output delay, so stage 15 does little but register the read data.
 package qd_lane_pkg;
   import qd_wire_pkg::*;
   import qd_chess_pkg::*;
@@ -9,7 +9,7 @@ package qd_lane_pkg;
   localparam int Contexts = 16;
   localparam int DecideStage = CountLatency;
   localparam int FetchStage = Contexts - 2;
-  localparam int CatchStage = Contexts - 1;
+  localparam int OperandStage = Contexts - 1;
 
   typedef logic [$clog2(Contexts)-1:0] context_t;
   typedef logic [4:0] ply_t;
@@ -32,69 +32,69 @@ package qd_lane_pkg;
     logic valid;
     logic aborted;
     tag_t tag;
-  } mark_t;
+  } abort_mark_t;
 
   typedef enum logic [2:0] {
     Idle,
-    Survey,     // pass, to see the position from the other side: is it legal, and where are checks
-    Enter,      // pass back, to scan the root
-    Walk,       // one move a pass
-    NullMove,   // pass, as a search's move
+    ScanEnemy,  // null move: tests the root's legality, and finds check squares and blockers
+    ScanRoot,   // a second null move, back to the root, which it scans
+    MakeMove,   // one move each pass
+    NullMove,   // for null move pruning
     StoreLow,
     StoreHigh
   } phase_e;
 
-  // Goes round the ring with a context.
+  // A context's control state, which moves through the pipeline with it.
   typedef struct packed {
     phase_e phase;
     ply_t   ply;
-    logic   fresh;     // the node at this ply has no cursor yet
-    logic   search;    // the job is one
-    logic   again;     // a fresh node has failed low once, at a reduced depth
-    logic   returned;  // the node's last move has just got its score
-  } turn_t;
+    logic   new_node;   // the node at this ply has no cursor yet
+    logic   search;     // the job is a search
+    logic   re_search;  // LMR: the node failed low at reduced depth, and restarts at full depth
+    logic   returned;   // a child has just returned its score
+  } slot_t;
 
-  // Where a pass's new position goes. The root is ply 0, and the surveyed position waits there too.
+  // The ply at which a pass's new position is stored. A job's first two passes use ply 0.
   function automatic ply_t new_ply(phase_e phase, ply_t ply);
-    return phase == Walk || phase == NullMove ? ply + 1'b1 : '0;
+    return phase == MakeMove || phase == NullMove ? ply + 1'b1 : '0;
   endfunction
 
-  // The part of a job that the array needs.
+  // The job configuration that the array needs.
   typedef struct packed {
-    maybe_file_t en_passant;
-    wishes_t wishes;
-  } hints_t;
+    maybe_file_t     en_passant;
+    movegen_config_t movegen_config;
+  } array_config_t;
 
-  // The part of a job that says when to stop.
+  // The job configuration that qd_job_fsm needs.
   typedef struct packed {
-    tag_t tag;
+    tag_t    tag;
     opcode_t opcode;
-    logic other_weights;
-    ply_t depth;
-    count_t skip;
+    logic    other_weights;
+    ply_t    depth;
+    count_t  skip;
     length_t count;
-  } orders_t;
+  } job_config_t;
 
   typedef struct packed {
-    position_t position;
-    wishes_t wishes;
-    orders_t orders;
+    position_t       position;
+    movegen_config_t movegen_config;
+    job_config_t     job_config;
   } job_t;
 
   // A finished job, whose payload waits in its context's reply buffer.
   typedef struct packed {
     context_t owner;
-    tag_t tag;
-    opcode_t opcode;
-    status_t status;
-    logic in_check;
-    length_t length;
+    tag_t     tag;
+    opcode_t  opcode;
+    status_t  status;
+    logic     in_check;
+    length_t  length;
   } outcome_t;
 
   typedef struct packed {
-    logic valid;
+    logic                             valid;
     logic [$clog2(MaxReplyMoves)-1:0] index;
-    word_t word;
+    word_t                            word;
   } store_t;
 
 endpackage

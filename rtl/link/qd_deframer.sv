@@ -1,5 +1,5 @@
-// Turns bytes into a frame's words, less its CRC, and then says whether the frame was whole.
-// It takes a byte a clock, and cannot be stalled.
+// Removes HDLC-style framing: turns bytes into a frame's words, without its CRC, and then says
+// whether the frame was intact. It takes a byte a clock, and has no backpressure.
 module qd_deframer
   import qd_wire_pkg::*;
   import qd_link_pkg::*;
@@ -13,7 +13,7 @@ module qd_deframer
     output logic  word_valid_o,
     output word_t word_o,
     output logic  end_o,
-    output logic  whole_o        // with end_o
+    output logic  intact_o       // with end_o
 );
 
   logic escaped_q, started_q, holding_q;
@@ -27,7 +27,7 @@ module qd_deframer
   always_ff @(posedge clk_i) begin
     {word_valid_o, end_o} <= '0;
     word_o <= held_q;
-    whole_o <= crc_q == CrcResidue && count_q == 0 && !escaped_q;
+    intact_o <= crc_q == CrcResidue && count_q == 0 && !escaped_q;
 
     if (!rst_ni || (valid_i && byte_i == byte_t'(FrameFlag))) begin
       end_o <= rst_ni && started_q;

@@ -1,4 +1,4 @@
-// Turns a frame's words into bytes, with the CRC, the escapes and both flags.
+// Adds HDLC-style framing: turns a frame's words into bytes, with the CRC, byte stuffing and flags.
 module qd_framer
   import qd_wire_pkg::*;
   import qd_link_pkg::*;
@@ -6,7 +6,7 @@ module qd_framer
     input logic clk_i,
     input logic rst_ni,
 
-    // At least four clocks pass between words.
+    // Words are taken at least four clocks apart.
     input  logic  valid_i,
     output logic  ready_o,
     input  word_t word_i,
@@ -49,7 +49,7 @@ module qd_framer
 
     unique case (state_q)
       Idle: begin
-        crc_q   <= CrcStart;
+        crc_q <= CrcStart;
         count_q <= '0;
         if (valid_i) state_q <= Opening;
       end

@@ -1,4 +1,5 @@
-// Carries the core's streams over bytes that may be lost, changed or repeated.
+// A reliable link layer (go-back-N, with credits): carries the core's streams over bytes that may
+// be lost, corrupted or repeated.
 module qd_link
   import qd_wire_pkg::*;
   import qd_link_pkg::*;
@@ -24,16 +25,17 @@ module qd_link
     output logic  reply_ready_o,
     input  word_t reply_word_i,
 
-    output logic fault_o  // for one clock: a frame from the host was spoilt or lost
+    output logic fault_o  // for one clock: a frame from the host was corrupt or lost
 );
 
-  logic arrived, ended, whole, live, echo, stream_valid, stream_ready, in_valid, in_ready, out_ready;
-  logic cut, frame_valid, frame_ready, frame_last;
+  logic arrived, ended, intact, live, echo, stream_valid, stream_ready;
+  logic in_valid, in_ready, out_ready;
+  logic abort_frame, frame_valid, frame_ready, frame_last;
   word_t arrived_word, stream_word, frame_word;
   connection_t connection;
   offset_t received;
   logic [11:0] credit;
-  notice_t notice;
+  rx_event_t rx_event;
 
   qd_deframer u_deframer (
       .clk_i,
@@ -43,7 +45,7 @@ module qd_link
       .word_valid_o(arrived),
       .word_o(arrived_word),
       .end_o(ended),
-      .whole_o(whole)
+      .intact_o(intact)
   );
 
   qd_receiver #(
@@ -54,29 +56,29 @@ module qd_link
       .word_valid_i(arrived),
       .word_i(arrived_word),
       .end_i(ended),
-      .whole_i(whole),
+      .intact_i(intact),
       .live_o(live),
       .echo_o(echo),
       .connection_o(connection),
       .received_o(received),
       .credit_o(credit),
-      .notice_o(notice),
+      .rx_event_o(rx_event),
       .valid_o(stream_valid),
       .ready_i(stream_ready),
       .word_o(stream_word)
   );
 
-  qd_skid #(
+  qd_skid_buffer #(
       .Width($bits(word_t))
   ) u_incoming (
       .clk_i,
-      .rst_ni (live),
+      .rst_ni(live),
       .valid_i(stream_valid),
       .ready_o(stream_ready),
-      .data_i (stream_word),
+      .data_i(stream_word),
       .valid_o(in_valid),
       .ready_i(in_ready),
-      .data_o (request_word_o)
+      .data_o(request_word_o)
   );
 
   // A request ends where its header says.
@@ -91,7 +93,7 @@ module qd_link
   assign in_ready = echo ? out_ready : request_ready_i;
   assign reply_ready_o = out_ready;
   assign core_rst_no = live;
-  assign fault_o = notice.gap;
+  assign fault_o = rx_event.gap;
 
   always_ff @(posedge clk_i) begin
     if (!live) left_q <= '0;
@@ -105,11 +107,11 @@ module qd_link
       .connection_i(connection),
       .received_i(received),
       .credit_i(credit),
-      .notice_i(notice),
+      .rx_event_i(rx_event),
       .valid_i(echo ? in_valid : reply_valid_i),
       .ready_o(out_ready),
       .word_i(echo ? request_word_o : reply_word_i),
-      .cut_o(cut),
+      .abort_frame_o(abort_frame),
       .valid_o(frame_valid),
       .ready_i(frame_ready),
       .word_o(frame_word),
@@ -118,14 +120,14 @@ module qd_link
 
   qd_framer u_framer (
       .clk_i,
-      .rst_ni (rst_ni && !cut),
+      .rst_ni(rst_ni && !abort_frame),
       .valid_i(frame_valid),
       .ready_o(frame_ready),
-      .word_i (frame_word),
-      .last_i (frame_last),
+      .word_i(frame_word),
+      .last_i(frame_last),
       .valid_o(tx_valid_o),
       .ready_i(tx_ready_i),
-      .byte_o (tx_byte_o)
+      .byte_o(tx_byte_o)
   );
 
 endmodule

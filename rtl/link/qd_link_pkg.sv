@@ -1,4 +1,4 @@
-// What the parts of the serial link share. docs/protocol.md describes the link.
+// Types and functions of the serial link, which docs/protocol.md describes.
 package qd_link_pkg;
   import qd_wire_pkg::*;
 
@@ -19,16 +19,16 @@ package qd_link_pkg;
 
   // What the receiver tells the sender about a frame, for one clock.
   typedef struct packed {
-    logic acknowledges;  // `ack` is valid
-    logic rewinds;
-    logic wants_answer;
-    logic gap;
-    logic stranger;  // `connection` is not open
+    logic        acknowledges;        // `ack` is valid
+    logic        rewinds;
+    logic        wants_answer;
+    logic        gap;
+    logic        unknown_connection;  // `connection` is not open
     connection_t connection;
-    offset_t ack;
-  } notice_t;
+    offset_t     ack;
+  } rx_event_t;
 
-  // A UART's phase: a whole turn is one bit.
+  // A UART's phase accumulator, which wraps once a bit.
   localparam int PhaseBits = 16;
   typedef logic [PhaseBits-1:0] phase_t;
 

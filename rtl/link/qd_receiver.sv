@@ -1,5 +1,5 @@
-// The link's incoming half: keeps the connection, and passes on each word of the host's stream
-// once, in order, and only from a whole frame.
+// The link's receive half: tracks the connection, and delivers each word of the host's stream once,
+// in order, and only from an intact frame.
 module qd_receiver
   import qd_wire_pkg::*;
   import qd_link_pkg::*;
@@ -13,14 +13,14 @@ module qd_receiver
     input logic  word_valid_i,
     input word_t word_i,
     input logic  end_i,
-    input logic  whole_i,
+    input logic  intact_i,
 
-    output logic        live_o,        // low for a clock or more between connections
-    output logic        echo_o,
-    output connection_t connection_o,
-    output offset_t     received_o,
-    output logic [11:0] credit_o,      // words that fit after received_o
-    output notice_t     notice_o,
+    output logic               live_o,        // low for a clock or more between connections
+    output logic               echo_o,
+    output connection_t        connection_o,
+    output offset_t            received_o,
+    output logic        [11:0] credit_o,      // words that fit after received_o
+    output rx_event_t          rx_event_o,
 
     output logic  valid_o,
     input  logic  ready_i,
@@ -40,7 +40,7 @@ module qd_receiver
   offset_t ack_q, offset_q, written_q, lead;
   logic [AddressBits:0] consumed_q;
 
-  assign good = end_i && whole_i && headers_q == 2;
+  assign good = end_i && intact_i && headers_q == 2;
   assign opens = control_q.kind == FrameKindOpen || control_q.kind == FrameKindOpenEcho;
   assign closes = control_q.kind == FrameKindClose;
   assign streams = ours_q && !opens && !closes;
@@ -97,18 +97,18 @@ module qd_receiver
       echo_o <= control_q.kind == FrameKindOpenEcho;
     end
 
-    notice_o <= '{
+    rx_event_o <= '{
         acknowledges: good && streams,
         rewinds: good && streams && control_q.kind == FrameKindGap,
         wants_answer: good && control_q.kind != FrameKindAck,
         gap: good ? streams && lead != 0 && !lead[15] : end_i && open_q,
-        stranger: good && !streams && !opens,
+        unknown_connection: good && !streams && !opens,
         connection: control_q.connection,
         ack: ack_q
     };
 
     if (!live_o) {written_q, received_o, consumed_q} <= '0;
-    if (!rst_ni) {headers_q, open_q, live_o, notice_o} <= '0;
+    if (!rst_ni) {headers_q, open_q, live_o, rx_event_o} <= '0;
   end
 
 endmodule

@@ -1,4 +1,4 @@
-// The core behind the serial link: a whole card, for anything that moves bytes.
+// The core behind the link layer: a complete card for any byte transport.
 module qd_serial_core
   import qd_wire_pkg::*;
   import qd_link_pkg::*;

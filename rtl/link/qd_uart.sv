@@ -1,4 +1,5 @@
-// An 8N1 UART with two rates. It listens at both, and takes up the one at which it hears the knock.
+// An 8N1 UART that detects which of two baud rates the host uses. It receives at both, and switches
+// to the one at which it sees the protocol's `knock` bytes.
 module qd_uart
   import qd_link_pkg::*;
 #(
@@ -33,9 +34,9 @@ module qd_uart
     ) u_rx (
         .clk_i,
         .rst_ni,
-        .line_i (line_q[1]),
+        .line_i(line_q[1]),
         .valid_o(valid[rate]),
-        .byte_o (bytes[rate])
+        .byte_o(bytes[rate])
     );
 
     always_ff @(posedge clk_i) begin

@@ -1,4 +1,4 @@
-// All of a board's design that is below its PLL.
+// The portable top level of a UART board: everything but the PLL and the pins.
 module qd_uart_card
   import qd_link_pkg::*;
 #(
@@ -25,7 +25,7 @@ module qd_uart_card
 
   logic rst_n;
 
-  qd_reset u_reset (
+  qd_reset_sync u_reset (
       .clk_i,
       .run_i,
       .rst_no(rst_n)
@@ -68,9 +68,9 @@ module qd_uart_card
       .fault_o(fault)
   );
 
-  qd_lights #(
+  qd_status_leds #(
       .ClockKhz(ClockKhz)
-  ) u_lights (
+  ) u_leds (
       .clk_i,
       .rst_ni(rst_n),
       .traffic_i(rx_valid),

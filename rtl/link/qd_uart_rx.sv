@@ -28,8 +28,8 @@ module qd_uart_rx
     if (!busy_q) begin
       // The extra step makes up for seeing the edge late and the overflow late, half a clock each.
       phase_q <= HalfBit + Step;
-      bits_q  <= '0;
-      busy_q  <= was_high_q && !line_i;
+      bits_q <= '0;
+      busy_q <= was_high_q && !line_i;
     end else begin
       phase_q <= phase_d;
       if (sample) begin

@@ -1,4 +1,5 @@
-// Plans the completions of one request: its data, a block at a time, or one refusal.
+// Builds the completion descriptors for one non-posted request: its data in 128-byte blocks, or one
+// error completion.
 module qd_completer
   import qd_tlp_pkg::*;
 (
@@ -11,8 +12,8 @@ module qd_completer
     /* verilator lint_on UNUSEDSIGNAL */
     output logic         done_o,
 
-    output tlp_plan_t plan_o,
-    input  logic      sent_i
+    output tlp_descriptor_t descriptor_o,
+    input  logic            sent_i
 );
 
   typedef enum logic [2:0] {
@@ -32,29 +33,29 @@ module qd_completer
   logic [1:0] below, above;
   logic [11:0] byte_count;
   logic reads;
-  place_t place;
+  bar_address_t address;
   status_e status;
   payload_t words;
   tlp_head_t head;
 
   assign length = {request_i.head.length == 0, request_i.head.length};
   assign left = length - answered_q;
-  assign place = request_i.place + place_t'(answered_q);
+  assign address = request_i.address + bar_address_t'(answered_q);
   assign reads = !request_i.head.has_data && request_i.head.kind inside {Memory, LockedRead};
 
-  // A read of no bytes counts as one.
-  assign first_bytes = request_i.sender.first_bytes;
-  assign last_bytes = length == 1 ? first_bytes[3:1] : request_i.sender.last_bytes[3:1];
+  // A zero-length read has a byte count of one.
+  assign first_bytes = request_i.origin.first_bytes;
+  assign last_bytes = length == 1 ? first_bytes[3:1] : request_i.origin.last_bytes[3:1];
   assign below = answered_q == 0 ? skipped(first_bytes) : 0;
   assign above = last_bytes[3] ? 0 : last_bytes[2] ? 1 : last_bytes[1] ? 2 : 3;
   assign byte_count = reads ? {left[9:0], 2'b00} - 12'(below) - 12'(above) : 4;
 
   always_comb begin
     if (request_i.head.kind != Memory || !request_i.in_bar) status = Unsupported;
-    else if (11'(request_i.place[9:0]) + length > 1024) status = Aborted;  // it crosses 4 KiB
+    else if (11'(request_i.address[9:0]) + length > 1024) status = Aborted;  // it crosses 4 KiB
     else status = Successful;
 
-    words = left_in_block(place[BlockBits-1:0]);
+    words = left_in_block(address[BlockBits-1:0]);
     if (left < 11'(words)) words = payload_t'(left);
     if (status != Successful) words = '0;
 
@@ -66,11 +67,11 @@ module qd_completer
         length: 10'(words),
         default: '0
     };
-    plan_o = '{header: '0, source: place, words: words};
-    plan_o.header[0] = head;
-    plan_o.header[1] = {id_i, status, 1'b0, byte_count};
-    plan_o.header[2] = {
-      request_i.sender.requester, request_i.sender.tag, reads ? {1'b0, place[4:0], below} : 8'b0
+    descriptor_o = '{header: '0, source: address, words: words};
+    descriptor_o.header[0] = head;
+    descriptor_o.header[1] = {id_i, status, 1'b0, byte_count};
+    descriptor_o.header[2] = {
+      request_i.origin.requester, request_i.origin.tag, reads ? {1'b0, address[4:0], below} : 8'b0
     };
   end
 

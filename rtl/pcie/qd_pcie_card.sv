@@ -1,4 +1,4 @@
-// All of a PCIe card's design that is above the hard block.
+// The top level of a PCIe card: everything above the hard block.
 module qd_pcie_card
   import qd_wire_pkg::*;
 #(
@@ -11,7 +11,7 @@ module qd_pcie_card
 ) (
     input logic clk_i,  // the core's, which may be unrelated to the block's
 
-    // The hard block's user clock and reset, its 64-bit AXI-Stream interface, and its configuration.
+    // The hard block's user clock and reset, 64-bit AXI-Stream interface, and configuration.
     input  logic        user_clk_i,
     input  logic        user_rst_ni,
     input  logic        rx_tvalid_i,
@@ -25,7 +25,7 @@ module qd_pcie_card
     output logic [63:0] tx_tdata_o,
     output logic [ 7:0] tx_tkeep_o,
     output logic        tx_tlast_o,
-    input  logic [15:0] id_i,          // bus, device and function
+    input  logic [15:0] id_i,         // bus, device and function
     input  logic        bus_master_i
 );
 
@@ -38,7 +38,7 @@ module qd_pcie_card
   word_t sent_word, request_word, reply_word, returned_word;
 
   qd_pcie_endpoint #(
-      .Board  (Board),
+      .Board(Board),
       .BuildId(BuildId)
   ) u_endpoint (
       .clk_i(user_clk_i),
@@ -69,13 +69,13 @@ module qd_pcie_card
       .reply_last_i(returned_last)
   );
 
-  qd_reset u_reset (
+  qd_reset_sync u_reset (
       .clk_i,
-      .run_i (run),
+      .run_i(run),
       .rst_no(rst_n)
   );
 
-  qd_crossing #(
+  qd_async_fifo #(
       .Width($bits(word_t) + 1)
   ) u_to_core (
       .write_clk_i(user_clk_i),
@@ -90,7 +90,7 @@ module qd_pcie_card
       .data_o({request_last, request_word})
   );
 
-  qd_crossing #(
+  qd_async_fifo #(
       .Width($bits(word_t) + 1)
   ) u_to_host (
       .write_clk_i(clk_i),

@@ -23,10 +23,10 @@ module qd_pcie_endpoint
     output logic [63:0] tx_tdata_o,
     output logic [ 7:0] tx_tkeep_o,
     output logic        tx_tlast_o,
-    input  logic [15:0] id_i,          // bus, device and function
+    input  logic [15:0] id_i,         // bus, device and function
     input  logic        bus_master_i,
 
-    // The core's side must be in reset while run_o is low, and the streams are while live_o is.
+    // The core must be in reset while run_o is low. The streams are in reset while live_o is low.
     output logic  run_o,
     input  logic  core_runs_i,
     output logic  live_o,
@@ -45,10 +45,10 @@ module qd_pcie_endpoint
   logic in_valid, in_ready, in_last, in_poisoned, in_bar, packet_dropped, word_dropped;
   logic write, asked, answered;
   word_t in_word, write_word;
-  place_t write_place;
+  bar_address_t write_address;
   tlp_request_t request;
 
-  qd_tlp_inbox u_inbox (
+  qd_tlp_rx_buffer u_rx_buffer (
       .clk_i,
       .rst_ni,
       .valid_i(rx_tvalid_i),
@@ -56,7 +56,7 @@ module qd_pcie_endpoint
       .data_i(rx_tdata_i),
       .both_i(!rx_tlast_i || rx_tkeep_i[4]),
       .last_i(rx_tlast_i),
-      .spoilt_i(rx_tuser_i[0]),
+      .bad_ecrc_i(rx_tuser_i[0]),
       .poisoned_i(rx_tuser_i[1]),
       .in_bar_i(rx_tuser_i[2]),
       .valid_o(in_valid),
@@ -79,7 +79,7 @@ module qd_pcie_endpoint
       .in_bar_i(in_bar),
       .write_o(write),
       .dropped_o(word_dropped),
-      .place_o(write_place),
+      .address_o(write_address),
       .word_o(write_word),
       .request_valid_o(asked),
       .request_ready_i(answered),
@@ -92,19 +92,19 @@ module qd_pcie_endpoint
   logic [BufferBits:0] credit;
   logic [63:0] ring_address;
   count_t replied, copied, consumed, ring_size;
-  place_t read_place;
+  bar_address_t read_address;
   word_t register_word, window_word;
 
   qd_pcie_registers #(
-      .Board  (Board),
+      .Board(Board),
       .BuildId(BuildId)
   ) u_registers (
       .clk_i,
       .rst_ni,
       .write_i(write),
-      .write_place_i(write_place),
+      .write_address_i(write_address),
       .write_word_i(write_word),
-      .read_place_i(read_place),
+      .read_address_i(read_address),
       .read_word_o(register_word),
       .bus_master_i,
       .lost_i(lost),
@@ -123,13 +123,13 @@ module qd_pcie_endpoint
   qd_pcie_streams u_streams (
       .clk_i,
       .rst_ni(live_o),
-      .write_i(write && in_window(write_place, JobWindow)),
-      .write_index_i(write_place[BufferBits-1:0]),
+      .write_i(write && in_window(write_address, JobWindow)),
+      .write_index_i(write_address[BufferBits-1:0]),
       .write_word_i(write_word),
       .dropped_i(packet_dropped || word_dropped),
       .lost_o(lost),
       .credit_o(credit),
-      .read_index_i(read_place[BufferBits-1:0]),
+      .read_index_i(read_address[BufferBits-1:0]),
       .read_word_o(window_word),
       .replied_o(replied),
       .freed_i(ring_on ? copied : consumed),
@@ -143,12 +143,12 @@ module qd_pcie_endpoint
       .reply_last_i
   );
 
-  always_ff @(posedge clk_i) reads_window_q <= in_window(read_place, ReplyWindow);
+  always_ff @(posedge clk_i) reads_window_q <= in_window(read_address, ReplyWindow);
 
   // ---- Packets out ----
 
   logic completion_sent, copy_valid, copy_sent, both;
-  tlp_plan_t completion, copy;
+  tlp_descriptor_t completion, copy;
   payload_t sent_words;
 
   qd_completer u_completer (
@@ -157,7 +157,7 @@ module qd_pcie_endpoint
       .id_i,
       .request_i(request),
       .done_o(answered),
-      .plan_o(completion),
+      .descriptor_o(completion),
       .sent_i(completion_sent)
   );
 
@@ -171,7 +171,7 @@ module qd_pcie_endpoint
       .consumed_i(consumed),
       .copied_o(copied),
       .valid_o(copy_valid),
-      .plan_o(copy),
+      .descriptor_o(copy),
       .sent_i(copy_sent),
       .sent_words_i(sent_words)
   );
@@ -187,7 +187,7 @@ module qd_pcie_endpoint
       .write_i(copy),
       .write_sent_o(copy_sent),
       .sent_words_o(sent_words),
-      .place_o(read_place),
+      .address_o(read_address),
       .word_i(reads_window_q ? window_word : register_word),
       .valid_o(tx_tvalid_o),
       .ready_i(tx_tready_i),

@@ -1,4 +1,4 @@
-// BAR0's registers. No read changes anything, and a place with no register reads 0.
+// BAR0's registers. Reads have no side effects, and an unmapped address reads 0.
 module qd_pcie_registers
   import qd_wire_pkg::*;
   import qd_pcie_pkg::*;
@@ -10,13 +10,13 @@ module qd_pcie_registers
     input logic clk_i,
     input logic rst_ni,
 
-    input logic   write_i,
-    input place_t write_place_i,
-    input word_t  write_word_i,
+    input logic         write_i,
+    input bar_address_t write_address_i,
+    input word_t        write_word_i,
 
-    // The word comes a clock later.
-    input  place_t read_place_i,
-    output word_t  read_word_o,
+    // Read latency: one clock.
+    input  bar_address_t read_address_i,
+    output word_t        read_word_o,
 
     input logic                  bus_master_i,
     input logic                  lost_i,
@@ -55,47 +55,52 @@ module qd_pcie_registers
     return set ? word_t'(value) : '0;
   endfunction
 
+  word_t status, control;
+
+  always_comb begin
+    status = flag(live_o, RunFlag) | flag(ring_on_o, RingFlag);
+    status |= flag(bus_master_i, MasterFlag) | flag(lost_i, LostFlag);
+    control = flag(wants_run_q, RunFlag) | flag(wants_ring_q, RingFlag);
+  end
+
   always_ff @(posedge clk_i) begin
     core_runs_q <= {core_runs_q[0], core_runs_i};
     run_o <= wants_run_q && (run_o || !core_runs_q[1]);
 
-    if (write_i && write_place_i == place_of(ControlRegister)) begin
+    if (write_i && write_address_i == address_of(ControlRegister)) begin
       wants_run_q <= (write_word_i & RunFlag) != 0;
-      if (!wants_run_q || (write_word_i & RunFlag) == 0) wants_ring_q <= (write_word_i & RingFlag) != 0;
+      if (!wants_run_q || (write_word_i & RunFlag) == 0) begin
+        wants_ring_q <= (write_word_i & RingFlag) != 0;
+      end
     end
-    if (write_i && write_place_i == place_of(ConsumedRegister)) begin
+    if (write_i && write_address_i == address_of(ConsumedRegister)) begin
       consumed_o <= count_t'(write_word_i);
     end
     // The ring cannot change under a running card.
     if (write_i && !wants_run_q) begin
-      unique case (write_place_i)
-        place_of(RingLowRegister): ring_address_o[31:0] <= write_word_i;
-        place_of(RingHighRegister): ring_address_o[63:32] <= write_word_i;
-        place_of(RingBitsRegister): ring_bits_q <= write_word_i;
+      unique case (write_address_i)
+        address_of(RingLowRegister): ring_address_o[31:0] <= write_word_i;
+        address_of(RingHighRegister): ring_address_o[63:32] <= write_word_i;
+        address_of(RingBitsRegister): ring_bits_q <= write_word_i;
         default: ;
       endcase
     end
     if (!live_o) consumed_o <= '0;
     if (!rst_ni) {run_o, wants_run_q, wants_ring_q, ring_address_o, ring_bits_q} <= '0;
 
-    unique case (read_place_i)
-      place_of(MagicRegister): read_word_o <= Magic;
-      place_of(VersionRegister): read_word_o <= Version;
-      place_of(BuildRegister): read_word_o <= BuildId;
-      place_of(StatusRegister): begin
-        read_word_o <= flag(live_o, RunFlag) | flag(ring_on_o, RingFlag) |
-            flag(bus_master_i, MasterFlag) | flag(lost_i, LostFlag);
-      end
-      place_of(CreditRegister): read_word_o <= word_t'(credit_i);
-      place_of(RepliedRegister): read_word_o <= word_t'(replied_i);
-      place_of(CopiedRegister): read_word_o <= word_t'(copied_i);
-      place_of(ControlRegister): begin
-        read_word_o <= flag(wants_run_q, RunFlag) | flag(wants_ring_q, RingFlag);
-      end
-      place_of(ConsumedRegister): read_word_o <= word_t'(consumed_o);
-      place_of(RingLowRegister): read_word_o <= ring_address_o[31:0];
-      place_of(RingHighRegister): read_word_o <= ring_address_o[63:32];
-      place_of(RingBitsRegister): read_word_o <= ring_bits_q;
+    unique case (read_address_i)
+      address_of(MagicRegister): read_word_o <= Magic;
+      address_of(VersionRegister): read_word_o <= Version;
+      address_of(BuildRegister): read_word_o <= BuildId;
+      address_of(StatusRegister): read_word_o <= status;
+      address_of(CreditRegister): read_word_o <= word_t'(credit_i);
+      address_of(RepliedRegister): read_word_o <= word_t'(replied_i);
+      address_of(CopiedRegister): read_word_o <= word_t'(copied_i);
+      address_of(ControlRegister): read_word_o <= control;
+      address_of(ConsumedRegister): read_word_o <= word_t'(consumed_o);
+      address_of(RingLowRegister): read_word_o <= ring_address_o[31:0];
+      address_of(RingHighRegister): read_word_o <= ring_address_o[63:32];
+      address_of(RingBitsRegister): read_word_o <= ring_bits_q;
       default: read_word_o <= '0;
     endcase
   end

@@ -1,4 +1,4 @@
-// The buffers behind BAR0's two windows. Neither ever holds up the bus.
+// The buffers behind BAR0's two windows. Neither ever stalls the bus.
 module qd_pcie_streams
   import qd_wire_pkg::*;
   import qd_pcie_pkg::*;
@@ -7,7 +7,7 @@ module qd_pcie_streams
     input logic clk_i,
     input logic rst_ni,
 
-    // A word that is out of turn or past the credit is lost, and so is every later one.
+    // A word that is out of sequence or past the credit is dropped, and so is every later one.
     input  logic                   write_i,
     input  logic  [BufferBits-1:0] write_index_i,
     input  word_t                  write_word_i,
@@ -15,7 +15,7 @@ module qd_pcie_streams
     output logic                   lost_o,
     output logic  [  BufferBits:0] credit_o,
 
-    // The word comes a clock later. It keeps its place until it is counted in `freed_i`.
+    // Read latency: one clock. A word stays in the buffer until freed_i counts it.
     input  logic   [BufferBits-1:0] read_index_i,
     output word_t                   read_word_o,
     output count_t                  replied_o,
@@ -33,13 +33,13 @@ module qd_pcie_streams
 
   logic [BufferBits-1:0] next_index_q;
   logic [7:0] left_q;
-  logic takes, passes;
+  logic pushes, pops;
   /* verilator lint_off UNUSEDSIGNAL */
   request_header_t header;
   /* verilator lint_on UNUSEDSIGNAL */
 
-  assign takes = write_i && !lost_o && write_index_i == next_index_q && credit_o != 0;
-  assign passes = request_valid_o && request_ready_i;
+  assign pushes = write_i && !lost_o && write_index_i == next_index_q && credit_o != 0;
+  assign pops = request_valid_o && request_ready_i;
   assign header = request_word_o;
   assign request_last_o = left_q == 0 ? header.length == 0 : left_q == 1;
 
@@ -49,8 +49,8 @@ module qd_pcie_streams
   ) u_requests (
       .clk_i,
       .rst_ni,
-      .valid_i(takes),
-      /* verilator lint_off PINCONNECTEMPTY */  // the credit is the stricter
+      .valid_i(pushes),
+      /* verilator lint_off PINCONNECTEMPTY */  // the credit runs out first
       .ready_o(),
       /* verilator lint_on PINCONNECTEMPTY */
       .data_i(write_word_i),
@@ -62,7 +62,7 @@ module qd_pcie_streams
   );
 
   count_t stored_q;
-  logic   stores;
+  logic stores;
 
   assign reply_ready_o = stored_q - freed_i < count_t'(BufferWords);
   assign stores = reply_valid_i && reply_ready_o;
@@ -81,10 +81,10 @@ module qd_pcie_streams
   );
 
   always_ff @(posedge clk_i) begin
-    if (takes) next_index_q <= next_index_q + 1'b1;
-    if (takes != passes) credit_o <= takes ? credit_o - 1'b1 : credit_o + 1'b1;
-    if (passes) left_q <= left_q == 0 ? header.length : left_q - 1'b1;
-    if (dropped_i || (write_i && !takes)) lost_o <= 1'b1;
+    if (pushes) next_index_q <= next_index_q + 1'b1;
+    if (pushes != pops) credit_o <= pushes ? credit_o - 1'b1 : credit_o + 1'b1;
+    if (pops) left_q <= left_q == 0 ? header.length : left_q - 1'b1;
+    if (dropped_i || (write_i && !pushes)) lost_o <= 1'b1;
     if (stores) stored_q <= stored_q + 1'b1;
     if (stores && reply_last_i) replied_o <= stored_q + 1'b1;
 

@@ -1,4 +1,4 @@
-// Turns packets into writes to BAR0 and requests to complete. Messages and completions are ignored.
+// Decodes TLPs into BAR0 writes and non-posted requests. Messages and completions are ignored.
 module qd_tlp_decoder
   import qd_wire_pkg::*;
   import qd_tlp_pkg::*;
@@ -14,10 +14,10 @@ module qd_tlp_decoder
     input  logic  in_bar_i,
 
     // Each for one clock. Only a whole word is written.
-    output logic   write_o,
-    output logic   dropped_o,  // a word that is poisoned, or has only some of its bytes
-    output place_t place_o,
-    output word_t  word_o,
+    output logic         write_o,
+    output logic         dropped_o,  // a word that is poisoned, or has only some of its bytes
+    output bar_address_t address_o,
+    output word_t        word_o,
 
     // It holds until it is taken, and nothing overtakes it.
     output logic         request_valid_o,
@@ -27,7 +27,7 @@ module qd_tlp_decoder
 
   typedef enum logic [2:0] {
     Head,
-    Sender,
+    Origin,
     HighAddress,
     LowAddress,
     Payload,
@@ -40,44 +40,44 @@ module qd_tlp_decoder
   /* verilator lint_on UNUSEDSIGNAL */
   logic [9:0] left_q;
   logic [3:0] bytes;
-  logic poisoned_q, moves, writes, is_message, needs_completion;
+  logic poisoned_q, transfers, writes, is_message, needs_completion;
 
   assign head = request_o.head;
   assign ready_o = !request_valid_o;
-  assign moves = valid_i && ready_o;
+  assign transfers = valid_i && ready_o;
   assign writes = head.kind == Memory && head.has_data;
   assign is_message = head.kind[4:3] == 2'b10;
   assign needs_completion = !head.prefix && !writes && !is_message &&
       head.kind != Completion && head.kind != LockedCompletion;
-  assign bytes = left_q == head.length ? request_o.sender.first_bytes :
-      left_q == 1 ? request_o.sender.last_bytes : '1;
+  assign bytes = left_q == head.length ? request_o.origin.first_bytes :
+      left_q == 1 ? request_o.origin.last_bytes : '1;
 
   always_ff @(posedge clk_i) begin
     {write_o, dropped_o} <= '0;
-    place_o <= request_o.place;
+    address_o <= request_o.address;
     word_o <= swap_bytes(word_i);
     if (request_ready_i) request_valid_o <= 1'b0;
 
-    if (moves) begin
+    if (transfers) begin
       unique case (state_q)
         Head: begin
           {request_o.head, request_o.in_bar, poisoned_q} <= {word_i, in_bar_i, poisoned_i};
-          state_q <= Sender;
+          state_q <= Origin;
         end
-        Sender: begin
-          request_o.sender <= word_i;
+        Origin: begin
+          request_o.origin <= word_i;
           state_q <= head.long_address ? HighAddress : LowAddress;
         end
         HighAddress: state_q <= LowAddress;
         LowAddress: begin
-          request_o.place <= word_i[2+:$bits(place_t)];
+          request_o.address <= word_i[2+:$bits(bar_address_t)];
           left_q <= head.length;
           state_q <= writes && !head.prefix && request_o.in_bar ? Payload : Rest;
         end
         Payload: begin
           if (bytes == '1 && !poisoned_q && !head.poisoned) write_o <= 1'b1;
           else dropped_o <= bytes != '0;
-          request_o.place <= request_o.place + 1'b1;
+          request_o.address <= request_o.address + 1'b1;
           left_q <= left_q - 1'b1;
           if (left_q == 1) state_q <= Rest;
         end

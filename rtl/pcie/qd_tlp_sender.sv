@@ -1,5 +1,5 @@
-// Builds one packet at a time, and then offers it whole, since the hard block allows no pause inside
-// one. Completions go first.
+// Builds one TLP at a time, and offers it only when it is complete, since the hard block allows no
+// gap inside one. Completions have priority over writes.
 module qd_tlp_sender
   import qd_wire_pkg::*;
   import qd_tlp_pkg::*;
@@ -7,20 +7,20 @@ module qd_tlp_sender
     input logic clk_i,
     input logic rst_ni,
 
-    // A plan is copied when it is started, and its source hears when it has been sent. A write is
-    // given up if it stops being allowed before then.
-    input  logic      completion_valid_i,
-    input  tlp_plan_t completion_i,
-    output logic      completion_sent_o,
-    input  logic      write_valid_i,
-    input  logic      write_allowed_i,
-    input  tlp_plan_t write_i,
-    output logic      write_sent_o,
-    output payload_t  sent_words_o,
+    // A descriptor is latched when its TLP starts, and `sent` pulses once the TLP is committed. A
+    // write is cancelled if write_allowed_i falls before then.
+    input  logic            completion_valid_i,
+    input  tlp_descriptor_t completion_i,
+    output logic            completion_sent_o,
+    input  logic            write_valid_i,
+    input  logic            write_allowed_i,
+    input  tlp_descriptor_t write_i,
+    output logic            write_sent_o,
+    output payload_t        sent_words_o,
 
-    // The word comes a clock later.
-    output place_t place_o,
-    input  word_t  word_i,
+    // The read port of BAR0. Latency: one clock.
+    output bar_address_t address_o,
+    input  word_t        word_i,
 
     output logic        valid_o,
     input  logic        ready_i,
@@ -36,29 +36,29 @@ module qd_tlp_sender
   } state_e;
 
   state_e state_q;
-  tlp_plan_t plan_q;
+  tlp_descriptor_t descriptor_q;
   payload_t index_q, header_words;
-  logic is_write_q, given_up_q, fetches_last;
+  logic is_write_q, cancelled_q, fetches_last;
   /* verilator lint_off UNUSEDSIGNAL */
   tlp_head_t head;
   /* verilator lint_on UNUSEDSIGNAL */
 
-  assign head = plan_q.header[0];
+  assign head = descriptor_q.header[0];
   assign header_words = head.long_address ? 4 : 3;
-  assign fetches_last = index_q + 1'b1 == header_words + plan_q.words;
-  assign place_o = plan_q.source + place_t'(index_q) - place_t'(header_words);
-  assign sent_words_o = plan_q.words;
+  assign fetches_last = index_q + 1'b1 == header_words + descriptor_q.words;
+  assign address_o = descriptor_q.source + bar_address_t'(index_q) - bar_address_t'(header_words);
+  assign sent_words_o = descriptor_q.words;
 
   // ---- A clock later, each word joins a beat ----
 
-  logic fetched_q, in_header_q, upper_q, last_q, ends, gives_up;
+  logic fetched_q, in_header_q, upper_q, last_q, ends, cancels;
   word_t header_q, lower_q, word;
 
   assign word = in_header_q ? header_q : swap_bytes(word_i);
   assign ends = fetched_q && last_q;
-  assign gives_up = is_write_q && (given_up_q || !write_allowed_i);
+  assign cancels = is_write_q && (cancelled_q || !write_allowed_i);
   assign completion_sent_o = ends && !is_write_q;
-  assign write_sent_o = ends && is_write_q && !gives_up;
+  assign write_sent_o = ends && is_write_q && !cancels;
 
   qd_fifo #(
       .Width(64 + 2),
@@ -72,7 +72,7 @@ module qd_tlp_sender
       /* verilator lint_on PINCONNECTEMPTY */
       .data_i({word, upper_q ? lower_q : word, upper_q, last_q}),
       .commit_i(ends),
-      .discard_i(ends && gives_up),
+      .discard_i(ends && cancels),
       .valid_o,
       .ready_i,
       .data_o({data_o, both_o, last_o})
@@ -81,25 +81,25 @@ module qd_tlp_sender
   always_ff @(posedge clk_i) begin
     fetched_q <= state_q == Fetching;
     in_header_q <= index_q < header_words;
-    header_q <= plan_q.header[index_q[1:0]];
+    header_q <= descriptor_q.header[index_q[1:0]];
     {upper_q, last_q} <= {index_q[0], fetches_last};
     lower_q <= word;
-    given_up_q <= gives_up;
+    cancelled_q <= cancels;
     index_q <= index_q + 1'b1;
 
     unique case (state_q)
       Idle: begin
-        plan_q <= completion_valid_i ? completion_i : write_i;
+        descriptor_q <= completion_valid_i ? completion_i : write_i;
         is_write_q <= !completion_valid_i;
-        {index_q, given_up_q} <= '0;
+        {index_q, cancelled_q} <= '0;
         if (completion_valid_i || (write_valid_i && write_allowed_i)) state_q <= Fetching;
       end
       Fetching: if (fetches_last) state_q <= Sending;
-      default:  if ((ends && gives_up) || (valid_o && ready_i && last_o)) state_q <= Idle;
+      default: if ((ends && cancels) || (valid_o && ready_i && last_o)) state_q <= Idle;
     endcase
 
     if (!rst_ni) begin
-      state_q   <= Idle;
+      state_q <= Idle;
       fetched_q <= 1'b0;
     end
   end

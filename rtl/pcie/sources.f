@@ -1,7 +1,7 @@
 qd_pcie_pkg.sv
 qd_tlp_pkg.sv
-../common/qd_crossing.sv
-qd_tlp_inbox.sv
+../common/qd_async_fifo.sv
+qd_tlp_rx_buffer.sv
 qd_tlp_decoder.sv
 qd_tlp_sender.sv
 qd_completer.sv

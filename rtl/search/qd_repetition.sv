@@ -1,5 +1,5 @@
-// Finds draws by repetition and by the fifty-move rule. A position's key says only how it differs
-// from the job's root, and is compared only across moves that could be taken back.
+// Finds draws by repetition and by the fifty-move rule. Zobrist keys are relative to the job's
+// root, and are compared only across reversible moves.
 module qd_repetition
   import qd_wire_pkg::*;
   import qd_chess_pkg::*;
@@ -14,23 +14,23 @@ module qd_repetition
     input word_t [MaxPastKeys-1:0] past_keys_i,
 
     input context_t fetching_i,
-    input turn_t    turns_i[Contexts],
+    input slot_t    slots_i   [Contexts],
 
     /* verilator lint_off UNUSEDSIGNAL */
-    input  touch_t touch_i,  // stage 6
+    input  move_delta_t delta_i,  // stage 6
     /* verilator lint_on UNUSEDSIGNAL */
-    output logic   drawn_o   // stage 12: of the child
+    output logic        drawn_o   // stage 12: of the child
 );
 
   localparam int Banks = RememberedPlies / 2;
 
   typedef struct packed {
-    word_t key;
-    logic [4:0] reach;  // how many plies back a repetition could lie
+    word_t      key;
+    logic [4:0] reversible_plies;  // how many plies back a repetition could lie
     logic [6:0] clock;
-  } trace_t;
+  } key_state_t;
 
-  // ---- Stages 6 to 8: the child's trace ----
+  // ---- Stages 6 to 8: the child's key and halfmove clock ----
 
   function automatic word_t piece_key(int index);
     word_t key;
@@ -42,20 +42,24 @@ module qd_repetition
     return key;
   endfunction
 
-  word_t piece_keys[2**(1+$bits(placement_t))];
-  initial for (int index = 0; index < $size(piece_keys); index++) piece_keys[index] = piece_key(index);
+  word_t piece_keys[2**(1+$bits(piece_square_t))];
+  initial begin
+    for (int index = 0; index < $size(piece_keys); index++) piece_keys[index] = piece_key(index);
+  end
 
-  word_t lifted_7, landed_7, change_8;
+  word_t removed_7, added_7, change_8;
   past_t past_7, past_8;
-  trace_t trace_7, trace_8, trace_9;
+  key_state_t key_state_7, key_state_8, key_state_9;
   logic resets_7, resets_8, loses_7, loses_8;
   ply_t ply_8, ply_9;
+  logic [4:0] plies_8;
 
-  assign ply_8 = new_ply(turns_i[8].phase, turns_i[8].ply);
+  assign plies_8 = key_state_8.reversible_plies;
+  assign ply_8 = new_ply(slots_i[8].phase, slots_i[8].ply);
 
   always_ff @(posedge clk_i) begin
-    lifted_7 <= piece_keys[{turns_i[6].ply[0], touch_i.lifted}];
-    landed_7 <= piece_keys[{turns_i[6].ply[0], touch_i.landed}];
+    removed_7 <= piece_keys[{slots_i[6].ply[0], delta_i.removed}];
+    added_7 <= piece_keys[{slots_i[6].ply[0], delta_i.added}];
   end
 
   qd_ram #(
@@ -72,31 +76,33 @@ module qd_repetition
   );
 
   qd_ram #(
-      .Width($bits(trace_t)),
+      .Width($bits(key_state_t)),
       .AddressBits($bits(context_t) + $bits(ply_t))
-  ) u_traces (
+  ) u_key_states (
       .clk_i,
       .write_i(1'b1),
       .write_address_i({in_stage(fetching_i, 9), ply_9}),
-      .write_data_i(trace_9),
+      .write_data_i(key_state_9),
       .read_i(1'b1),
-      .read_address_i({in_stage(fetching_i, 6), turns_i[6].ply}),
-      .read_data_o(trace_7)
+      .read_address_i({in_stage(fetching_i, 6), slots_i[6].ply}),
+      .read_data_o(key_state_7)
   );
 
   always_ff @(posedge clk_i) begin
-    resets_7 <= turns_i[6].phase == Walk && (touch_i.capture || touch_i.lifted.kind == Pawn);
-    loses_7 <= turns_i[6].phase != Walk || touch_i.loses_rights;
-    {past_8, trace_8, resets_8, loses_8} <= {past_7, trace_7, resets_7, loses_7};
-    change_8 <= lifted_7 ^ landed_7;
+    resets_7 <= slots_i[6].phase == MakeMove && (delta_i.capture || delta_i.removed.kind == Pawn);
+    loses_7 <= slots_i[6].phase != MakeMove || delta_i.loses_rights;
+    {past_8, key_state_8, resets_8, loses_8} <= {past_7, key_state_7, resets_7, loses_7};
+    change_8 <= removed_7 ^ added_7;
 
     ply_9 <= ply_8;
-    trace_9 <= '{
-        key: trace_8.key ^ change_8,
-        reach: resets_8 || loses_8 ? '0 : trace_8.reach + 5'(trace_8.reach != 5'(RememberedPlies)),
-        clock: resets_8 ? '0 : trace_8.clock + 1'b1
+    key_state_9 <= '{
+        key: key_state_8.key ^ change_8,
+        reversible_plies: resets_8 || loses_8 ? '0 : plies_8 + 5'(plies_8 != 5'(RememberedPlies)),
+        clock: resets_8 ? '0 : key_state_8.clock + 1'b1
     };
-    if (turns_i[8].phase == Enter) trace_9 <= '{key: '0, reach: 5'(past_8.plies), clock: past_8.clock};
+    if (slots_i[8].phase == ScanRoot) begin
+      key_state_9 <= '{key: '0, reversible_plies: 5'(past_8.plies), clock: past_8.clock};
+    end
   end
 
   // ---- Stage 9: compare it with every earlier position that had the same mover ----
@@ -106,7 +112,8 @@ module qd_repetition
   word_t [MaxPastKeys-1:0] past_keys_9;
   logic fifty_10, drawn_11;
 
-  // The plies of a path take the banks in turn, two at a time, so no two that are wanted share one.
+  // Pairs of plies are interleaved across the banks, so that one read of each bank gives every
+  // candidate.
   for (genvar bank = 0; bank < Banks; bank++) begin : g_bank
     word_t key_9;
     logic [4:0] back_9;
@@ -121,7 +128,7 @@ module qd_repetition
         .clk_i,
         .write_i(ply_9[3:1] == bank),
         .write_address_i({in_stage(fetching_i, 9), ply_9[4], ply_9[0]}),
-        .write_data_i(trace_9.key),
+        .write_data_i(key_state_9.key),
         .read_i(1'b1),
         .read_address_i({in_stage(fetching_i, 8), ply_8[4] ^ wraps_8, ply_8[0]}),
         .read_data_o(key_9)
@@ -129,7 +136,8 @@ module qd_repetition
 
     always_ff @(posedge clk_i) begin
       back_9 <= {ply_8[3:1] == bank, ply_8[3:1] - 3'(bank), 1'b0};
-      on_path_10[bank] <= key_9 == trace_9.key && back_9 <= trace_9.reach && back_9 <= ply_9;
+      on_path_10[bank] <= key_9 == key_state_9.key &&
+          back_9 <= key_state_9.reversible_plies && back_9 <= ply_9;
     end
   end
 
@@ -148,12 +156,12 @@ module qd_repetition
 
   always_ff @(posedge clk_i) begin
     for (int key = 0; key < MaxPastKeys; key++) begin
-      in_past_10[key] <= past_keys_9[key] == trace_9.key && ply_9[0] != key[0] &&
-          6'(ply_9) + 6'(key) < 6'(trace_9.reach);
+      in_past_10[key] <= past_keys_9[key] == key_state_9.key && ply_9[0] != key[0] &&
+          6'(ply_9) + 6'(key) < 6'(key_state_9.reversible_plies);
     end
-    fifty_10 <= trace_9.clock >= 7'(FiftyMovePlies);
+    fifty_10 <= key_state_9.clock >= 7'(FiftyMovePlies);
     drawn_11 <= on_path_10 != '0 || in_past_10 != '0 || fifty_10;
-    drawn_o  <= drawn_11;
+    drawn_o <= drawn_11;
   end
 
 endmodule

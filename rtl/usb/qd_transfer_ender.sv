@@ -1,5 +1,5 @@
-// Marks where a USB transfer ends, which is what makes a short packet leave. That is at the end of
-// a frame, unless the last transfer ended within the gap: then frames gather until the gap is over.
+// Marks the end of a USB bulk transfer, which flushes a short packet. A transfer ends with a frame,
+// but at least GapClocks after the last one ended; until then, frames are coalesced.
 module qd_transfer_ender
   import qd_wire_pkg::*;
   import qd_link_pkg::*;
@@ -19,7 +19,7 @@ module qd_transfer_ender
     output logic  last_o
 );
 
-  // The mark needs a byte to go with, so a closing flag is held until it is known to be the last.
+  // last_o must go with a byte, so a closing flag is held until it is known whether it is the last.
   logic in_frame_q, holding_q, is_flag, closes;
   logic [$clog2(GapClocks+1)-1:0] gap_q;
 

@@ -1,4 +1,4 @@
-// All of a high-speed USB board's design that is below its PLL and its I/O buffers.
+// The portable top level of a high-speed USB board: everything but the PLL and the I/O buffers.
 module qd_usb_card
   import qd_link_pkg::*;
   import qd_usb_pkg::*;
@@ -34,13 +34,13 @@ module qd_usb_card
 
   logic rst_n, usb_rst_n;
 
-  qd_reset u_reset (
+  qd_reset_sync u_reset (
       .clk_i,
       .run_i,
       .rst_no(rst_n)
   );
 
-  qd_reset u_usb_reset (
+  qd_reset_sync u_usb_reset (
       .clk_i(ulpi_clk_i),
       .run_i,
       .rst_no(usb_rst_n)
@@ -75,23 +75,23 @@ module qd_usb_card
   qd_transfer_ender #(
       .GapClocks(TransferGapUs * UlpiMhz)
   ) u_ender (
-      .clk_i  (ulpi_clk_i),
-      .rst_ni (usb_rst_n),
+      .clk_i(ulpi_clk_i),
+      .rst_ni(usb_rst_n),
       .valid_i(framed_valid),
       .ready_o(framed_ready),
-      .byte_i (framed_byte),
+      .byte_i(framed_byte),
       .valid_o(in_valid),
       .ready_i(in_ready),
-      .byte_o (in_byte),
-      .last_o (in_last)
+      .byte_o(in_byte),
+      .last_o(in_last)
   );
 
-  // ---- Between the clocks ----
+  // ---- Clock domain crossing ----
 
   logic rx_valid, tx_valid, tx_ready, fault;
   byte_t rx_byte, tx_byte;
 
-  qd_crossing u_to_core (
+  qd_async_fifo u_to_core (
       .write_clk_i(ulpi_clk_i),
       .write_rst_ni(usb_rst_n),
       .valid_i(out_valid),
@@ -104,7 +104,7 @@ module qd_usb_card
       .data_o(rx_byte)
   );
 
-  qd_crossing u_to_host (
+  qd_async_fifo u_to_host (
       .write_clk_i(clk_i),
       .write_rst_ni(rst_n),
       .valid_i(tx_valid),
@@ -138,9 +138,9 @@ module qd_usb_card
       .fault_o(fault)
   );
 
-  qd_lights #(
+  qd_status_leds #(
       .ClockKhz(ClockKhz)
-  ) u_lights (
+  ) u_leds (
       .clk_i,
       .rst_ni(rst_n),
       .traffic_i(rx_valid),

@@ -1,4 +1,4 @@
 qd_usb_pkg.sv
-../common/qd_crossing.sv
+../common/qd_async_fifo.sv
 qd_transfer_ender.sv
 qd_usb_card.sv

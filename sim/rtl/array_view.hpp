@@ -16,7 +16,7 @@ struct ArrayView {
 
   /// One side's scan of the position.
   struct Scan {
-    Rays threats{};  ///< of the other side's sliders; they pass through the king
+    Rays threats{};  ///< of the other side's sliders; they x-ray the king
     Rays sights{};   ///< of the king, as a slider
     Rays reaches{};  ///< of this side's sliders, within their pins
     /// By direction modulo four: squares where a sight meets a threat.
@@ -29,7 +29,7 @@ struct ArrayView {
   Bitboard pinned = 0;
   Bitboard targets = 0;           ///< of legal moves, but for castling and en passant
   Bitboard checking_squares = 0;  ///< seen by the enemy king, as a queen or a knight
-  Bitboard discoverers = 0;       ///< the mover's pieces that shield it from the mover's sliders
+  Bitboard discoverers = 0;       ///< the mover's pieces that block their own sliders from it
   std::vector<FlaggedMove> moves;
 };
 

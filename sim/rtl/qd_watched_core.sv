@@ -17,18 +17,18 @@ module qd_watched_core
     output logic        reply_last_o,
 
     /* verilator tracing_off */
-    // By stage: whether it holds a job's first pass, or its second.
-    output logic [15:0] surveying_o,
-    output logic [15:0] entering_o,
+    // By stage: whether it holds a job's scan of the enemy's side, or of the root.
+    output logic [15:0] scanning_enemy_o,
+    output logic [15:0] scanning_root_o,
 
     // By square, and then by the direction in which a ray arrives, or by axis.
-    output logic [ 7:0] threats_7_o [64],
-    output logic [ 7:0] sights_7_o  [64],
-    output logic [ 7:0] reaches_8_o [64],
-    output logic [ 3:0] lines_8_o   [64],
+    output logic [ 7:0] threats_7_o     [64],
+    output logic [ 7:0] sights_7_o      [64],
+    output logic [ 7:0] reaches_8_o     [64],
+    output logic [ 3:0] lines_8_o       [64],
     output logic [63:0] attacked_8_o,
     output logic [63:0] checkers_8_o,
-    output logic [63:0] surveyed_9_o,
+    output logic [63:0] check_square_9_o,
     output logic [63:0] by_piece_11_o,
     output logic [63:0] by_king_11_o
 );
@@ -45,8 +45,8 @@ module qd_watched_core
        `SQUARE.north_east_i.plane, `SQUARE.north_i.plane}
 
   for (genvar stage = 0; stage < Contexts; stage++) begin : g_stage
-    assign surveying_o[stage] = `LANE.turns_q[stage].phase == Survey;
-    assign entering_o[stage]  = `LANE.turns_q[stage].phase == Enter;
+    assign scanning_enemy_o[stage] = `LANE.slots_q[stage].phase == ScanEnemy;
+    assign scanning_root_o[stage] = `LANE.slots_q[stage].phase == ScanRoot;
   end
 
   for (genvar s = 0; s < 64; s++) begin : g_square
@@ -57,9 +57,9 @@ module qd_watched_core
     assign attacked_8_o[s] = `SQUARE.attacked_8;
   end
 
-  assign checkers_8_o  = `LANE.u_array.findings.checkers_8;
-  assign surveyed_9_o  = `LANE.new_survey.squares;
+  assign checkers_8_o = `LANE.u_array.scan_results.checkers_8;
+  assign check_square_9_o = `LANE.new_check_info.squares;
   assign by_piece_11_o = `LANE.new_frame.by_piece;
-  assign by_king_11_o  = `LANE.new_frame.by_king;
+  assign by_king_11_o = `LANE.new_frame.by_king;
 
 endmodule

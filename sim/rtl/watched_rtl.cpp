@@ -62,13 +62,13 @@ void read_scan(const Vwatched& core, unsigned stages, Color side, ArrayView::Sca
 void read_signals(const Vwatched& core, const Position& position, ArrayView& view) {
   const Color us = position.mover();
   const Bitboard own = position.pieces(us);
-  read_scan(core, core.surveying_o, !us, view.enemy);
-  read_scan(core, core.entering_o, us, view.mover);
-  if (contains(core.surveying_o, 9)) {
-    view.checking_squares = turned(us, core.surveyed_9_o) & ~own;
-    view.discoverers = turned(us, core.surveyed_9_o) & own;
+  read_scan(core, core.scanning_enemy_o, !us, view.enemy);
+  read_scan(core, core.scanning_root_o, us, view.mover);
+  if (contains(core.scanning_enemy_o, 9)) {
+    view.checking_squares = turned(us, core.check_square_9_o) & ~own;
+    view.discoverers = turned(us, core.check_square_9_o) & own;
   }
-  if (contains(core.entering_o, 11)) {
+  if (contains(core.scanning_root_o, 11)) {
     view.pinned = turned(us, core.by_piece_11_o) & own;
     view.targets = turned(us, core.by_piece_11_o | core.by_king_11_o) & ~own;
   }

@@ -1,4 +1,4 @@
-// Counts the rare rules and states that pass through a lane.
+// Functional coverage: counts the rare chess rules and states that a lane sees.
 module corners
   import qd_wire_pkg::*;
   import qd_chess_pkg::*;
@@ -20,32 +20,35 @@ module corners
   phase_e phases[Contexts];
 
   always_ff @(posedge clk_i) {running_q, reset_q} <= {running_q || (reset_q && rst_ni), !rst_ni};
-  always_comb for (int s = 0; s < Contexts; s++) phases[s] = qd_lane.turns_q[s].phase;
+  always_comb for (int s = 0; s < Contexts; s++) phases[s] = qd_lane.slots_q[s].phase;
 
   // ---- Hints ----
 
   piece_t named_0, target_0;
-  logic hinted_0, hinted_6, reached_6;
+  logic hinted_0, no_castling_0, enemy_target_0, pinned_0, hinted_6, reached_6;
 
-  assign hinted_0 = phases[0] == Walk && `PICKER.pass_0.hinted;
+  assign hinted_0 = phases[0] == MakeMove && `PICKER.pass_0.hinted;
   assign named_0 = qd_lane.frame_q.position.board[`PICKER.pass_0.named.from];
   assign target_0 = qd_lane.frame_q.position.board[`PICKER.pass_0.named.to];
-  assign hinted_6 = phases[6] == Walk && `PICKER.pass_6.hinted;
+  assign no_castling_0 = qd_lane.frame_q.summary.castles == '0;
+  assign enemy_target_0 = !target_0.own && target_0.kind != None;
+  assign pinned_0 = qd_lane.frame_q.by_piece[`PICKER.pass_0.named.from];
+  assign hinted_6 = phases[6] == MakeMove && `PICKER.pass_6.hinted;
   assign reached_6 = `PICKER.aggressor_i.found;
 
   `CORNER(hint_from_an_empty_square, hinted_0 && named_0.kind == None);
   `CORNER(hint_for_an_enemy_piece, hinted_0 && named_0.kind != None && !named_0.own);
   `CORNER(hint_onto_an_own_piece, hinted_0 && named_0.own && named_0.kind != King && target_0.own);
-  `CORNER(hint_for_a_pinned_knight,
-          hinted_0 && named_0 == {1'b1, Knight} && qd_lane.frame_q.by_piece[`PICKER.pass_0.named.from]);
+  `CORNER(hint_for_a_pinned_knight, hinted_0 && named_0 == {1'b1, Knight} && pinned_0);
   `CORNER(hint_to_castle_illegally,
-          hinted_0 && named_0 == {1'b1, King} && target_0 == {1'b1, Rook} &&
-          qd_lane.frame_q.options.castles == '0);
+          hinted_0 && named_0 == {1'b1, King} && target_0 == {1'b1, Rook} && no_castling_0);
   `CORNER(hint_of_a_capture_as_killer,
-          hinted_0 && !`PICKER.step_0[StepHash] && named_0.own && !target_0.own && target_0.kind != None);
+          hinted_0 && !`PICKER.step_0[StepHash] && named_0.own && enemy_target_0);
   `CORNER(hint_out_of_reach, hinted_6 && `PICKER.victim_6.found && !reached_6);
-  `CORNER(hint_lacks_its_promotion, hinted_6 && reached_6 && `PICKER.promotes_6 && !`PICKER.promotion_fits_6);
-  `CORNER(hint_has_a_false_promotion, hinted_6 && reached_6 && !`PICKER.promotes_6 && !`PICKER.promotion_fits_6);
+  `CORNER(hint_lacks_its_promotion,
+          hinted_6 && reached_6 && `PICKER.promotes_6 && !`PICKER.promotion_fits_6);
+  `CORNER(hint_has_a_false_promotion,
+          hinted_6 && reached_6 && !`PICKER.promotes_6 && !`PICKER.promotion_fits_6);
   `CORNER(hint_repeated, hinted_6 && reached_6 && `PICKER.promotion_fits_6 && `PICKER.repeated_6);
 
   // ---- Pins, by their direction from the king ----
@@ -54,14 +57,16 @@ module corners
   axes_t above_8, below_8;
 
   always_ff @(posedge clk_i) begin
-    legal_8 <= running_q && (phases[7] == Enter || (phases[7] == Walk && qd_lane.u_array.choice_7.moved));
+    legal_8 <= running_q &&
+        (phases[7] == ScanRoot || (phases[7] == MakeMove && qd_lane.u_array.choice_7.moved));
     legal_9 <= running_q && legal_8;
   end
 
   always_comb begin
     {above_8, below_8} = '0;
     for (int s = 0; s < 64; s++) begin
-      if (legal_8 && `SCANNER.locals_i[s].occupied_8 && !`SCANNER.findings_i.discoverers_8[s]) begin
+      if (legal_8 && `SCANNER.locals_i[s].occupied_8 &&
+          !`SCANNER.scan_results_i.blockers_8[s]) begin
         if (6'(s) > `SCANNER.state_8.own_king) above_8 |= `SCANNER.locals_i[s].lines_8;
         else below_8 |= `SCANNER.locals_i[s].lines_8;
       end
@@ -79,7 +84,7 @@ module corners
 
   // ---- Castling that is refused for one reason alone ----
 
-  logic [1:0] blocked_8, in_check_8, crosses_8, lands_8, shields_8;
+  logic [1:0] blocked_8, in_check_8, crosses_8, lands_8, blocks_8;
 
   for (genvar side = 0; side < 2; side++) begin : g_side
     `define CASTLING `SCANNER.g_castling[side].u_castling
@@ -94,7 +99,7 @@ module corners
     assign lands_8[side] = wanted && clear && attacks == 8'd1 << CastledKingFile[side];
     assign crosses_8[side] = wanted && clear && attacks != '0 && !attacks[`CASTLING.king_i] &&
         !attacks[CastledKingFile[side]];
-    assign shields_8[side] = wanted && clear && attacks == '0 && pinned;
+    assign blocks_8[side] = wanted && clear && attacks == '0 && pinned;
   end
 
   `CORNER(short_castling_blocked, blocked_8[Short]);
@@ -106,7 +111,7 @@ module corners
   `CORNER(long_castling_through_check, crosses_8[Long]);
   `CORNER(long_castling_into_check, lands_8[Long]);
   // On the short side, the king or the rook needs the square of the piece that pins.
-  `CORNER(long_castling_with_a_pinned_rook, shields_8[Long]);
+  `CORNER(long_castling_with_a_pinned_rook, blocks_8[Long]);
 
   // ---- En passant that would uncover a check on the mover's king ----
 
@@ -115,7 +120,7 @@ module corners
 
   assign refused_9 = legal_9 && `SCANNER.state_9.en_passant.valid &&
       (`PASSANT.captures_9[`PASSANT.file_9] & ~`PASSANT.safe_9) != '0;
-  always_ff @(posedge clk_i) diagonal_9 <= `PASSANT.shields_8[`PASSANT.file_i.file];
+  always_ff @(posedge clk_i) diagonal_9 <= `PASSANT.blocks_8[`PASSANT.file_i.file];
 
   `CORNER(en_passant_opens_own_rank, refused_9 && !diagonal_9);
   `CORNER(en_passant_opens_own_diagonal, refused_9 && diagonal_9);
@@ -125,30 +130,34 @@ module corners
   choice_t choice;
   checks_t checks;
 
-  assign choice = phases[ReportLatency] == Walk && qd_lane.report.choice.moved ? qd_lane.report.choice : '0;
+  assign choice = phases[ReportLatency] == MakeMove && qd_lane.report.choice.moved ?
+      qd_lane.report.choice : '0;
   assign checks = choice.moved ? qd_lane.report.checks : '0;
 
   `CORNER(en_passant_uncovers_check, choice.en_passant && checks.discovered);
-  `CORNER(en_passant_uncovers_two_checks, choice.en_passant && checks.twice && !checks.direct);
+  `CORNER(en_passant_uncovers_two_checks,
+          choice.en_passant && checks.double_check && !checks.direct);
   `CORNER(promotion_checks, choice.move.promotion != None && checks.direct);
   `CORNER(promotion_uncovers_check, choice.move.promotion != None && checks.discovered);
   `CORNER(castling_checks, choice.castle && checks.in_check);
-  `CORNER(double_check, checks.twice);
+  `CORNER(double_check, checks.double_check);
 
   // ---- Stacks and aborts ----
 
-  turn_t turn;
-  assign turn = qd_lane.turns_q[DecideStage];
+  slot_t slot;
+  assign slot = qd_lane.slots_q[DecideStage];
 
-  `CORNER(full_stack_in_search, turn.phase == Walk && turn.search && turn.ply == ply_t'(MaxSearchPly - 1));
-  `CORNER(full_stack_in_perft, turn.phase == Walk && !turn.search && turn.ply == ply_t'(MaxPerftDepth - 2));
-  `CORNER(abort_in_survey, qd_lane.aborted && turn.phase == Survey);
-  `CORNER(abort_in_enter, qd_lane.aborted && turn.phase == Enter);
-  `CORNER(abort_in_walk, qd_lane.aborted && turn.phase == Walk && !turn.search);
-  `CORNER(abort_in_search, qd_lane.aborted && turn.phase == Walk && turn.search);
-  `CORNER(abort_in_null_move, qd_lane.aborted && turn.phase == NullMove);
-  `CORNER(abort_in_store_low, qd_lane.aborted && turn.phase == StoreLow);
-  `CORNER(abort_in_store_high, qd_lane.aborted && turn.phase == StoreHigh);
+  `CORNER(full_stack_in_search,
+          slot.phase == MakeMove && slot.search && slot.ply == ply_t'(MaxSearchPly - 1));
+  `CORNER(full_stack_in_perft,
+          slot.phase == MakeMove && !slot.search && slot.ply == ply_t'(MaxPerftDepth - 2));
+  `CORNER(abort_in_enemy_scan, qd_lane.aborted && slot.phase == ScanEnemy);
+  `CORNER(abort_in_root_scan, qd_lane.aborted && slot.phase == ScanRoot);
+  `CORNER(abort_in_move, qd_lane.aborted && slot.phase == MakeMove && !slot.search);
+  `CORNER(abort_in_search, qd_lane.aborted && slot.phase == MakeMove && slot.search);
+  `CORNER(abort_in_null_move, qd_lane.aborted && slot.phase == NullMove);
+  `CORNER(abort_in_store_low, qd_lane.aborted && slot.phase == StoreLow);
+  `CORNER(abort_in_store_high, qd_lane.aborted && slot.phase == StoreHigh);
 
 endmodule
 

@@ -1,4 +1,4 @@
-"""Merges the counts that the Verilated models wrote, and judges them."""
+"""Merges the counts that the Verilated models wrote, and checks them against the goals."""
 
 import argparse
 import shutil

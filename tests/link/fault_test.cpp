@@ -73,7 +73,7 @@ class Campaign {
       card_.reset();
     }
     cable_->mend();
-    judge(lists, count, endless);
+    check_replies(lists, count, endless);
   }
 
   void exchange(std::vector<GenerateJob>& lists, PerftJob& count, PerftJob& endless) {
@@ -95,8 +95,8 @@ class Campaign {
   }
 
   /// Whatever was answered, even just before a failure, must be right.
-  void judge(const std::vector<GenerateJob>& lists, const PerftJob& count,
-             const PerftJob& endless) {
+  void check_replies(const std::vector<GenerateJob>& lists, const PerftJob& count,
+                     const PerftJob& endless) {
     const auto require = [this](const Job& job, bool right) {
       REQUIRE((!job.done || right));
       right_answers_ += job.done ? 1 : 0;

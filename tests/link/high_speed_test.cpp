@@ -197,7 +197,7 @@ TEST_CASE("A reply leaves at once, unless a transfer has only just ended", "[ulp
   CHECK(round_trip() > 0.8);
 }
 
-TEST_CASE("A lost handshake or a spoilt packet is retried, and no byte comes twice", "[ulpi]") {
+TEST_CASE("A lost handshake or a corrupt packet is retried, and no byte comes twice", "[ulpi]") {
   Echo echo;
   for (const UsbHost::Faults faults :
        {UsbHost::Faults{.card_handshakes = 1}, {.host_handshakes = 2}, {.packets_to_card = 1}}) {

@@ -96,7 +96,7 @@ TEST_CASE("Scattered faults during a long job never add up to a failure", "[link
   CHECK(cable->struck().at(Fault::Flip) == 300);
 }
 
-TEST_CASE("The lights show life, traffic and a spoilt frame", "[uart]") {
+TEST_CASE("The lights show life, traffic and a corrupt frame", "[uart]") {
   Pins<Vecpix5> pins(ECPIX5_CLOCK_KHZ * 1e3, 1);
   const auto lights = [&] {
     return std::vector<int>{pins.board().alive_o, pins.board().traffic_o, pins.board().error_o};

@@ -276,7 +276,7 @@ std::pair<UsbHost::Pid, Bytes> UsbHost::get(int endpoint) {
   const auto rest = std::span(*packet).subspan(1);
   if ((pid != Pid::Data0 && pid != Pid::Data1) || rest.size() < 2 ||
       !std::ranges::equal(with_crc(rest.first(rest.size() - 2)), rest)) {
-    throw Violation("a packet from the device is spoilt");
+    throw Violation("a packet from the device is corrupt");
   }
   return {pid, {rest.begin(), rest.end() - 2}};
 }

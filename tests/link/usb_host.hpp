@@ -21,7 +21,7 @@ class UsbHost {
     bool done = false;
   };
 
-  /// How many of the next of each kind are lost or spoilt on the cable.
+  /// How many of the next of each kind are lost or corrupt on the cable.
   struct Faults {
     int card_handshakes = 0;
     int host_handshakes = 0;

@@ -97,7 +97,7 @@ def all_accounted_for(build, chosen, numbers, workers):
     names, faults = list(chosen), list(chosen.values())
     regression = Regression(build)
 
-    def judge(number):
+    def run_mutant(number):
         fault = faults[number - 1]
         catcher = regression.catcher(number, fault)
         excuse = HARMLESS.get(fault.file.name, {}).get(", ".join(names[number - 1][1:]))
@@ -109,7 +109,7 @@ def all_accounted_for(build, chosen, numbers, workers):
     with ThreadPoolExecutor(workers) as pool:
         tests = {test for number in numbers for test in tests_for(faults[number - 1])}
         list(pool.map(regression.time_without_faults, sorted(tests)))
-        verdicts = list(pool.map(judge, numbers))
+        verdicts = list(pool.map(run_mutant, numbers))
     caught, harmless = verdicts.count("caught"), verdicts.count("harmless")
     print(f"Caught {caught} of {len(numbers)}; {harmless} of the rest are known to be harmless")
     return "SURVIVED" not in verdicts and caught >= LEAST_SHARE_CAUGHT * len(numbers)

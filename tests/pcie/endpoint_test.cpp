@@ -129,7 +129,7 @@ TEST_CASE("A request that cannot be served is refused, and the rest are ignored"
         Tlp{0x4a000001, 0x01000004, 0x00080728, 0});
 }
 
-TEST_CASE("A poisoned, spoilt or partial write changes nothing, and ends the stream", "[tlp]") {
+TEST_CASE("A poisoned, corrupt or partial write changes nothing, and ends the stream", "[tlp]") {
   const int way = GENERATE(0, 1, 2, 3);
   RootComplex root(0, 1);
   const auto spoil = [&](int offset, Word word) {

@@ -1,5 +1,5 @@
-// What a queue must hold: a shift register, with the oldest word at the bottom. It proves that
-// words come out as they went in, each once, and that the queue never holds more than `Depth`.
+// A reference FIFO: a shift register, with the oldest word at the bottom. It asserts that words
+// come out in order, each once, and that the FIFO never holds more than `Depth`.
 module plain_queue #(
     parameter int Width = 2,
     parameter int Depth = 2

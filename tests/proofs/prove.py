@@ -60,15 +60,19 @@ PROOFS = {
     ),
     "skid": Proof(
         faults=[
-            ("qd_skid", "if (ready_o) spare_q", "spare_q"),
-            ("qd_skid", "valid_i || !ready_o;", "valid_i;"),
+            ("qd_skid_buffer", "if (ready_o) spare_q", "spare_q"),
+            ("qd_skid_buffer", "valid_i || !ready_o;", "valid_i;"),
         ]
     ),
     "crossing": Proof(
         faults=[
-            ("qd_crossing", "count ^ (count >> 1)", "count"),
-            ("qd_crossing", "!= OneLap", "!= '1"),
-            ("qd_crossing", "read_gray_q != written_seen_q[1]", "read_gray_q < written_seen_q[1]"),
+            ("qd_async_fifo", "count ^ (count >> 1)", "count"),
+            ("qd_async_fifo", "!= OneLap", "!= '1"),
+            (
+                "qd_async_fifo",
+                "read_gray_q != written_seen_q[1]",
+                "read_gray_q < written_seen_q[1]",
+            ),
         ]
     ),
     "deframer": Proof(
@@ -83,12 +87,12 @@ PROOFS = {
         stand_ins=("ram", "lane"),
         faults=[
             (
-                "qd_merge",
-                "!(ready_i && beat_o.last) : midway_q",
+                "qd_reply_arbiter",
+                "!(ready_i && beat_o.last) : locked_q",
                 "!(ready_i && beat_o.last) : 1'b0",
             ),
-            ("qd_replier", ".read_i(advance)", ".read_i(1'b1)"),
-            ("qd_front_desk", "if (valid_o && ready_i)", "if (valid_o)"),
+            ("qd_reply_buffer", ".read_i(advance)", ".read_i(1'b1)"),
+            ("qd_control_responder", "if (valid_o && ready_i)", "if (valid_o)"),
             ("qd_framer", "advance = !valid_o || ready_i", "advance = 1'b1"),
             ("qd_core", "(job_valid && job_ready && job.last)", "(job_valid && job.last)"),
         ],
@@ -97,8 +101,8 @@ PROOFS = {
 
 
 def with_ticks(crossing):
-    """The crossing on one clock, with its own two as enables."""
-    crossing = crossing.replace("module qd_crossing", "module ticked_crossing")
+    """The asynchronous FIFO on one clock, with its own two as enables."""
+    crossing = crossing.replace("module qd_async_fifo", "module ticked_async_fifo")
     crossing = crossing.replace(") (\n", ") (\n    input logic clk_i,\n", 1)
     return re.sub(r"@\(posedge (\w+)\)", r"@(posedge clk_i) if (\1)", crossing)
 
@@ -111,7 +115,7 @@ def sources_of(name, fault):
         if texts[file].count(old) != 1:
             sys.exit(f"{file}.sv has changed: update the fault '{old}' in {__file__}")
         texts[file] = texts[file].replace(old, new)
-    texts["qd_crossing"] = with_ticks(texts["qd_crossing"])
+    texts["qd_async_fifo"] = with_ticks(texts["qd_async_fifo"])
     for part in PROOFS[name].stand_ins:
         texts[f"qd_{part}"] = (HERE / f"any_{part}.sv").read_text()
     for file in ("any_reset", "stream_rules", "plain_queue", f"prove_{name}"):

@@ -11,8 +11,19 @@ module prove_arbiter
   winner_t winner;
   bids_t bids;
 
-  qd_arbiter u_arbiter (.clk_i, .bids_i, .winner_o(winner));
-  qd_delay #($bits(bids_t), 2) u_bids (clk_i, bids_i, bids);
+  qd_arbiter u_arbiter (
+      .clk_i,
+      .bids_i,
+      .winner_o(winner)
+  );
+  qd_delay #(
+      .Width($bits(bids_t)),
+      .Clocks(2)
+  ) u_bids (
+      .clk_i,
+      .data_i(bids_i),
+      .data_o(bids)
+  );
 
   function automatic kind_t value_of(square_t square);
     return {bids.values[2][square], bids.values[1][square], bids.values[0][square]};

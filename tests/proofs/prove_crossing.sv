@@ -1,5 +1,5 @@
-// Whatever its two clocks do, the crossing gives each word once and in order, and its pointers
-// change a bit at a time. The runner gives it one clock, so each side's ticks become an enable.
+// Whatever its two clocks do, the asynchronous FIFO gives each word once and in order, and its
+// pointers change one bit at a time. prove.py gives it one clock, and makes each side's an enable.
 module prove_crossing (
     input logic       clk_i,
     input logic       write_tick_i,
@@ -15,18 +15,48 @@ module prove_crossing (
   logic [1:0] data_o;
   logic [3:0] held;
 
-  any_reset u_reset (clk_i, 1'b0, rst_n);
+  any_reset u_reset (
+      .clk_i,
+      .again_i(1'b0),
+      .rst_no(rst_n)
+  );
   assign write_tick = write_tick_i || !rst_n;
-  assign read_tick  = read_tick_i || !rst_n;
+  assign read_tick = read_tick_i || !rst_n;
 
-  ticked_crossing #(.Width(2), .AddressBits(AddressBits)) u_crossing (
-      .write_clk_i(write_tick), .write_rst_ni(rst_n), .read_clk_i(read_tick), .read_rst_ni(rst_n), .*
+  ticked_async_fifo #(
+      .Width(2),
+      .AddressBits(AddressBits)
+  ) u_crossing (
+      .write_clk_i(write_tick),
+      .write_rst_ni(rst_n),
+      .read_clk_i(read_tick),
+      .read_rst_ni(rst_n),
+      .*
   );
-  plain_queue #(.Depth(2 ** AddressBits + 1)) u_queue (
-      clk_i, rst_n, write_tick && valid_i && ready_o, data_i, 1'b1, 1'b0,
-      valid_o, read_tick && ready_i, data_o, held,
+  plain_queue #(
+      .Depth(2 ** AddressBits + 1)
+  ) u_queue (
+      .clk_i,
+      .rst_ni(rst_n),
+      .put_i(write_tick && valid_i && ready_o),
+      .put_data_i(data_i),
+      .commit_i(1'b1),
+      .discard_i(1'b0),
+      .valid_i(valid_o),
+      .ready_i(read_tick && ready_i),
+      .data_i(data_o),
+      .held_o(held),
+      .committed_o()
   );
-  stream_rules #(2) u_out (clk_i, rst_n, valid_o, read_tick && ready_i, data_o);
+  stream_rules #(
+      .Width(2)
+  ) u_out (
+      .clk_i,
+      .rst_ni(rst_n),
+      .valid_i(valid_o),
+      .ready_i(read_tick && ready_i),
+      .data_i(data_o)
+  );
 
   logic [AddressBits:0] written_q, read_q;
   logic running_q = 1'b0;

@@ -1,5 +1,6 @@
 // From a sender of any words, with any pauses, the deframer gives every word of a frame but the
-// last, once and in order, and then ends the frame once. It calls no broken word whole.
+// last, once and in order, and then ends the frame once. A frame that ends in mid-word is never
+// reported intact.
 module prove_deframer
   import qd_wire_pkg::*;
   import qd_link_pkg::*;
@@ -11,11 +12,15 @@ module prove_deframer
     input word_t fresh_i   // the word to send after this one
 );
 
-  logic rst_ni, word_valid_o, end_o, whole_o;
+  logic rst_ni, word_valid_o, end_o, intact_o;
   word_t word_o;
   byte_t byte_i, data;
 
-  any_reset u_reset (clk_i, reset_i, rst_ni);
+  any_reset u_reset (
+      .clk_i,
+      .again_i(reset_i),
+      .rst_no(rst_ni)
+  );
   qd_deframer u_deframer (.*);
 
   word_t sending_q, previous_q, owed_word_q;
@@ -49,9 +54,9 @@ module prove_deframer
       assert (word_valid_o == owes_word_q);
       if (word_valid_o) assert (word_o == owed_word_q);
       assert (end_o == owes_end_q);
-      if (end_o && broken_q) assert (!whole_o);
+      if (end_o && broken_q) assert (!intact_o);
       cover (word_valid_o && word_o[15:0] == {byte_t'(FrameFlag), byte_t'(FrameEscape)});
-      cover (end_o && whole_o);
+      cover (end_o && intact_o);
       cover (end_o && broken_q);
     end
   end

@@ -15,13 +15,41 @@ module prove_fifo (
   logic [1:0] data_o;
   logic [3:0] held, committed;
 
-  any_reset u_reset (clk_i, reset_i, rst_ni);
-  qd_fifo #(.Width(2), .AddressBits(AddressBits)) u_fifo (.*);
-  plain_queue #(.Depth(2 ** AddressBits + 1)) u_queue (
-      clk_i, rst_ni, valid_i && ready_o, data_i, commit_i, discard_i, valid_o, ready_i, data_o,
-      held, committed
+  any_reset u_reset (
+      .clk_i,
+      .again_i(reset_i),
+      .rst_no(rst_ni)
   );
-  stream_rules #(2) u_out (clk_i, rst_ni, valid_o, ready_i, data_o);
+  qd_fifo #(
+      .Width(2),
+      .AddressBits(AddressBits)
+  ) u_fifo (
+      .*
+  );
+  plain_queue #(
+      .Depth(2 ** AddressBits + 1)
+  ) u_queue (
+      .clk_i,
+      .rst_ni,
+      .put_i(valid_i && ready_o),
+      .put_data_i(data_i),
+      .commit_i,
+      .discard_i,
+      .valid_i(valid_o),
+      .ready_i,
+      .data_i(data_o),
+      .held_o(held),
+      .committed_o(committed)
+  );
+  stream_rules #(
+      .Width(2)
+  ) u_out (
+      .clk_i,
+      .rst_ni,
+      .valid_i(valid_o),
+      .ready_i,
+      .data_i(data_o)
+  );
 
   always_ff @(posedge clk_i) owed_q <= rst_ni && committed > 4'(valid_o && ready_i);
 

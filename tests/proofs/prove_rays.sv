@@ -4,9 +4,9 @@ module prove_rays
   import qd_chess_pkg::*;
   import qd_array_pkg::*;
 (
-    input logic          clk_i,
-    input piece_t [63:0] board_i,
-    input squares_t      victims_i
+    input logic            clk_i,
+    input piece_t   [63:0] board_i,
+    input squares_t        victims_i
 );
 
   localparam int Files[8] = '{0, 1, 1, 1, 0, -1, -1, -1};
@@ -21,22 +21,43 @@ module prove_rays
       rank = square / 8 - steps * Ranks[d];
       if (file >= 0 && file < 8 && rank >= 0 && rank < 8) begin
         found = found || (open && senders[(8*rank+file)%64]);
-        open  = open && clear[(8*rank+file)%64];
+        open = open && clear[(8*rank+file)%64];
       end
     end
     return found;
   endfunction
 
-  // With no move made, the array scans the board turned round.
-  piece_t [63:0] board_0, board_3, board_7, board_8, turned_0;
+  // With no move made, the array scans the flipped board.
+  piece_t [63:0] board_0, board_3, board_7, board_8, flipped_0;
   for (genvar s = 0; s < 64; s++) begin : g_turn
     assign board_0[s] = board_i[s].kind == None ? '0 : board_i[s];
-    assign turned_0[s^56] = board_i[s].kind == None ? '0 : {!board_i[s].own, board_i[s].kind};
+    assign flipped_0[s^56] = board_i[s].kind == None ? '0 : {!board_i[s].own, board_i[s].kind};
   end
 
-  qd_delay #($bits(board_i), 3) u_board_3 (clk_i, board_0, board_3);
-  qd_delay #($bits(board_i), 7) u_board_7 (clk_i, turned_0, board_7);
-  qd_delay #($bits(board_i), 8) u_board_8 (clk_i, turned_0, board_8);
+  qd_delay #(
+      .Width($bits(board_i)),
+      .Clocks(3)
+  ) u_board_3 (
+      .clk_i,
+      .data_i(board_0),
+      .data_o(board_3)
+  );
+  qd_delay #(
+      .Width($bits(board_i)),
+      .Clocks(7)
+  ) u_board_7 (
+      .clk_i,
+      .data_i(flipped_0),
+      .data_o(board_7)
+  );
+  qd_delay #(
+      .Width($bits(board_i)),
+      .Clocks(8)
+  ) u_board_8 (
+      .clk_i,
+      .data_i(flipped_0),
+      .data_o(board_8)
+  );
 
   qd_board u_board (
       .clk_i,
@@ -44,7 +65,7 @@ module prove_rays
       .by_piece_i('1),
       .by_king_i('0),
       .tried_i('0),
-      .surveyed_i('0),
+      .check_square_i('0),
       .pick_i('{quiet_3: 1'b1, default: '0}),
       .selects_i('{victim_3: victims_i, default: '0}),
       .scan_i('0),
@@ -52,14 +73,15 @@ module prove_rays
       .aggressor_bids_o(),
       .tried_o(),
       .locals_o(),
-      .findings_o(),
+      .scan_results_o(),
       .moves_o()
   );
 
   // By axis, for those that depend on it.
   squares_t empty_3, probing_3, empty_7, king_7, empty_8;
   squares_t [3:0] threatening_7, lines_7, lines_8, reaching_8;
-  logic [63:0][7:0] wrong_probe, wrong_threat, wrong_sight, wrong_reach, threats, sights, reaches, probes;
+  logic [63:0][7:0] wrong_probe, wrong_threat, wrong_sight, wrong_reach;
+  logic [63:0][7:0] threats, sights, reaches, probes;
 
   always_ff @(posedge clk_i) lines_8 <= lines_7;
 

@@ -1,5 +1,5 @@
-// The streams of the core, a lane's replier, the framer and the PCIe sender keep the valid/ready
-// rule, and no reply is cut into by another. An input that is left out is free.
+// The streams of the core, a lane's reply buffer, the framer and the TLP sender keep the
+// valid/ready rule, and replies are never interleaved. An unconnected input is free.
 module prove_streams
   import qd_lane_pkg::*;
 (
@@ -8,11 +8,21 @@ module prove_streams
 );
 
   logic rst_ni;
-  any_reset u_reset (clk_i, reset_i, rst_ni);
+  any_reset u_reset (
+      .clk_i,
+      .again_i(reset_i),
+      .rst_no(rst_ni)
+  );
 
-  `define RULES(name, valid, ready, data) stream_rules #(66) name (clk_i, rst_ni, valid, ready, 66'(data))
+  `define RULES(name, valid, ready, data) \
+      stream_rules #(66) name (clk_i, rst_ni, valid, ready, 66'(data))
 
-  qd_core #(.Lanes(2)) core (.clk_i, .rst_ni);
+  qd_core #(
+      .Lanes(2)
+  ) core (
+      .clk_i,
+      .rst_ni
+  );
 
   `RULES(u_arrived, core.arrived_valid, core.arrived_ready, core.arrived);
   `RULES(u_answer, core.answer_valid, core.answer_ready, core.answer);
@@ -25,31 +35,40 @@ module prove_streams
     `RULES(u_source, core.source_valid[s], core.source_ready[s], core.sources[s]);
   end
 
-  logic [3:0] midway_q, moves;
-  assign moves = core.source_valid & core.source_ready;
+  logic [3:0] midway_q, transfers;
+  assign transfers = core.source_valid & core.source_ready;
 
   always_ff @(posedge clk_i) begin
-    if (moves != '0) midway_q <= core.merged.last ? '0 : moves;
+    if (transfers != '0) midway_q <= core.merged.last ? '0 : transfers;
     if (!rst_ni) midway_q <= '0;
   end
 
   always_comb begin
     if (rst_ni) begin
-      assert ($countones(moves | midway_q) <= 1);
-      assert ((moves != '0) == (core.merged_valid && core.merged_ready));
+      assert ($countones(transfers | midway_q) <= 1);
+      assert ((transfers != '0) == (core.merged_valid && core.merged_ready));
       cover (midway_q[0] && !core.source_valid[0] && core.source_valid[1]);
     end
   end
 
-  qd_replier replier (.clk_i, .rst_ni);
+  qd_reply_buffer reply_buffer (
+      .clk_i,
+      .rst_ni
+  );
 
-  `RULES(u_replier, replier.valid_o, replier.ready_i, replier.beat_o);
+  `RULES(u_reply_buffer, reply_buffer.valid_o, reply_buffer.ready_i, reply_buffer.beat_o);
 
-  qd_framer framer (.clk_i, .rst_ni);
+  qd_framer framer (
+      .clk_i,
+      .rst_ni
+  );
 
   `RULES(u_framer, framer.valid_o, framer.ready_i, framer.byte_o);
 
-  qd_tlp_sender sender (.clk_i, .rst_ni);
+  qd_tlp_sender sender (
+      .clk_i,
+      .rst_ni
+  );
 
   `RULES(u_sender, sender.valid_o, sender.ready_i, {sender.data_o, sender.both_o, sender.last_o});
 

@@ -1,5 +1,5 @@
-// A word on offer stays on offer, unchanged, until it is taken. The rule is proved of a stream that
-// the design drives, and assumed of one that is `Given` to it.
+// The valid/ready rule: valid and data hold until ready. It is asserted of a stream that the design
+// drives, and assumed of one that is `Given` to it.
 module stream_rules #(
     parameter int Width = 1,
     parameter bit Given = 0
@@ -21,8 +21,11 @@ module stream_rules #(
 
   always_comb begin
     if (waiting_q && rst_ni) begin
-      if (Given) assume (valid_i && data_i == data_q);
-      else assert (valid_i && data_i == data_q);
+      if (Given) begin
+        assume (valid_i && data_i == data_q);
+      end else begin
+        assert (valid_i && data_i == data_q);
+      end
       cover (ready_i);
     end
   end

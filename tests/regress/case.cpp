@@ -18,12 +18,12 @@ constexpr std::string_view kFirstLine = "quadrille-case 1";
 void save(const Case& saved, const std::string& path) {
   fmt::ostream file = fmt::output_file(path);
   file.print("{}\nseed {}\nstalls {:d}\n", kFirstLine, saved.seed, saved.stalls);
-  for (const Order& order : saved.orders) {
+  for (const Transaction& transaction : saved.transactions) {
     const std::string ending =
-        order.abort_after
-            ? fmt::format("{} {} ", order.endless ? "endless" : "abort", *order.abort_after)
-            : "send ";
-    file.print("{}{:08x}\n", ending, fmt::join(order.request, " "));
+        transaction.abort_after ? fmt::format("{} {} ", transaction.endless ? "endless" : "abort",
+                                              *transaction.abort_after)
+                                : "send ";
+    file.print("{}{:08x}\n", ending, fmt::join(transaction.request, " "));
   }
   file.close();
 }
@@ -43,14 +43,15 @@ Case load_case(const std::string& path) {
     } else if (kind == "stalls") {
       read = static_cast<bool>(words >> loaded.stalls);
     } else if (kind == "send" || kind == "abort" || kind == "endless") {
-      Order& order = loaded.orders.emplace_back(Order{.request = {}, .endless = kind == "endless"});
+      Transaction& transaction = loaded.transactions.emplace_back(
+          Transaction{.request = {}, .endless = kind == "endless"});
       if (kind != "send") {
-        words >> order.abort_after.emplace();
+        words >> transaction.abort_after.emplace();
       }
       for (wire::Word word = 0; words >> std::hex >> word;) {
-        order.request.push_back(word);
+        transaction.request.push_back(word);
       }
-      read = words.eof() && !order.request.empty();
+      read = words.eof() && !transaction.request.empty();
     }
     if (!read) {
       throw InputError(reader.locate("this is no line of a case"));

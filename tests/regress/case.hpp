@@ -9,7 +9,7 @@
 
 namespace quadrille::regress {
 
-struct Order {
+struct Transaction {
   wire::Packet request;              ///< its tag is chosen when it is sent
   std::optional<int> abort_after{};  ///< clocks
   bool endless = false;              ///< only the abort can end it
@@ -18,7 +18,7 @@ struct Order {
 struct Case {
   int seed = 1;  ///< from 1: of the registers' first values, the tags and the stalls
   bool stalls = true;
-  std::vector<Order> orders{};
+  std::vector<Transaction> transactions{};
 };
 
 /// Both throw InputError.

@@ -82,12 +82,13 @@ class Stalls {
   unsigned take_percent_ = 100;
 };
 
-class Game {
+class Scoreboard {
  public:
-  Game(const Case& played, const Streams& core, const BoardRevision& board)
+  Scoreboard(const Case& played, const Streams& core, const BoardRevision& board)
       : case_(played), core_(core), oracle_(board) {
     const bool aborts = std::ranges::any_of(
-        played.orders, [](const Order& order) { return order.abort_after.has_value(); });
+        played.transactions,
+        [](const Transaction& transaction) { return transaction.abort_after.has_value(); });
     most_in_flight_ = aborts ? kMostAmongAborts : wire::kTagCount;
   }
 
@@ -103,55 +104,55 @@ class Game {
       core_.tick(offer, take, replies);
       quiet = !replies.empty() ? 0 : quiet + (offer && take ? 1 : 0);
       for (const Packet& reply : std::exchange(replies, {})) {
-        judge(reply);
+        check_reply(reply);
       }
     }
     if (!outcome_.difference && !in_flight_.empty()) {
       const Sent& oldest = std::ranges::min_element(in_flight_, {}, [](const auto& each) {
-                             return each.second.order;
+                             return each.second.transaction;
                            })->second;
-      outcome_.difference = {oldest.order, oldest.expected, {}};
+      outcome_.difference = {oldest.transaction, oldest.expected, {}};
     }
     return outcome_;
   }
 
  private:
   struct Sent {
-    std::size_t order;
+    std::size_t transaction;
     Packet expected;
     Packet if_aborted{};  ///< empty until the abort has gone
   };
 
   void send_what_is_due() {
-    for (; sent_ < case_.orders.size() && in_flight_.size() < most_in_flight_; ++sent_) {
+    for (; sent_ < case_.transactions.size() && in_flight_.size() < most_in_flight_; ++sent_) {
       const unsigned tag = (case_.seed * 411U + sent_) % wire::kTagCount;
       if (in_flight_.contains(tag)) {
         break;
       }
-      const Order& order = case_.orders[sent_];
-      Packet request = order.request;
+      const Transaction& transaction = case_.transactions[sent_];
+      Packet request = transaction.request;
       request[0] = (request[0] & ~wire::RequestHeader::kTagMask) | tag;
       core_.send(request);
-      Packet expected = order.endless ? aborted_reply(request) : oracle_.reply_to(request);
+      Packet expected = transaction.endless ? aborted_reply(request) : oracle_.reply_to(request);
       if (!expected.empty()) {
         in_flight_[tag] = {sent_, std::move(expected)};
       }
-      if (order.abort_after) {
-        aborts_.emplace(outcome_.clocks + *order.abort_after, std::pair(sent_, request));
+      if (transaction.abort_after) {
+        aborts_.emplace(outcome_.clocks + *transaction.abort_after, std::pair(sent_, request));
       }
     }
     for (; !aborts_.empty() && aborts_.begin()->first <= outcome_.clocks;
          aborts_.erase(aborts_.begin())) {
-      const auto& [order, request] = aborts_.begin()->second;
+      const auto& [transaction, request] = aborts_.begin()->second;
       const auto job = in_flight_.find(wire::RequestHeader::unpack(request[0]).tag);
-      if (job != in_flight_.end() && job->second.order == order) {
+      if (job != in_flight_.end() && job->second.transaction == transaction) {
         job->second.if_aborted = aborted_reply(request);
         core_.send(wire::encode_abort(static_cast<int>(job->first)));
       }
     }
   }
 
-  void judge(const Packet& reply) {
+  void check_reply(const Packet& reply) {
     const auto header = ReplyHeader::unpack(reply[0]);
     const auto job = in_flight_.extract(header.tag);
     if (!job) {
@@ -163,11 +164,12 @@ class Game {
     const bool identifies = is_reply_to(Opcode::Identify, reply) && reply[0] == sent.expected[0] &&
                             reply.size() == sent.expected.size();
     if (reply != sent.expected && reply != sent.if_aborted && !identifies) {
-      outcome_.difference = {sent.order, sent.expected, reply};
+      outcome_.difference = {sent.transaction, sent.expected, reply};
     }
     const auto status = static_cast<Status>(header.status);
     ++outcome_.statuses[status];
-    outcome_.move_lists += is_whole_list(case_.orders[sent.order].request, reply) ? 1 : 0;
+    outcome_.move_lists +=
+        is_whole_list(case_.transactions[sent.transaction].request, reply) ? 1 : 0;
   }
 
   const Case& case_;
@@ -183,7 +185,7 @@ class Game {
 }  // namespace
 
 Outcome play(const Case& played, const Streams& core, const BoardRevision& board) {
-  return Game(played, core, board).run();
+  return Scoreboard(played, core, board).run();
 }
 
 }  // namespace quadrille::regress

@@ -10,7 +10,7 @@
 namespace quadrille::regress {
 
 struct Difference {
-  std::optional<std::size_t> order;  ///< empty for a reply that nothing asked for
+  std::optional<std::size_t> transaction;  ///< empty for a reply that nothing asked for
   wire::Packet expected;
   wire::Packet actual;  ///< empty if none came
 };

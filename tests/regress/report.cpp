@@ -92,15 +92,17 @@ std::string text_of_word(const Packet& reply, std::size_t index) {
 std::string report(const Case& played, const Difference& difference) {
   constexpr std::size_t kMostShown = 24;
   std::string text =
-      fmt::format("{} request{}, {} stalls:\n", played.orders.size(),
-                  played.orders.size() == 1 ? "" : "s", played.stalls ? "with" : "without");
-  for (std::size_t index = 0; index < played.orders.size(); ++index) {
-    const Order& order = played.orders[index];
-    if (played.orders.size() <= kMostShown || index == difference.order) {
+      fmt::format("{} request{}, {} stalls:\n", played.transactions.size(),
+                  played.transactions.size() == 1 ? "" : "s", played.stalls ? "with" : "without");
+  for (std::size_t index = 0; index < played.transactions.size(); ++index) {
+    const Transaction& transaction = played.transactions[index];
+    if (played.transactions.size() <= kMostShown || index == difference.transaction) {
       text += fmt::format(
-          "  {} {}{}\n", index == difference.order ? '>' : ' ',
-          std::visit(Describer(), emulator::decode_request(order.request, ~0U).job),
-          order.abort_after ? fmt::format("; aborted after {} clocks", *order.abort_after) : "");
+          "  {} {}{}\n", index == difference.transaction ? '>' : ' ',
+          std::visit(Describer(), emulator::decode_request(transaction.request, ~0U).job),
+          transaction.abort_after
+              ? fmt::format("; aborted after {} clocks", *transaction.abort_after)
+              : "");
     }
   }
   text += fmt::format("    {:<44}{}\n", "The emulator", "The RTL");

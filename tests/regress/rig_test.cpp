@@ -25,8 +25,8 @@ Outcome play_tampered(const Case& played, const std::function<void(Replies&)>& t
   return play(played, streams);
 }
 
-Case first_of(Case whole, std::size_t orders) {
-  whole.orders.resize(orders);
+Case first_of(Case whole, std::size_t transactions) {
+  whole.transactions.resize(transactions);
   return whole;
 }
 
@@ -44,10 +44,10 @@ TEST_CASE("A lost flag shrinks to one job with the fewest men that can show it",
   REQUIRE(outcome_of(whole).difference);
   const Case least =
       shrink(whole, [&](const Case& trial) { return outcome_of(trial).difference.has_value(); });
-  REQUIRE(least.orders.size() == 1);
+  REQUIRE(least.transactions.size() == 1);
   CHECK(!least.stalls);
   const auto job =
-      std::get<GenerateJob>(emulator::decode_request(least.orders[0].request, ~0U).job);
+      std::get<GenerateJob>(emulator::decode_request(least.transactions[0].request, ~0U).job);
   CHECK(std::popcount(job.position.occupied()) <= 4);
   CHECK(!job.hash_move);
 
@@ -60,10 +60,10 @@ TEST_CASE("A lost flag shrinks to one job with the fewest men that can show it",
 TEST_CASE("A reply that is lost, repeated or aborted unasked is a difference", "[rig]") {
   const Case played = first_of(round_of(1), 3);
   const auto lost = play_tampered(played, [](Replies& replies) { replies.clear(); }).difference;
-  CHECK((lost && lost->order == 0U && lost->actual.empty()));
+  CHECK((lost && lost->transaction == 0U && lost->actual.empty()));
   const auto repeated =
       play_tampered(played, [](Replies& replies) { replies.push_back(replies[0]); }).difference;
-  CHECK((repeated && !repeated->order));
+  CHECK((repeated && !repeated->transaction));
   CHECK(play_tampered(played, [](Replies& replies) {
           auto header = wire::ReplyHeader::unpack(replies[0][0]);
           header.status = static_cast<wire::Word>(Status::Aborted);

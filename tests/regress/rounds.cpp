@@ -21,11 +21,11 @@ class Round {
   explicit Round(int seed) : sampler(seed), built{.seed = seed} {}
 
   template <typename SomeJob>
-  Order& add(SomeJob job) {
+  Transaction& add(SomeJob job) {
     if constexpr (requires { job.weights_id; }) {
       job.weights_id = weights_id_;
     }
-    return built.orders.emplace_back(Order{wire::encode_request(job, 0)});
+    return built.transactions.emplace_back(Transaction{wire::encode_request(job, 0)});
   }
 
   void load(const Weights& weights) {
@@ -146,7 +146,7 @@ void edges_of(const SomeJob& job, Round& round) {
       others.push_back(word ^ 1U << place);
     }
     for (const Word other : others) {
-      round.built.orders.emplace_back(Order{request}).request[index] = other;
+      round.built.transactions.emplace_back(Transaction{request}).request[index] = other;
     }
   }
 }
@@ -209,25 +209,26 @@ void extremes(Round& round) {
 void aborts(Round& round) {
   Sampler& sampler = round.sampler;
   round.load(shipped_weights());
-  // Far above beta, this passes at every other ply.
-  SearchJob passing;
-  passing.depth = wire::kMaxSearchDepth;
-  passing.alpha = -2001;
-  passing.beta = -2000;
-  passing.pruning = static_cast<unsigned>(Pruning::NullMove);
+  // Far above beta, this makes a null move at every other ply.
+  SearchJob null_moves;
+  null_moves.depth = wire::kMaxSearchDepth;
+  null_moves.alpha = -2001;
+  null_moves.beta = -2000;
+  null_moves.pruning = static_cast<unsigned>(Pruning::NullMove);
   for (int job = 0; job < 800; ++job) {
     const Position position = sampler.position();
     PerftJob endless;
     endless.depth = wire::kMaxPerftDepth;
     const int kind = sampler.below(16);
-    Order& order = kind == 0   ? round.add(endless)
-                   : kind == 1 ? round.add(passing)
-                   : kind < 5  ? round.add(sampler.perft_job(position, 2))
-                   : kind < 10 ? round.add(sampler.search_job(position, 6, 1 + sampler.below(40)))
-                               : round.add(sampler.generate_job(position));
-    order.endless = kind < 2;
-    if (order.endless || sampler.below(3) != 0) {
-      order.abort_after = sampler.below(sampler.below(2) == 0 ? 200 : 1000);
+    Transaction& transaction =
+        kind == 0   ? round.add(endless)
+        : kind == 1 ? round.add(null_moves)
+        : kind < 5  ? round.add(sampler.perft_job(position, 2))
+        : kind < 10 ? round.add(sampler.search_job(position, 6, 1 + sampler.below(40)))
+                    : round.add(sampler.generate_job(position));
+    transaction.endless = kind < 2;
+    if (transaction.endless || sampler.below(3) != 0) {
+      transaction.abort_after = sampler.below(sampler.below(2) == 0 ? 200 : 1000);
     }
   }
 }
@@ -254,7 +255,7 @@ Packet any_request(Sampler& sampler) {
 }
 
 /// Some results are still valid.
-void spoil(Packet& request, Sampler& sampler) {
+void corrupt(Packet& request, Sampler& sampler) {
   const int size = static_cast<int>(request.size());
   Word& word = request[sampler.below(size)];
   switch (sampler.below(8)) {
@@ -276,7 +277,7 @@ void spoil(Packet& request, Sampler& sampler) {
   }
 }
 
-void spoilt_requests(Round& round) { round.built = mixed_requests(round.built.seed, 80); }
+void malformed_requests(Round& round) { round.built = mixed_requests(round.built.seed, 80); }
 
 struct RoundKind {
   std::string_view name;
@@ -284,15 +285,15 @@ struct RoundKind {
 };
 
 constexpr std::array<RoundKind, kRoundsInCycle> kKindsOfRound = {{
-    {"spoilt requests", spoilt_requests},
+    {"malformed requests", malformed_requests},
     {"move lists", move_lists},
-    {"spoilt requests", spoilt_requests},
+    {"malformed requests", malformed_requests},
     {"searches", searches},
     {"counts", counts},
     {"aborts", aborts},
     {"rare rules", rare_rules},
     {"extremes", extremes},
-    {"spoilt requests", spoilt_requests},
+    {"malformed requests", malformed_requests},
     {"move lists", move_lists},
 }};
 
@@ -320,9 +321,9 @@ Case mixed_requests(int seed, int percent_spoilt) {
       request = wire::encode_request(job, 0);
     }
     if (sampler.below(loads ? 500 : 100) < percent_spoilt) {
-      spoil(request, sampler);
+      corrupt(request, sampler);
     }
-    mixed.orders.push_back({request});
+    mixed.transactions.push_back({request});
   }
   return mixed;
 }

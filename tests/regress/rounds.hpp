@@ -13,7 +13,7 @@ inline constexpr int kRoundsInCycle = 10;
 Case round_of(int seed);
 std::string_view kind_of_round(int seed);
 
-/// Every kind of request, with weights among them, and that share of them spoilt.
-Case mixed_requests(int seed, int percent_spoilt);
+/// Every kind of request, with weights among them, and that share of them malformed.
+Case mixed_requests(int seed, int percent_malformed);
 
 }  // namespace quadrille::regress

@@ -136,8 +136,8 @@ class Shrinker {
       changed = (best_.stalls && attempt([](Case& each) { each.stalls = false; })) || changed;
       // A fault that needs a crowd will not be found by looking at each of its members.
       constexpr std::size_t kFewOrders = 16;
-      for (std::size_t index = 0; index < best_.orders.size() && best_.orders.size() <= kFewOrders;
-           ++index) {
+      for (std::size_t index = 0;
+           index < best_.transactions.size() && best_.transactions.size() <= kFewOrders; ++index) {
         while (simplify(index)) {
           changed = true;
         }
@@ -159,31 +159,34 @@ class Shrinker {
 
   /// In ever smaller runs, from the end.
   bool drop_orders() {
-    const std::size_t before = best_.orders.size();
-    for (auto run = std::ssize(best_.orders); run > 1;) {
+    const std::size_t before = best_.transactions.size();
+    for (auto run = std::ssize(best_.transactions); run > 1;) {
       run = (run + 1) / 2;
-      for (auto end = std::ssize(best_.orders); end > 0; end -= run) {
+      for (auto end = std::ssize(best_.transactions); end > 0; end -= run) {
         attempt([&](Case& each) {
-          each.orders.erase(each.orders.begin() + std::max<std::ptrdiff_t>(0, end - run),
-                            each.orders.begin() + end);
+          each.transactions.erase(
+              each.transactions.begin() + std::max<std::ptrdiff_t>(0, end - run),
+              each.transactions.begin() + end);
         });
       }
     }
-    return best_.orders.size() < before;
+    return best_.transactions.size() < before;
   }
 
   bool simplify(std::size_t index) {
-    Order order = best_.orders[index];
-    if (order.endless) {
+    Transaction transaction = best_.transactions[index];
+    if (transaction.endless) {
       return false;
     }
-    if (order.abort_after && attempt([&](Case& each) { each.orders[index].abort_after.reset(); })) {
+    if (transaction.abort_after &&
+        attempt([&](Case& each) { each.transactions[index].abort_after.reset(); })) {
       return true;
     }
-    order.request[0] &= ~wire::RequestHeader::kTagMask;
-    return std::ranges::any_of(Simpler::than(order.request), [&](const wire::Packet& request) {
-      return attempt([&](Case& each) { each.orders[index].request = request; });
-    });
+    transaction.request[0] &= ~wire::RequestHeader::kTagMask;
+    return std::ranges::any_of(
+        Simpler::than(transaction.request), [&](const wire::Packet& request) {
+          return attempt([&](Case& each) { each.transactions[index].request = request; });
+        });
   }
 
   Case best_;

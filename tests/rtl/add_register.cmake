@@ -1,4 +1,4 @@
-# Copies the lane from INPUT to OUTPUT with one more register between the walker and the replier.
+# Copies the lane from INPUT to OUTPUT with one more register between the job FSM and the reply buffer.
 file(READ ${INPUT} lane)
 set(before "    store_q <= store;\n    outcome_q <= outcome;\n    finished_q <= finished && rst_ni;\n")
 set(after "    {store_q, outcome_q, late_store, late_outcome} <= {late_store, late_outcome, store, outcome};

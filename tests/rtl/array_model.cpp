@@ -14,30 +14,30 @@ int place_of(Square square) {
 
 unsigned flag(bool set, int position) { return (set ? 1U : 0U) << position; }
 
-Survey survey_of(const View& view) {
-  const View other = view.turned();
-  Survey survey;
+CheckInfo check_info_of(const View& view) {
+  const View other = view.flipped();
+  CheckInfo check_info;
   for (Square square = 0; square < 64; ++square) {
-    const bool discoverer = view.own(square) && other.shields_king(square ^ 56);
+    const bool blocker = view.own(square) && other.is_king_blocker(square ^ 56);
     const bool seen = view.attacks(Queen, false, view.enemy_king(), square) ||
                       view.attacks(Knight, false, view.enemy_king(), square);
-    survey.any_discoverer = survey.any_discoverer || discoverer;
-    survey.squares |= discoverer || (seen && !view.own(square)) ? bit(square) : 0;
+    check_info.any_blocker = check_info.any_blocker || blocker;
+    check_info.squares |= blocker || (seen && !view.own(square)) ? bit(square) : 0;
   }
-  return survey;
+  return check_info;
 }
 
 /// One step of the move list: find the victim, then the aggressor.
 class Pick {
  public:
   Pick(Step step, const Command& command, const Frame& frame, const Cursor& cursor,
-       const Survey& survey)
+       const CheckInfo& check_info)
       : step_(step),
         command_(command),
         frame_(frame),
         view_(frame.view),
         cursor_(cursor),
-        survey_(survey),
+        check_info_(check_info),
         tried_(cursor.masked ? cursor.tried : 0),
         noisy_(step == Hash || step == Noisy),
         quiet_(step == Hash ? command.mode != Mode::Captures : step != Noisy) {
@@ -86,8 +86,8 @@ class Pick {
     if (view_.own(square)) {
       return named_ && quiet_ && std::ranges::count(frame_.moves, square, &PlainMove::to) != 0;
     }
-    const bool may_check = command_.mode != Mode::Checks || survey_.any_discoverer ||
-                           contains(survey_.squares, square) ||
+    const bool may_check = command_.mode != Mode::Checks || check_info_.any_blocker ||
+                           contains(check_info_.squares, square) ||
                            (rank_of(square) == 7 && view_.enemy(square));
     return is_pawn_target(square) || (contains(frame_.by_piece | frame_.by_king, square) &&
                                       (view_.enemy(square) ? noisy_ : quiet_) && may_check);
@@ -116,7 +116,7 @@ class Pick {
                                                 straight,
                                                 straight || diagonal,
                                                 move.castle};
-    return command_.mode != Mode::Checks || contains(survey_.squares, move.from) ||
+    return command_.mode != Mode::Checks || contains(check_info_.squares, move.from) ||
            by_kind[view_.kind(move.from)];
   }
 
@@ -168,7 +168,7 @@ class Pick {
   const Frame& frame_;
   const View& view_;
   const Cursor& cursor_;
-  const Survey& survey_;
+  const CheckInfo& check_info_;
   Bitboard tried_;
   bool noisy_;
   bool quiet_;
@@ -193,12 +193,12 @@ Frame Frame::scan(const View& view) {
     frame.noisy = frame.noisy || view.enemy(move.to) || move.en_passant || move.promotes;
   }
   for (Square square = 0; square < 64; ++square) {
-    frame.by_piece |= view.own(square) && view.shields_king(square) ? bit(square) : 0;
+    frame.by_piece |= view.own(square) && view.is_king_blocker(square) ? bit(square) : 0;
   }
   return frame;
 }
 
-unsigned Frame::options() const {
+unsigned Frame::summary() const {
   return promotions | en_passant << 8U | castles << 10U | flag(quiet, 12) | flag(noisy, 13);
 }
 
@@ -207,13 +207,13 @@ unsigned Frame::count() const {
 }
 
 Pass model_pass(const Command& command, const Frame& frame, const Cursor& cursor,
-                const Survey& survey) {
+                const CheckInfo& check_info) {
   Pass pass;
   pass.cursor.done = cursor.done;
-  if (command.pass) {
-    View next = frame.view.turned();
+  if (command.null_move) {
+    View next = frame.view.flipped();
     next.state.en_passant = command.en_passant;
-    pass.survey = survey_of(frame.view);
+    pass.check_info = check_info_of(frame.view);
     pass.frame = Frame::scan(next);
     pass.in_check = next.enemies_attacking(next.own_king()) != 0;
     return pass;
@@ -225,7 +225,7 @@ Pass model_pass(const Command& command, const Frame& frame, const Cursor& cursor
              flag(frame.quiet, Quiet);
   }
   if (const unsigned pending = steps & ~cursor.done; pending != 0) {
-    Pick(static_cast<Step>(lowest(pending)), command, frame, cursor, survey).run(pass);
+    Pick(static_cast<Step>(lowest(pending)), command, frame, cursor, check_info).run(pass);
   }
   pass.more = (steps & ~pass.cursor.done) != 0;
   return pass;

@@ -19,7 +19,7 @@ struct Frame {
   std::vector<PlainMove> moves;  ///< not in the hardware's frame
 
   static Frame scan(const View& view);
-  [[nodiscard]] unsigned options() const;
+  [[nodiscard]] unsigned summary() const;
   [[nodiscard]] unsigned count() const;
 };
 
@@ -30,30 +30,30 @@ struct Cursor {
   Bitboard tried = 0;  ///< means nothing unless `masked`
 };
 
-struct Survey {
-  bool any_discoverer = false;
+struct CheckInfo {
+  bool any_blocker = false;
   Bitboard squares = 0;
 };
 
 struct Command {
-  bool pass = false;
+  bool null_move = false;
   unsigned en_passant = 0;
   Mode mode = Mode::All;
   Move hash{};
   std::array<Move, 2> killers{};
 };
 
-/// What is left empty here, the hardware may give as it likes.
+/// An empty field is a don't-care in the hardware.
 struct Pass {
   Cursor cursor;
   bool more = false;
   std::optional<FlaggedMove> move;
-  std::optional<Survey> survey;
+  std::optional<CheckInfo> check_info;
   std::optional<Frame> frame;
   bool in_check = false;  ///< of `frame`
 };
 
 Pass model_pass(const Command& command, const Frame& frame, const Cursor& cursor,
-                const Survey& survey);
+                const CheckInfo& check_info);
 
 }  // namespace quadrille::testing

@@ -12,7 +12,7 @@ namespace {
 
 // The contract that qd_array_pkg states. A change there must be made here too, on purpose.
 constexpr int kCursorLatency = 7;
-constexpr int kSurveyLatency = 9;
+constexpr int kCheckInfoLatency = 9;
 constexpr int kReportLatency = 11;
 constexpr int kCountLatency = 12;
 
@@ -20,14 +20,14 @@ struct Stimulus {
   Command command;
   Frame frame;
   Cursor cursor;
-  Survey survey;
+  CheckInfo check_info;
 };
 
 unsigned steps_of(const Cursor& cursor) {
   return cursor.done << 3U | (cursor.masked ? 4U : 0U) | cursor.promotion;
 }
 
-/// Walks whole move lists, with passes and idle passes between them.
+/// Steps through whole move lists, with null moves and passes over finished lists mixed in.
 class Walks {
  public:
   explicit Walks(int seed) : sampler_(seed) {}
@@ -37,15 +37,15 @@ class Walks {
       start();
     }
     Stimulus stimulus = node_;
-    stimulus.command.pass = sampler_.below(10) == 0;
+    stimulus.command.null_move = sampler_.below(10) == 0;
     if (!stimulus.cursor.masked) {
       stimulus.cursor.tried = noise();
     }
     if (stimulus.command.mode != Mode::Checks) {
-      stimulus.survey = {sampler_.below(2) == 0, noise()};
+      stimulus.check_info = {sampler_.below(2) == 0, noise()};
     }
-    Pass pass = model_pass(stimulus.command, stimulus.frame, stimulus.cursor, stimulus.survey);
-    if (!stimulus.command.pass) {
+    Pass pass = model_pass(stimulus.command, stimulus.frame, stimulus.cursor, stimulus.check_info);
+    if (!stimulus.command.null_move) {
       node_.cursor = pass.cursor;
       walking_ = pass.more || sampler_.below(4) == 0;
     }
@@ -63,7 +63,7 @@ class Walks {
                      .killers = {job.killers[0].relative_to(us), job.killers[1].relative_to(us)}};
     node_.frame = Frame::scan(View::of(job.position));
     node_.cursor = {};
-    node_.survey = model_pass({.pass = true}, node_.frame, {}, {}).survey.value();
+    node_.check_info = model_pass({.null_move = true}, node_.frame, {}, {}).check_info.value();
     walking_ = true;
   }
 
@@ -73,8 +73,8 @@ class Walks {
 };
 
 void drive(Varray& array, const Stimulus& stimulus) {
-  const auto& [command, frame, cursor, survey] = stimulus;
-  array.pass_i = static_cast<CData>(command.pass);
+  const auto& [command, frame, cursor, check_info] = stimulus;
+  array.null_move_i = static_cast<CData>(command.null_move);
   array.en_passant_i = command.en_passant;
   array.mode_i = static_cast<CData>(command.mode);
   array.hash_i = command.hash.bits();
@@ -85,16 +85,16 @@ void drive(Varray& array, const Stimulus& stimulus) {
   array.state_i = frame.view.state.pack();
   array.by_piece_i = frame.by_piece;
   array.by_king_i = frame.by_king;
-  array.options_i = frame.options();
+  array.summary_i = frame.summary();
   array.steps_i = steps_of(cursor);
   array.tried_i = cursor.tried;
-  array.any_discoverer_i = static_cast<CData>(survey.any_discoverer);
-  array.surveyed_i = survey.squares;
+  array.any_blocker_i = static_cast<CData>(check_info.any_blocker);
+  array.check_square_i = check_info.squares;
 }
 
 bool shows_frame(const Varray& array, const Frame& frame) {
   bool same = array.state_o == frame.view.state.pack() && array.by_piece_o == frame.by_piece &&
-              array.by_king_o == frame.by_king && array.options_o == frame.options();
+              array.by_king_o == frame.by_king && array.summary_o == frame.summary();
   for (int rank = 0; rank < 8; ++rank) {
     same = same && array.board_o[rank] == frame.view.rank_word(rank);
   }
@@ -113,10 +113,10 @@ std::string wrong_output(const Varray& array, const std::deque<Pass>& passes) {
   if (array.steps_o != steps_of(cursor) || (cursor.masked && array.tried_o != cursor.tried)) {
     return "cursor";
   }
-  if (const auto& survey = passes[kSurveyLatency - 1].survey;
-      survey && ((array.any_discoverer_o != 0) != survey->any_discoverer ||
-                 array.surveyed_o != survey->squares)) {
-    return "survey";
+  if (const auto& check_info = passes[kCheckInfoLatency - 1].check_info;
+      check_info && ((array.any_blocker_o != 0) != check_info->any_blocker ||
+                     array.check_square_o != check_info->squares)) {
+    return "check_info";
   }
   const Pass& reported = passes[kReportLatency - 1];
   if (!shows_report(array, reported)) {
@@ -175,7 +175,7 @@ TEST_CASE("The array's outputs are as predicted on every clock", "[array]") {
 }
 
 TEST_CASE("The scoreboard fails an array with one more register on any output", "[array]") {
-  const std::array<std::string, 5> outputs = {"cursor", "survey", "report", "frame", "count"};
+  const std::array<std::string, 5> outputs = {"cursor", "check_info", "report", "frame", "count"};
   const unsigned late = GENERATE(0U, 1U, 2U, 3U, 4U);
   CHECK(run_scoreboard(1, 1000, 1U << late).wrong_output == outputs[late]);
 }

@@ -80,10 +80,10 @@ TEST_CASE("A malformed request gets its error, and disturbs no other", "[core]")
 TEST_CASE("One clock of reset in mid-work leaves nothing behind", "[core]") {
   Sampler sampler(1);
   CoreTransport<Vtwo_lanes> core(1);
-  const auto orders = regress::mixed_requests(1, 0).orders;
+  const auto transactions = regress::mixed_requests(1, 0).transactions;
   for (int round = 0; round < 100; ++round) {
     for (int tag = 0; tag < 50; ++tag) {
-      Packet request = orders[sampler.below(static_cast<int>(orders.size()))].request;
+      Packet request = transactions[sampler.below(static_cast<int>(transactions.size()))].request;
       request[0] |= tag;
       core.send(tag % 5 == 0 ? endless_perft(tag) : request);
     }
@@ -95,7 +95,7 @@ TEST_CASE("One clock of reset in mid-work leaves nothing behind", "[core]") {
   }
 }
 
-TEST_CASE("Aborts reach running and queued jobs, and identify passes them all", "[core]") {
+TEST_CASE("Aborts reach running and queued jobs, and identify overtakes them all", "[core]") {
   constexpr int kJobs = 100;
   CoreTransport<Vtwo_lanes> core(1);
   for (int tag = 0; tag < kJobs; ++tag) {

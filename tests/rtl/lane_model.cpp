@@ -7,7 +7,7 @@ namespace {
 
 /// From a context's fetch to the read of its abort mark.
 constexpr int kFetchToMark = 13;
-/// From that read to the clock in which the replier can take a finished job.
+/// From that read to the clock in which the reply buffer can take a finished job.
 constexpr int kMarkToOutcome = 4;
 
 }  // namespace
@@ -83,10 +83,10 @@ std::optional<wire::Packet> JobModel::pass(bool aborted) {
 
   Node& node = stack_.back();
   Command command = command_;
-  command.pass = phase_ != Phase::Walk;
-  command.en_passant = phase_ == Phase::Enter ? command_.en_passant : 0;
-  Pass pass = model_pass(command, node.frame, node.cursor, survey_);
-  if (phase_ == Phase::Walk) {
+  command.null_move = phase_ != Phase::MakeMove;
+  command.en_passant = phase_ == Phase::ScanRoot ? command_.en_passant : 0;
+  Pass pass = model_pass(command, node.frame, node.cursor, check_info_);
+  if (phase_ == Phase::MakeMove) {
     node.cursor = pass.cursor;
     if (!is_perft()) {
       return list_move(pass) ? std::optional(reply(Status::Ok)) : std::nullopt;
@@ -96,13 +96,13 @@ std::optional<wire::Packet> JobModel::pass(bool aborted) {
   }
 
   node.frame = pass.frame.value();
-  if (phase_ == Phase::Survey) {
-    survey_ = pass.survey.value();
-    phase_ = Phase::Enter;
+  if (phase_ == Phase::ScanEnemy) {
+    check_info_ = pass.check_info.value();
+    phase_ = Phase::ScanRoot;
     return pass.in_check ? std::optional(reply(Status::BadPosition)) : std::nullopt;
   }
   header_.in_check = pass.in_check && !is_perft() ? 1 : 0;
-  phase_ = Phase::Walk;
+  phase_ = Phase::MakeMove;
   if (is_perft() && depth_ < 2) {
     leaves_ = depth_ == 0 ? 1 : node.frame.count();
     phase_ = Phase::StoreLow;

@@ -45,7 +45,7 @@ class JobModel {
   std::optional<wire::Packet> pass(bool aborted);
 
  private:
-  enum class Phase { Survey, Enter, Walk, StoreLow, StoreHigh };
+  enum class Phase { ScanEnemy, ScanRoot, MakeMove, StoreLow, StoreHigh };
   struct Node {
     Frame frame;
     Cursor cursor;
@@ -57,9 +57,9 @@ class JobModel {
   void count_move(Pass pass);
 
   wire::ReplyHeader header_;
-  Phase phase_ = Phase::Survey;
+  Phase phase_ = Phase::ScanEnemy;
   Command command_;
-  Survey survey_;
+  CheckInfo check_info_;
   std::vector<Node> stack_;
   wire::RangeWord range_;
   unsigned depth_ = 0;

@@ -56,7 +56,7 @@ class Traffic {
     if (inputs.reply_ready && outputs.reply) {
       reply_.push_back(outputs.reply->word);
       if (outputs.reply->last) {
-        judge(std::exchange(reply_, {}), score);
+        check_reply(std::exchange(reply_, {}), score);
       }
     }
   }
@@ -73,9 +73,9 @@ class Traffic {
     wire::Packet request = sampler_.below(4) == 0
                                ? wire::encode_request(sampler_.perft_job(position, 3), tag)
                                : wire::encode_request(sampler_.generate_job(position), tag);
-    // With the turn passed, a position in check is one that only the lane can refuse.
+    // After a null move, a position in check is illegal in a way that only the lane detects.
     if (position.checkers() != 0 && sampler_.below(4) == 0) {
-      const View view = View::of(position).turned();
+      const View view = View::of(position).flipped();
       request[1 + wire::GenerateRequest::kState] = view.state.pack();
       for (int rank = 0; rank < 8; ++rank) {
         request[1 + wire::GenerateRequest::kRanks + rank] = view.rank_word(rank);
@@ -87,7 +87,7 @@ class Traffic {
     return tag;
   }
 
-  void judge(const wire::Packet& reply, Score& score) {
+  void check_reply(const wire::Packet& reply, Score& score) {
     const auto header = wire::ReplyHeader::unpack(reply[0]);
     const auto status = static_cast<Status>(header.status);
     const bool right = status == Status::Aborted

@@ -122,13 +122,13 @@ Bitboard View::enemies_attacking(Square square) const {
   return found;
 }
 
-bool View::shields_king(Square square) const {
+bool View::is_king_blocker(Square square) const {
   View lifted = *this;
   lifted.codes[square] = 0;
   return (lifted.enemies_attacking(own_king()) & ~enemies_attacking(own_king())) != 0;
 }
 
-View View::turned() const {
+View View::flipped() const {
   View view;
   for (Square square = 0; square < 64; ++square) {
     view.codes[square ^ 56] = codes[square] == 0 ? 0 : codes[square] ^ wire::kOwnPiece;
@@ -165,7 +165,7 @@ View make_move(const View& view, const PlainMove& move, Kind promotion) {
   for (wire::Word* right : {&after.state.enemy_short, &after.state.enemy_long}) {
     *right = rank_of(move.to) == 7 && *right == wire::kPresentFile + file_of(move.to) ? 0 : *right;
   }
-  after = after.turned();
+  after = after.flipped();
   if (view.kind(move.from) == Pawn && move.to == move.from + 16) {
     after.state.en_passant = wire::kPresentFile + file_of(move.to);
   }

@@ -32,10 +32,10 @@ struct View {
   [[nodiscard]] bool attacks(Kind kind, bool own_side, Square from, Square to) const;
   [[nodiscard]] Bitboard enemies_attacking(Square square) const;
   /// Whether lifting the piece on `square` lets a further enemy attack the own king.
-  [[nodiscard]] bool shields_king(Square square) const;
+  [[nodiscard]] bool is_king_blocker(Square square) const;
 
   /// The same pieces with the other side to move, and no en passant file.
-  [[nodiscard]] View turned() const;
+  [[nodiscard]] View flipped() const;
 };
 
 /// A promotion stands for all four.
@@ -46,7 +46,7 @@ struct PlainMove {
 
 std::vector<PlainMove> plain_moves(const View& view);
 
-/// The position after a legal move, turned for the next mover.
+/// The position after a legal move, flipped for the next mover.
 View make_move(const View& view, const PlainMove& move, Kind promotion);
 
 }  // namespace quadrille::testing

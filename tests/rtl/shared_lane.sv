@@ -7,30 +7,31 @@ module qd_lane
     parameter bit Search = 1,
     parameter bit BulkCounter = 1
 ) (
-    input  logic     clk_i,
-    input  logic     rst_ni,
-    input  logic     request_valid_i,
-    output logic     request_ready_o,
-    input  beat_t    request_i,
-    output logic     vacant_o,
-    input  mark_t    mark_i,
-    output logic     idle_o,
-    input  weights_t weights_i,
-    output logic     reply_valid_o,
-    input  logic     reply_ready_i,
-    output beat_t    reply_o
+    input  logic        clk_i,
+    input  logic        rst_ni,
+    input  logic        request_valid_i,
+    output logic        request_ready_o,
+    input  beat_t       request_i,
+    output logic        vacant_o,
+    input  abort_mark_t mark_i,
+    output logic        idle_o,
+    input  weights_t    weights_i,
+    output logic        reply_valid_o,
+    input  logic        reply_ready_i,
+    output beat_t       reply_o
 );
 
   if (!Search || !BulkCounter) $error("the shared lane has every option");
 
-  // Behind a link the lane mostly waits, so its clock stops once its ring has drained. The core's
-  // own model has no such gate.
+  // Behind a link the lane is mostly idle, so its clock is gated once its pipeline has drained. The
+  // core's own model has no such gate.
   localparam int Drained = 4 * Contexts;
   int quiet_q = 0;
 
   always_ff @(negedge clk_i) begin
     if (quiet_q < Drained) quiet_q <= quiet_q + 1;
-    if (!rst_ni || !idle_o || reply_valid_o || request_valid_i || mark_i.valid || weights_i.write) begin
+    if (!rst_ni || !idle_o || reply_valid_o || request_valid_i ||
+        mark_i.valid || weights_i.write) begin
       quiet_q <= 0;
     end
   end

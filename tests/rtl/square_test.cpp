@@ -48,11 +48,11 @@ TEST_CASE("In castling, a piece may land where another has just left", "[square]
   constexpr std::array<Kind, 8> kAfter = {King, NoKind, Queen, Queen, Rook, Rook, Rook, Rook};
   for (unsigned landing = 0; landing < kAfter.size(); ++landing) {
     square->landing_i = landing;
-    CHECK(square.settle().turned_o == kAfter[landing]);
+    CHECK(square.settle().flipped_o == kAfter[landing]);
   }
 }
 
-TEST_CASE("An empty square passes each ray straight on, within the clock", "[square]") {
+TEST_CASE("An empty square propagates each ray, within the clock", "[square]") {
   Bench square(0);
   for (unsigned rays = 0; rays < 256; ++rays) {
     square->probe_i = rays;
@@ -77,7 +77,7 @@ TEST_CASE("An enemy piece blocks every ray, and threatens as it moves", "[square
   CHECK(square->threat_step_o == steps[kind]);
   CHECK((square->knight_threat_o != 0) == (kind == Knight));
   CHECK((square->probe_o | square->sight_o | square->reach_o | square->reach_pawn_o) == 0);
-  CHECK(square->turned_o == own(kind));
+  CHECK(square->flipped_o == own(kind));
 }
 
 TEST_CASE("The own king looks every way, and lets threats through", "[square]") {
@@ -87,7 +87,7 @@ TEST_CASE("The own king looks every way, and lets threats through", "[square]") 
   CHECK(square->threat_o == 0x12);
 }
 
-TEST_CASE("A pinned piece transmits only along its pin", "[square]") {
+TEST_CASE("A pinned piece sends rays only along its pin", "[square]") {
   const Kind kind = GENERATE(Pawn, Knight, Bishop, Rook, Queen);
   const unsigned direction = GENERATE(range(0U, 8U));
   const unsigned axis = 1U << direction | opposite(direction);

@@ -29,8 +29,8 @@ module tb_square
 
     output logic [3:0] victim_bid_o,
     output logic [3:0] aggressor_bid_o,
-    input  logic [2:0] landing_i,  // a rook lands, a queen lands, the piece leaves
-    output logic [3:0] turned_o,
+    input  logic [2:0] landing_i,        // a rook lands, a queen lands, the piece leaves
+    output logic [3:0] flipped_o,
     output logic       checker_o,
     output logic       by_piece_o,
     output logic [4:0] moves_o
@@ -45,7 +45,7 @@ module tb_square
   /* verilator lint_off UNUSEDSIGNAL */
   ray_t out[8]  /*verilator split_var*/;
   hop_t hop;
-  finding_t finding;
+  scan_result_t scan_result;
   local_t locals;
   logic tried;
   /* verilator lint_on UNUSEDSIGNAL */
@@ -100,20 +100,22 @@ module tb_square
       .north_west_o(out[7]),
       .hops_i(hops),
       .hop_o(hop),
-      .holding_i({piece_i, by_piece_i, 1'b0, tried_i, 1'b0}),
+      .state_i({piece_i, by_piece_i, 1'b0, tried_i, 1'b0}),
       .pick_i(pick),
       .select_i(select),
       .victim_bid_o,
       .aggressor_bid_o,
       .tried_o(tried),
-      .turned_o,
-      .turned_i(piece_i),
+      .flipped_o,
+      .flipped_i(piece_i),
       .scan_i({!in_check_i, 1'b1}),
       .local_o(locals),
-      .finding_o(finding)
+      .scan_result_o(scan_result)
   );
 
   assign {knight_threat_o, knight_reach_o} = {hop.threat, hop.reach};
-  assign {checker_o, by_piece_o, moves_o} = {finding.checker_8, finding.by_piece_10, finding.moves_10};
+  assign {checker_o, by_piece_o, moves_o} = {
+    scan_result.checker_8, scan_result.by_piece_10, scan_result.moves_10
+  };
 
 endmodule

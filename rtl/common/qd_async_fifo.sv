@@ -1,5 +1,6 @@
-// A queue between two unrelated clocks. The resets must overlap, each for a clock of its own side.
-module qd_crossing #(
+// An asynchronous FIFO with Gray-coded pointers, for crossing clock domains. The two resets must
+// overlap, and each must last a clock of its own side.
+module qd_async_fifo #(
     parameter int Width = 8,
     parameter int AddressBits = 4
 ) (
@@ -16,8 +17,8 @@ module qd_crossing #(
     output logic [Width-1:0] data_o
 );
 
-  // The extra bit tells full from empty. A pointer crosses as a Gray code, straight from flip-flops,
-  // so the far side sees its old value or its new one.
+  // The extra bit tells full from empty. A pointer crosses as a Gray code, straight from
+  // flip-flops, so the far side sees its old value or its new one.
   typedef logic [AddressBits:0] pointer_t;
 
   function automatic pointer_t gray(pointer_t count);

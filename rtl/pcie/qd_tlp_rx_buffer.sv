@@ -1,6 +1,6 @@
-// Turns the hard block's beats into words, and passes a packet on only once all of it is known to be
-// good: a bad ECRC shows only in the last beat.
-module qd_tlp_inbox
+// A store-and-forward receive buffer: turns the hard block's beats into words, and releases a TLP
+// only once all of it has arrived, because a bad ECRC shows only in the last beat.
+module qd_tlp_rx_buffer
   import qd_wire_pkg::*;
 (
     input logic clk_i,
@@ -11,7 +11,7 @@ module qd_tlp_inbox
     input  logic [63:0] data_i,
     input  logic        both_i,      // the upper word counts too
     input  logic        last_i,
-    input  logic        spoilt_i,
+    input  logic        bad_ecrc_i,
     input  logic        poisoned_i,
     input  logic        in_bar_i,
 
@@ -25,31 +25,32 @@ module qd_tlp_inbox
 );
 
   localparam int AddressBits = 9;
-  // A header, the block's largest payload and a digest. Far more could never leave the queue.
+  // A header, the hard block's largest payload and a digest. A longer TLP is dropped, since it
+  // could fill the FIFO before it is committed, and deadlock.
   localparam int LongestWords = 4 + 256 + 1;
 
-  logic beat_valid, both, last, spoilt, poisoned, in_bar, has_room;
-  logic upper_q, bad_q, moves, beat_ends, packet_ends, bad;
+  logic beat_valid, both, last, bad_ecrc, poisoned, in_bar, has_room;
+  logic upper_q, bad_q, transfers, beat_ends, packet_ends, bad;
   logic [AddressBits-1:0] words_q;
   word_t [1:0] beat;
 
-  qd_skid #(
+  qd_skid_buffer #(
       .Width(64 + 5)
   ) u_beats (
       .clk_i,
       .rst_ni,
       .valid_i,
       .ready_o,
-      .data_i ({data_i, both_i, last_i, spoilt_i, poisoned_i, in_bar_i}),
+      .data_i({data_i, both_i, last_i, bad_ecrc_i, poisoned_i, in_bar_i}),
       .valid_o(beat_valid),
       .ready_i(has_room && beat_ends),
-      .data_o ({beat, both, last, spoilt, poisoned, in_bar})
+      .data_o({beat, both, last, bad_ecrc, poisoned, in_bar})
   );
 
-  assign moves = beat_valid && has_room;
+  assign transfers = beat_valid && has_room;
   assign beat_ends = upper_q || !both;
-  assign packet_ends = moves && beat_ends && last;
-  assign bad = bad_q || spoilt || words_q == AddressBits'(LongestWords);
+  assign packet_ends = transfers && beat_ends && last;
+  assign bad = bad_q || bad_ecrc || words_q == AddressBits'(LongestWords);
   assign dropped_o = packet_ends && bad;
 
   qd_fifo #(
@@ -69,7 +70,7 @@ module qd_tlp_inbox
   );
 
   always_ff @(posedge clk_i) begin
-    if (moves) {upper_q, bad_q, words_q} <= {!beat_ends, bad, words_q + 1'b1};
+    if (transfers) {upper_q, bad_q, words_q} <= {!beat_ends, bad, words_q + 1'b1};
     if (packet_ends || !rst_ni) {upper_q, bad_q, words_q} <= '0;
   end
 

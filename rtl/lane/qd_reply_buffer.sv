@@ -1,5 +1,6 @@
-// Keeps each context's reply until its job ends, then sends it whole and frees the context.
-module qd_replier
+// Buffers each context's reply until its job ends, then sends it whole and frees the context. So
+// backpressure on replies never stalls the pipeline.
+module qd_reply_buffer
   import qd_wire_pkg::*;
   import qd_lane_pkg::*;
 (
@@ -29,7 +30,7 @@ module qd_replier
 
   assign advance = !valid_o || ready_i;
   assign sending = left_q != 0;
-  assign starts  = advance && !sending && waiting;
+  assign starts = advance && !sending && waiting;
 
   // A context has at most one outcome here, so the queue never fills.
   qd_fifo #(
@@ -63,10 +64,10 @@ module qd_replier
       .read_data_o(payload)
   );
 
-  assign last_d  = sending ? left_q == 1 : outcome.length == 0;
-  assign free_o  = advance && (sending || waiting) && last_d;
+  assign last_d = sending ? left_q == 1 : outcome.length == 0;
+  assign free_o = advance && (sending || waiting) && last_d;
   assign freed_o = sending ? owner_q : outcome.owner;
-  assign beat_o  = '{last: last_q, word: header_shown_q ? header_q : payload};
+  assign beat_o = '{last: last_q, word: header_shown_q ? header_q : payload};
 
   always_ff @(posedge clk_i) begin
     if (advance) begin
@@ -85,7 +86,7 @@ module qd_replier
     end
     if (!rst_ni) begin
       valid_o <= 1'b0;
-      left_q  <= '0;
+      left_q <= '0;
     end else if (advance) begin
       valid_o <= sending || waiting;
       if (sending) left_q <= left_q - 1'b1;

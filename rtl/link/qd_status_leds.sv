@@ -1,5 +1,5 @@
-// Status lights, high when lit: a heartbeat, and two that stretch a pulse until it can be seen.
-module qd_lights #(
+// Status LEDs, high when lit: a heartbeat, and pulse stretchers for traffic and errors.
+module qd_status_leds #(
     parameter int ClockKhz = 60_000
 ) (
     input  logic clk_i,

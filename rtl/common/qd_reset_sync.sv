@@ -1,6 +1,6 @@
-// A synchronous reset from an asynchronous request. It catches a request that comes while there is
-// no clock, and lasts a few clocks after there is one.
-module qd_reset (
+// A reset synchroniser. It catches a request that comes while the clock is stopped, and holds the
+// synchronous reset for a few clocks after the clock starts.
+module qd_reset_sync (
     input  logic clk_i,
     input  logic run_i,
     output logic rst_no

@@ -1,5 +1,5 @@
-// Sends the replies that need no lane: refusals, and the card's identity.
-module qd_front_desk
+// Sends the replies that need no lane: error replies, and the reply to identify.
+module qd_control_responder
   import qd_wire_pkg::*;
   import qd_lane_pkg::*;
 #(

@@ -1,5 +1,5 @@
-// Gathers one valid generate, perft or search request, and holds it until a context takes it.
-module qd_loader
+// Deserialises one valid generate, perft or search request, and holds it until a context takes it.
+module qd_job_loader
   import qd_wire_pkg::*;
   import qd_lane_pkg::*;
   import qd_search_pkg::*;
@@ -24,66 +24,66 @@ module qd_loader
   localparam int Ranks = 1 + GenerateRequestRanks;
   localparam int PastKeys = 1 + SearchRequestWords;
 
-  // The intake has checked the bits that are dropped here.
+  // The request decoder has checked the bits that are dropped here.
   /* verilator lint_off UNUSEDSIGNAL */
   request_header_t header;
   range_word_t range;
   depth_word_t depth;
   killer_word_t killers;
   window_word_t window;
-  task_word_t errand;
+  task_word_t task_word;
   budget_word_t budget;
   rules_word_t rules;
   /* verilator lint_on UNUSEDSIGNAL */
-  assign {header, range, depth, killers, window, errand, budget, rules} = {8{beat_i.word}};
+  assign {header, range, depth, killers, window, task_word, budget, rules} = {8{beat_i.word}};
 
   logic [PastKeys+MaxPastKeys-1:0] expected_q, arrives;  // one-hot: the word that comes next
   logic generates, searches;
 
   assign ready_o = !loaded_o;
   assign arrives = loaded_o ? '0 : expected_q;
-  assign generates = job_o.orders.opcode == OpcodeGenerate;
-  assign searches = job_o.orders.opcode == OpcodeSearch;
+  assign generates = job_o.job_config.opcode == OpcodeGenerate;
+  assign searches = job_o.job_config.opcode == OpcodeSearch;
 
-  // A word's register follows the stream until the word arrives, which saves a gate on valid_i.
+  // A word's register loads on every clock until the word arrives, so its enable needs no valid_i.
   always_ff @(posedge clk_i) begin
     if (arrives[0]) begin
-      job_o.orders.tag <= header.tag;
-      job_o.orders.opcode <= header.opcode;
-      job_o.orders.other_weights <= 1'b0;
-      job_o.wishes <= '0;
+      job_o.job_config.tag <= header.tag;
+      job_o.job_config.opcode <= header.opcode;
+      job_o.job_config.other_weights <= 1'b0;
+      job_o.movegen_config <= '0;
       search_o.past.plies <= 3'(header.length - 8'(SearchRequestWords));
     end
     if (arrives[State]) job_o.position.state <= beat_i.word;
     for (int rank = 0; rank < 8; rank++) begin
       if (arrives[Ranks+rank]) job_o.position.board[8*rank+:8] <= beat_i.word;
     end
-    if (arrives[1+PerftRequestDepth]) job_o.orders.depth <= ply_t'(depth.depth);
+    if (arrives[1+PerftRequestDepth]) job_o.job_config.depth <= ply_t'(depth.depth);
     if (arrives[1+GenerateRequestRange] && generates) begin
-      job_o.orders.skip  <= range.skip;
-      job_o.orders.count <= range.count;
-      job_o.wishes.mode  <= range.mode;
+      job_o.job_config.skip <= range.skip;
+      job_o.job_config.count <= range.count;
+      job_o.movegen_config.mode <= range.mode;
     end
 
     if (arrives[1+SearchRequestWindow]) begin
-      {search_o.brief.alpha, search_o.brief.beta} <= {window.alpha, window.beta};
+      {search_o.search_config.alpha, search_o.search_config.beta} <= {window.alpha, window.beta};
     end
     // A search has its hints where a generate request has them. Quiescence takes none.
     if (arrives[1+SearchRequestTask]) begin
-      job_o.wishes.hash <= generates || errand.depth != 0 ? errand.move : '0;
-      search_o.brief.depth <= errand.depth;
-      search_o.past.clock <= errand.clock;
+      job_o.movegen_config.hash <= generates || task_word.depth != 0 ? task_word.move : '0;
+      search_o.search_config.depth <= task_word.depth;
+      search_o.past.clock <= task_word.clock;
     end
-    if (arrives[1+SearchRequestKillers] && (generates || search_o.brief.depth != 0)) begin
-      job_o.wishes.killers <= {killers.second, killers.first};
+    if (arrives[1+SearchRequestKillers] && (generates || search_o.search_config.depth != 0)) begin
+      job_o.movegen_config.killers <= {killers.second, killers.first};
     end
     if (arrives[1+SearchRequestBudget]) begin
-      {search_o.brief.node_limit, search_o.outlook.bias} <= {budget.nodes, budget.bias};
+      {search_o.search_config.node_limit, search_o.eval_config.bias} <= {budget.nodes, budget.bias};
     end
     if (arrives[1+SearchRequestRules] && searches) begin
-      search_o.brief.pruning <= rules.pruning;
-      search_o.outlook.grade_draws <= rules.grade_draws;
-      job_o.orders.other_weights <= !held_i.whole || rules.weights != held_i.id;
+      search_o.search_config.pruning <= rules.pruning;
+      search_o.eval_config.grade_draws <= rules.grade_draws;
+      job_o.job_config.other_weights <= !held_i.complete || rules.weights != held_i.id;
     end
     for (int key = 0; key < MaxPastKeys; key++) begin
       if (arrives[PastKeys+key]) search_o.past_keys[key] <= beat_i.word;
@@ -91,10 +91,10 @@ module qd_loader
 
     if (!rst_ni) begin
       expected_q <= 1;
-      loaded_o   <= 1'b0;
+      loaded_o <= 1'b0;
     end else if (valid_i && ready_o) begin
       expected_q <= beat_i.last ? 1 : expected_q << 1;
-      loaded_o   <= beat_i.last;
+      loaded_o <= beat_i.last;
     end else if (take_i) begin
       loaded_o <= 1'b0;
     end

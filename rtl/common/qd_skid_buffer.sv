@@ -1,5 +1,6 @@
-// A stream register at full rate. Every output, ready included, comes from a flip-flop.
-module qd_skid #(
+// A skid buffer: a valid/ready register slice with full throughput. Every output, ready included,
+// comes from a flip-flop.
+module qd_skid_buffer #(
     parameter int Width = 32
 ) (
     input logic clk_i,

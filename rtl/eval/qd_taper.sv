@@ -1,10 +1,11 @@
-// The sums' mean, weighted by the phase and rounded towards zero, with an offset, and clamped. If
-// draws are graded, that score moves out of their band, and the mean gives a draw's grade.
+// Tapered evaluation: interpolates between the accumulator's opening and ending sums by game phase,
+// rounds towards zero, adds an offset, and clamps. With graded draws, the score moves out of the
+// draw band, and the interpolated value also gives the score of a draw.
 //
-// It multiplies by the shares in fixed point, which is within 1/192 of the true mean. That is a
-// whole number of 24ths, so with 1/64 added the integer part is exact, and the fraction is under
-// 1/32 only if the mean is whole.
-module qd_blend
+// There is no divider. The sums are multiplied by fixed-point shares, which is within 1/192 of the
+// exact value. That value is a multiple of 1/24, so after adding 1/64 the integer part is exact,
+// and the fraction is under 1/32 only if the exact value is an integer.
+module qd_taper
   import qd_wire_pkg::*;
   import qd_search_pkg::*;
   import qd_eval_pkg::*;
@@ -28,6 +29,7 @@ module qd_blend
 
   localparam total_t Limit = total_t'(MaxEvaluation);
   localparam int StepBits = $clog2(DrawStep);
+  localparam int GradeBits = $clog2(DrawBand + 1) + 1;
   localparam sum_t BandEdge = sum_t'(DrawBand * DrawStep);
 
   function automatic share_t share(phase_t phase, logic of_opening);
@@ -51,13 +53,14 @@ module qd_blend
   logic fractional_11;
   total_t total_11;
   score_t band_11;
-  logic signed [$clog2(DrawBand+1):0] grade_11;
+  logic signed [GradeBits-1:0] grade_11;
 
   assign mean_10 = opening_10 + ending_10 + (fixed_t'(One) >> 6);
-  assign total_11 = total_t'(whole_11) + total_t'(offset_i) + total_t'({1'b0, whole_11 < 0 && fractional_11});
+  assign total_11 = total_t'(whole_11) + total_t'(offset_i) +
+      total_t'({1'b0, whole_11 < 0 && fractional_11});
   assign band_11 = grade_draws_i ? score_t'(DrawBand) : '0;
-  assign grade_11 = whole_11[StepBits+:$bits(grade_11)] +
-      $bits(grade_11)'(whole_11 < 0 && {whole_11[StepBits-1:0], fractional_11} != '0);
+  assign grade_11 = whole_11[StepBits+:GradeBits] +
+      GradeBits'(whole_11 < 0 && {whole_11[StepBits-1:0], fractional_11} != '0);
 
   always_ff @(posedge clk_i) begin
     opening_share_9 <= share(phase_i, 1'b1);
