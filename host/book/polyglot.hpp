@@ -2,14 +2,13 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdio>
-#include <memory>
 #include <optional>
 #include <random>
 #include <span>
 #include <string>
 
-#include "quadrille/position.hpp"
+#include "files/input_file.hpp"
+#include "search/game.hpp"
 
 namespace quadrille {
 
@@ -29,18 +28,18 @@ class Book {
   [[nodiscard]] std::optional<Move> pick(const Position& position, Square crossed,
                                          std::mt19937_64& random,
                                          std::span<const Move> allowed = {}) const;
+  /// The same in a game. Whether to draw is for the search to say, so this leaves out a move after
+  /// which either side could claim one.
+  [[nodiscard]] std::optional<Move> pick(const Game& game, std::mt19937_64& random,
+                                         std::span<const Move> allowed = {}) const;
 
  private:
-  struct Closer {
-    void operator()(std::FILE* file) const { std::fclose(file); }
-  };
-
   void check(const std::string& path, std::uint64_t bytes) const;
   /// The bytes of `count` entries, or fewer where the file ends.
   [[nodiscard]] std::string read(std::uint64_t first, std::uint64_t count) const;
   [[nodiscard]] std::uint64_t first_entry_from(std::uint64_t key) const;
 
-  std::unique_ptr<std::FILE, Closer> file_;
+  UniqueFile file_;
   std::uint64_t entries_ = 0;
 };
 
