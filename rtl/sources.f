@@ -1,3 +1,4 @@
+common/qd_assert.svh
 common/qd_wire_pkg.sv
 common/qd_chess_pkg.sv
 array/qd_array_pkg.sv

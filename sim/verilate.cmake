@@ -13,7 +13,7 @@ if(NOT version MATCHES "^Verilator [5-9]")
 endif()
 
 find_package(ZLIB REQUIRED)
-add_library(quadrille_verilated)
+add_library(quadrille_verilated ${CMAKE_CURRENT_LIST_DIR}/rtl/assertion.cpp)
 foreach(part "" _cov _dpi _fst_c _threads)
   target_sources(quadrille_verilated PRIVATE ${root}/include/verilated${part}.cpp)
 endforeach()
@@ -50,7 +50,8 @@ function(quadrille_verilate name)
     OUTPUT ${outputs}
     COMMAND ${CMAKE_COMMAND} -E rm -rf ${directory}
     COMMAND ${VERILATOR} --cc -O3 --x-initial unique --x-assign unique --output-split 0
-      --output-split-cfuncs 400 --prefix V${name} --top-module ${arg_TOP} --Mdir ${directory}
+      --output-split-cfuncs 400 -DQD_ASSERT_BY_DPI
+      --prefix V${name} --top-module ${arg_TOP} --Mdir ${directory}
       ${arg_ARGUMENTS} ${arg_SOURCES}
     COMMAND ${CMAKE_COMMAND} -DDIRECTORY=${directory} -P ${PROJECT_SOURCE_DIR}/sim/unite.cmake
     DEPENDS ${arg_SOURCES}

@@ -64,4 +64,10 @@ module qd_arbiter
     };
   end
 
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_CLOCKS(2)
+  `QD_ASSERT_IF(EmptyWithoutRequest, !winner_o.found, !winner_o.contested && winner_o.value == None)
+  `QD_ASSERT_IF(BestValueHasFinalist, bids_q.requests != '0, finalists != '0)
+`endif
+
 endmodule

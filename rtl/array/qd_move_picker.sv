@@ -288,4 +288,11 @@ module qd_move_picker
     arrival_o <= mirrored(castle_6 ? rook_land_6 : move_6.to);
   end
 
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_CLOCKS(6)
+  `QD_ASSERT(OneStep, $onehot0(pass_6.step))
+  `QD_ASSERT(StepNotYetDone, (pass_6.step & pass_6.done) == '0)
+  `QD_ASSERT_IF(NullMoveTakesNoStep, pass_6.command.null_move, pass_6.step == '0)
+`endif
+
 endmodule

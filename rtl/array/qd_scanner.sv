@@ -101,4 +101,12 @@ module qd_scanner
     };
   end
 
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_CLOCKS(4)
+  `QD_ASSERT(CheckHasAKind, checks_o.in_check == (checks_o.direct || checks_o.discovered))
+  `QD_ASSERT_IF(DoubleCheckIsDiscovered, checks_o.double_check, checks_o.discovered)
+  `QD_ASSERT_IF(NoPromotionInDoubleCheck, checks_o.double_check, frame_o.summary.promotions == '0)
+  `QD_ASSERT_IF(NoEnPassantInDoubleCheck, checks_o.double_check, frame_o.summary.en_passant == '0)
+`endif
+
 endmodule

@@ -57,4 +57,15 @@ module qd_async_fifo #(
     if (!read_rst_ni) {read_q, read_gray_q, written_seen_q, valid_o} <= '0;
   end
 
+`ifdef QD_ASSERTIONS
+  if (1) begin : g_write_side
+    `QD_ASSERTIONS_AFTER_RESET(write_clk_i, write_rst_ni)
+    `QD_ASSERT(WritePointerIsGray, written_gray_q == gray(written_q), write_clk_i)
+  end
+  if (1) begin : g_read_side
+    `QD_ASSERTIONS_AFTER_RESET(read_clk_i, read_rst_ni)
+    `QD_ASSERT(ReadPointerIsGray, read_gray_q == gray(read_q), read_clk_i)
+  end
+`endif
+
 endmodule

@@ -58,4 +58,16 @@ module qd_fifo #(
     end
   end
 
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+
+  pointer_t used, visible;
+  assign used = write_q - read_q;
+  assign visible = committed_q - read_q;
+
+  `QD_ASSERT(NoOverflow, used <= pointer_t'(2 ** AddressBits))
+  `QD_ASSERT(CommitBetweenPointers, visible <= used)
+  `QD_ASSERT_STREAM(OutputHeld, valid_o, ready_i, data_o)
+`endif
+
 endmodule

@@ -17,4 +17,9 @@ module qd_reset_sync (
   logic settling_q;
   always_ff @(posedge clk_i) {rst_no, settling_q} <= {settling_q, running_q[3]};
 
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_CLOCKS(4)
+  `QD_ASSERT(ReleasedInOrder, running_q inside {4'b0000, 4'b0001, 4'b0011, 4'b0111, 4'b1111})
+`endif
+
 endmodule

@@ -32,4 +32,10 @@ module qd_skid_buffer #(
     end
   end
 
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+  `QD_ASSERT_IF(FullOnlyWhenValid, !ready_o, valid_o)
+  `QD_ASSERT_STREAM(OutputHeld, valid_o, ready_i, data_o)
+`endif
+
 endmodule

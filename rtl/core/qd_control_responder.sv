@@ -78,4 +78,10 @@ module qd_control_responder
     end
   end
 
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+  `QD_ASSERT(IndexInRange, int'(sent_q) <= IdentifyReplyWords)
+  `QD_ASSERT_IF(OnlyIdentifyHasPayload, sent_q != 0, answer_valid_i && !refusal)
+`endif
+
 endmodule

@@ -235,4 +235,11 @@ module qd_core
       .data_o({reply_last_o, reply_word_o})
   );
 
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+  `QD_ASSERT(OneLaneChosen, $onehot(chosen_q))
+  `QD_ASSERT_STABLE(LaneKeptUntilLast, granted_q && !(job_valid && job_ready && job.last), chosen_q)
+  `QD_ASSERT_STREAM(JobHeld, job_valid, job_ready, job)
+`endif
+
 endmodule

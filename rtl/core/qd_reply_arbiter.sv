@@ -41,4 +41,10 @@ module qd_reply_arbiter
     end
   end
 
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+  `QD_ASSERT(OneGrant, $onehot(grant_q))
+  `QD_ASSERT_STABLE(GrantHeldUntilLast, locked, grant_q)
+`endif
+
 endmodule

@@ -121,4 +121,12 @@ module qd_request_decoder
     end
   end
 
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+  `QD_ASSERT(OneRequestAtATime, $onehot0({in_payload_q, deciding_q, answer_valid_o}))
+  `QD_ASSERT_IF(QueueHasRoom, queue_valid_o, queue_ready_i)
+  `QD_ASSERT_IF(MarkOrAnswer, mark_o.valid, !answer_valid_o)
+  `QD_ASSERT_STREAM(AnswerHeld, answer_valid_o, answer_ready_i, answer_o)
+`endif
+
 endmodule

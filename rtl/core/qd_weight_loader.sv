@@ -105,4 +105,14 @@ module qd_weight_loader
     end
   end
 
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+  `QD_ASSERT(StateLegal, state_q <= Replying)
+  `QD_ASSERT_STREAM(ReplyHeld, reply_valid_o, reply_ready_i, reply_o)
+`ifndef FORMAL
+  `QD_ASSERT(PartsInRange, parts_q <= kind_t'(WeightParts))
+  `QD_ASSERT_IF(LanesIdleWhileWriting, weights_o.write, idle_i)
+`endif
+`endif
+
 endmodule

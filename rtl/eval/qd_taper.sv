@@ -81,4 +81,13 @@ module qd_taper
     else draw_o <= score_t'(grade_11);
   end
 
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_CLOCKS(1)
+
+  localparam score_t Largest = score_t'(MaxEvaluation + DrawBand);
+
+  `QD_ASSERT(ScoreInRange, score_o >= -Largest && score_o <= Largest)
+  `QD_ASSERT(DrawInBand, draw_o >= -score_t'(DrawBand) && draw_o <= score_t'(DrawBand))
+`endif
+
 endmodule

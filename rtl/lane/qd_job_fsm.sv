@@ -9,6 +9,7 @@ module qd_job_fsm
     parameter bit BulkCounter = 1
 ) (
     input logic              clk_i,
+    input logic              rst_ni,        // only for assertions
     input context_t          context_i,
     input slot_t             slot_i,
     input job_config_t       job_config_i,
@@ -145,5 +146,19 @@ module qd_job_fsm
           in_check: status == StatusOk && next.in_check,
           length: status == StatusOk ? next.length : '0
       };
+
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+
+  logic active, moving;
+  assign active = slot_i.phase != Idle;
+  assign moving = slot_i.phase inside {MakeMove, NullMove};
+
+  `QD_ASSERT(PhaseLegal, slot_i.phase <= StoreHigh)
+  `QD_ASSERT_IF(SlotMatchesJob, active, slot_i.search == (job_config_i.opcode == OpcodeSearch))
+  `QD_ASSERT_IF(NullMoveOnlyInSearch, slot_i.phase == NullMove, slot_i.search)
+  `QD_ASSERT_IF(NoStackOverflow, moving, slot_i.ply != '1)
+  `QD_ASSERT_IF(NoReplyOverflow, store_o.valid, progress.length < length_t'(MaxReplyMoves))
+`endif
 
 endmodule

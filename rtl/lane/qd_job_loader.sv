@@ -100,4 +100,13 @@ module qd_job_loader
     end
   end
 
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+  `QD_ASSERT_IF(AtHeaderWhenLoaded, loaded_o, expected_q == 1)
+`ifndef FORMAL
+  `QD_ASSERT(RequestFits, $onehot(expected_q))
+  `QD_ASSERT_IF(TakenOnlyWhenLoaded, take_i, loaded_o)
+`endif
+`endif
+
 endmodule

@@ -156,6 +156,7 @@ module qd_lane
   if (Search) begin : g_search
     qd_search u_search (
         .clk_i,
+        .rst_ni,
         .weights_i,
         .waiting_i(loaded && searches),
         .board_i(job.position.board),
@@ -218,6 +219,7 @@ module qd_lane
       .BulkCounter(BulkCounter)
   ) u_job_fsm (
       .clk_i,
+      .rst_ni,
       .context_i(deciding),
       .slot_i(slots_q[DecideStage]),
       .job_config_i(job_config_q),
@@ -251,5 +253,31 @@ module qd_lane
       .ready_i(reply_ready_i),
       .beat_o(reply_o)
   );
+
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+
+  // Whether the array's report is of a position that the job has reached.
+  logic scanned, has_move;
+  phase_e reporting;
+  assign reporting = slots_q[ReportLatency].phase;
+  assign scanned = reporting inside {ScanRoot, NullMove} ||
+      (reporting == MakeMove && report.choice.moved);
+  assign has_move = new_frame.summary.noisy || new_frame.summary.quiet ||
+      new_frame.summary.castles != '0;
+
+  piece_t own_king, enemy_king;
+  assign own_king = new_frame.position.board[new_frame.position.state.own_king];
+  assign enemy_king = new_frame.position.board[new_frame.position.state.enemy_king];
+
+  `QD_ASSERT_IF(ActiveContextIsBusy, slots_q[DecideStage].phase != Idle, busy_q[deciding])
+  `QD_ASSERT_IF(StartsInIdleSlot, starts, slots_q[FetchStage].phase == Idle)
+  `QD_ASSERT_IF(FreesBusyContext, free, busy_q[freed])
+  `QD_ASSERT_IF(KingsInPlace, scanned, own_king == {1'b1, King} && enemy_king == {1'b0, King})
+  `QD_ASSERT_IF(NoCastlingInCheck, scanned && report.checks.in_check,
+                new_frame.summary.castles == '0)
+  `QD_ASSERT_NEXT(MovesAreCounted, scanned && has_move, count != 0)
+  `QD_ASSERT_NEXT(NoMovesCountZero, scanned && !has_move, count == 0)
+`endif
 
 endmodule

@@ -94,4 +94,14 @@ module qd_reply_buffer
     end
   end
 
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+  `QD_ASSERT_IF(NoGapInReply, sending, valid_o && !beat_o.last)
+  `QD_ASSERT_STREAM(OutputHeld, valid_o, ready_i, beat_o)
+`ifndef FORMAL
+  `QD_ASSERT(LengthInRange, left_q <= length_t'(MaxReplyMoves))
+  `QD_ASSERT_IF(OutcomeHasRoom, finished_i, u_outcomes.ready_o)
+`endif
+`endif
+
 endmodule

@@ -49,4 +49,10 @@ module qd_deframer
     end
   end
 
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+  `QD_ASSERT(WordOrEnd, !(word_valid_o && end_o))
+  `QD_ASSERT_IF(NoStateBetweenFrames, !started_q, !holding_q && !escaped_q && count_q == 0)
+`endif
+
 endmodule

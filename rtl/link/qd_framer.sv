@@ -75,4 +75,12 @@ module qd_framer
     end
   end
 
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+  `QD_ASSERT(StateLegal, state_q <= Closing)
+  `QD_ASSERT_IF(WholeWords, state_q inside {Opening, Fetching, Closing}, count_q == 0)
+  `QD_ASSERT_IF(EscapeIsSent, valid_o && escaped_q, byte_o == byte_t'(FrameEscape))
+  `QD_ASSERT_STREAM(OutputHeld, valid_o, ready_i, byte_o)
+`endif
+
 endmodule

@@ -130,4 +130,12 @@ module qd_link
       .byte_o(tx_byte_o)
   );
 
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+  `QD_ASSERT_NEXT(FramerLeavesGap, frame_valid && frame_ready, !frame_ready)
+`ifndef FORMAL
+  `QD_ASSERT_IF(CoreSilentInEcho, live && echo, !reply_valid_i)
+`endif
+`endif
+
 endmodule

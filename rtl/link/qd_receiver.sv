@@ -111,4 +111,14 @@ module qd_receiver
     if (!rst_ni) {headers_q, open_q, live_o, rx_event_o} <= '0;
   end
 
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+  `QD_ASSERT(HeadersInRange, headers_q <= 2)
+  `QD_ASSERT_IF(LiveOnlyWhenOpen, live_o, open_q)
+  `QD_ASSERT_STABLE(ConnectionKept, open_q && !(good && opens), connection_o)
+`ifndef FORMAL
+  `QD_ASSERT_IF(UncommittedWordsFit, live_o, written_q - received_o <= offset_t'(ReceiveWords))
+`endif
+`endif
+
 endmodule

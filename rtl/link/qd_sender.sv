@@ -132,4 +132,14 @@ module qd_sender
     end
   end
 
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+  `QD_ASSERT(StateLegal, state_q <= Payload)
+  `QD_ASSERT_IF(ClosedHasNoPayload, state_q == Payload, !closed)
+`ifndef FORMAL
+  `QD_ASSERT_IF(WindowRespected, live_i, unacked <= offset_t'(WindowWords))
+  `QD_ASSERT_IF(SendsOnlyWrittenWords, live_i && state_q == Payload, sent_q != written_q)
+`endif
+`endif
+
 endmodule

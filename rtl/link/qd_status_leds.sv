@@ -33,4 +33,10 @@ module qd_status_leds #(
     if (!rst_ni) {divider_q, heartbeat_q, traffic_q, error_q} <= '0;
   end
 
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+  `QD_ASSERT_NEXT(TrafficLights, traffic_i, traffic_o)
+  `QD_ASSERT_NEXT(ErrorLights, error_i, error_o)
+`endif
+
 endmodule

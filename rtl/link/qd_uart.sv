@@ -71,4 +71,9 @@ module qd_uart
     end
   end
 
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+  `QD_ASSERT_IF(LineIdlesHigh, shift_q == '0, tx_o)
+`endif
+
 endmodule

@@ -43,4 +43,10 @@ module qd_uart_rx
     if (!rst_ni) {busy_q, valid_o} <= '0;
   end
 
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+  `QD_ASSERT_IF(BitsInRange, busy_q, bits_q <= 9)
+  `QD_ASSERT_IF(IdleAfterByte, valid_o, !busy_q)
+`endif
+
 endmodule

@@ -82,4 +82,12 @@ module qd_completer
     if (done_o || !rst_ni) answered_q <= '0;
   end
 
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+  `QD_ASSERT_IF(StaysInBlock, sent_i, 7'(address[BlockBits-1:0]) + 7'(words) <= 7'(2 ** BlockBits))
+`ifndef FORMAL
+  `QD_ASSERT_IF(StaysInRequest, sent_i, answered_q < length)
+`endif
+`endif
+
 endmodule

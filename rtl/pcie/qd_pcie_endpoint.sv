@@ -198,4 +198,11 @@ module qd_pcie_endpoint
 
   assign tx_tkeep_o = {{4{both}}, 4'hf};
 
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+`ifndef FORMAL
+  `QD_ASSERT_IF(CompletesOnlyRequests, completion_sent, asked)
+`endif
+`endif
+
 endmodule

@@ -105,4 +105,10 @@ module qd_pcie_registers
     endcase
   end
 
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+  `QD_ASSERT_NEXT(RunWaitsForCoreToStop, !run_o && core_runs_q[1], !run_o)
+  `QD_ASSERT_STABLE(RingFixedWhileRunning, wants_run_q, {ring_address_o, ring_bits_q})
+`endif
+
 endmodule

@@ -94,4 +94,14 @@ module qd_pcie_streams
     end
   end
 
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+  `QD_ASSERT_NEXT(LossIsSticky, lost_o, lost_o)
+`ifndef FORMAL
+  `QD_ASSERT(CreditInRange, int'(credit_o) <= BufferWords)
+  `QD_ASSERT_IF(CreditMeansRoom, pushes, u_requests.ready_o)
+  `QD_ASSERT(OneReplyUncounted, stored_q - replied_o <= count_t'(MaxReplyMoves))
+`endif
+`endif
+
 endmodule

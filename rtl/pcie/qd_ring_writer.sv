@@ -63,4 +63,14 @@ module qd_ring_writer
     if (!rst_ni) {owes_count_q, copied_o} <= '0;
   end
 
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+  `QD_ASSERT_IF(CountIsOneWord, valid_o && owes_count_q, descriptor_o.words == 1)
+`ifndef FORMAL
+  `QD_ASSERT_IF(NoEmptyWrite, sent_i, sent_words_i != 0)
+  `QD_ASSERT_IF(OnlyWholeReplies, sent_i && !owes_count_q,
+                count_t'(sent_words_i) <= replied_i - copied_o)
+`endif
+`endif
+
 endmodule

@@ -95,4 +95,12 @@ module qd_tlp_decoder
     end
   end
 
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+  `QD_ASSERT(StateLegal, state_q <= Rest)
+  `QD_ASSERT(WrittenOrDropped, !(write_o && dropped_o))
+  `QD_ASSERT_IF(RequestBlocksNextTlp, request_valid_o, state_q == Head)
+  `QD_ASSERT_STREAM(RequestHeld, request_valid_o, request_ready_i, request_o)
+`endif
+
 endmodule

@@ -74,4 +74,10 @@ module qd_tlp_rx_buffer
     if (packet_ends || !rst_ni) {upper_q, bad_q, words_q} <= '0;
   end
 
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+  `QD_ASSERT_IF(UpperWordExists, upper_q, beat_valid && both)
+  `QD_ASSERT_IF(LengthInRange, !bad_q, words_q <= AddressBits'(LongestWords))
+`endif
+
 endmodule

@@ -104,4 +104,14 @@ module qd_tlp_sender
     end
   end
 
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+  `QD_ASSERT(StateLegal, state_q <= Sending)
+`ifndef FORMAL
+  `QD_ASSERT_IF(TlpFits, fetched_q, u_beats.ready_o)
+  `QD_ASSERT_IF(OfferedOnlyWhenComplete, valid_o, state_q == Sending)
+  `QD_ASSERT_NEXT(NoGapInTlp, valid_o && !last_o, valid_o)
+`endif
+`endif
+
 endmodule

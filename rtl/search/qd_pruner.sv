@@ -89,8 +89,8 @@ module qd_pruner
   /* verilator lint_off UNUSEDSIGNAL */
   choice_t choice_11;
   /* verilator lint_on UNUSEDSIGNAL */
-  logic
-      quiet_11, quiet_no_check_11, en_prise_11, losing_11, delta_cutoff_11, skipped_11, searched_11;
+  logic quiet_11, quiet_no_check_11, en_prise_11, losing_11;
+  logic delta_cutoff_11, skipped_11, searched_11;
 
   assign choice_11 = report_i.choice;
   assign quiet_11 = !choice_11.capture && choice_11.move.promotion == None;

@@ -8,6 +8,7 @@ module qd_search
   import qd_search_pkg::*;
 (
     input logic     clk_i,
+    input logic     rst_ni,    // only for assertions
     input weights_t weights_i,
 
     // A job in the loader. After its accumulator refresh, it starts in the context in the fetch
@@ -214,5 +215,20 @@ module qd_search
       end
     end
   end
+
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+
+  logic visiting, descending;
+  assign visiting = active_13 && slots_i[13].phase != Idle && visit_13;
+  assign descending = visiting && !leaf_13;
+
+  `QD_ASSERT_IF(WindowOpen, visiting, child_13.alpha < child_13.beta)
+  `QD_ASSERT_IF(LeafScoreInRange, visiting && leaf_13, score_13 > -Infinity && score_13 < Infinity)
+  `QD_ASSERT_IF(ReductionInRange, descending, child_13.depth <= child_13.full_depth)
+  `QD_ASSERT_IF(NoReductionToQuiescence, descending && child_13.full_depth != 0,
+                child_13.depth != 0)
+  `QD_ASSERT_IF(NoNullMoveInCheck, slots_i[13].phase == NullMove, !node_13.setup.in_check)
+`endif
 
 endmodule

@@ -38,4 +38,10 @@ module qd_transfer_ender
     if (!rst_ni) {in_frame_q, holding_q, gap_q} <= '0;
   end
 
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+  `QD_ASSERT(GapInRange, int'(gap_q) <= GapClocks)
+  `QD_ASSERT_IF(HoldsOnlyClosingFlag, holding_q, !in_frame_q)
+`endif
+
 endmodule

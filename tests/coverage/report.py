@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 RTL = Path(__file__).resolve().parents[2] / "rtl"
@@ -20,6 +21,16 @@ class Point:
     name: str
 
 
+@cache
+def design_lines(file):
+    """How many lines come before the assertions, whose failing branches are never to be reached."""
+    return file.read_text().partition("`ifdef QD_ASSERTIONS")[0].count("\n")
+
+
+def is_design(point):
+    return RTL in point.file.parents and point.line <= design_lines(point.file)
+
+
 def read_counts(merged):
     """By kind of point. Each is summed over every instance, in every model."""
     counts = defaultdict(lambda: defaultdict(int))
@@ -29,7 +40,7 @@ def read_counts(merged):
             fields = dict(key.split("\2", 1) for key in keys.split("\1")[1:])
             kind = fields["page"].split("/")[0].replace("v_branch", "v_line")
             point = Point(Path(fields["f"]), int(fields["l"]), int(fields["n"]), fields["o"])
-            if kind == "v_user" or RTL in point.file.parents:
+            if kind == "v_user" or is_design(point):
                 counts[kind][point] += int(count)
     return counts
 

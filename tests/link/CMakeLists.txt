@@ -33,8 +33,11 @@ target_compile_definitions(usb_host PRIVATE HIGH_SPEED_CLOCK_KHZ=${clock_khz})
 add_library(faulty_cable EXCLUDE_FROM_ALL faulty_cable.cpp)
 target_link_libraries(faulty_cable PUBLIC test_support)
 
-quadrille_verilate(crossing TOP qd_async_fifo SOURCES ${PROJECT_SOURCE_DIR}/rtl/common/qd_async_fifo.sv)
-quadrille_verilate(lights TOP qd_status_leds SOURCES ${PROJECT_SOURCE_DIR}/rtl/link/qd_status_leds.sv
+set(rtl ${PROJECT_SOURCE_DIR}/rtl)
+quadrille_verilate(crossing TOP qd_async_fifo
+  SOURCES ${rtl}/common/qd_assert.svh ${rtl}/common/qd_async_fifo.sv)
+quadrille_verilate(lights TOP qd_status_leds
+  SOURCES ${rtl}/common/qd_assert.svh ${rtl}/link/qd_status_leds.sv
   ARGUMENTS -GClockKhz=1)
 
 quadrille_test_program(link_tests

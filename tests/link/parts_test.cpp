@@ -8,7 +8,8 @@
 
 namespace quadrille::testing {
 
-TEST_CASE("A crossing gives each word once and in order, however full it gets", "[parts]") {
+TEST_CASE("An asynchronous FIFO gives each word once and in order, however full it gets",
+          "[parts]") {
   constexpr unsigned kRoom = 16 + 1;  // with the word that is on offer
   const int seed = GENERATE(range(1, 13));
   Simulated<Vcrossing> crossing(seed);

@@ -18,6 +18,7 @@ from toolchain import Toolchain
 
 HERE = Path(__file__).parent
 LONGEST_TRACE = 40
+WITH_ASSERTIONS = "--single-unit --no-synthesis-define -D FORMAL"
 FOUND = "was asserted in frame"
 
 
@@ -29,6 +30,8 @@ class Proof:
     # Otherwise, property-directed reachability proves it for all time.
     clocks: int | None = None
     stand_ins: tuple[str, ...] = ()
+    # Modules whose assertions are left out, since a proof of their own covers them at a small size.
+    proved_apart: tuple[str, ...] = ()
 
 
 PROOFS = {
@@ -43,11 +46,11 @@ PROOFS = {
         ],
     ),
     "arbiter": Proof(
-        clocks=3,
+        clocks=4,
         faults=[
             ("qd_arbiter", "|(high & low)", "|low"),
             ("qd_arbiter", "present[2*n] ? leader", "!present[2*n+1] ? leader"),
-            ("qd_arbiter", "several(bids_q.requests)", "several(finalists)"),
+            ("qd_arbiter", "more_than_one(bids_q.requests)", "more_than_one(finalists)"),
         ],
     ),
     "fifo": Proof(
@@ -85,6 +88,7 @@ PROOFS = {
     ),
     "streams": Proof(
         stand_ins=("ram", "lane"),
+        proved_apart=("qd_fifo",),
         faults=[
             (
                 "qd_reply_arbiter",
@@ -94,7 +98,18 @@ PROOFS = {
             ("qd_reply_buffer", ".read_i(advance)", ".read_i(1'b1)"),
             ("qd_control_responder", "if (valid_o && ready_i)", "if (valid_o)"),
             ("qd_framer", "advance = !valid_o || ready_i", "advance = 1'b1"),
-            ("qd_core", "(job_valid && job_ready && job.last)", "(job_valid && job.last)"),
+            ("qd_core", "|| (job_valid && job_ready &&", "|| (job_valid &&"),
+        ],
+    ),
+    "invariants": Proof(
+        stand_ins=("ram",),
+        proved_apart=("qd_fifo",),
+        faults=[
+            ("qd_receiver", "if (headers_q != 2) headers_q", "headers_q"),
+            ("qd_uart_rx", "bits_q <= '0;", ""),
+            ("qd_transfer_ender", "if (gap_q != 0) gap_q", "gap_q"),
+            ("qd_pcie_registers", "write_i && !wants_run_q", "write_i"),
+            ("qd_move_picker", "& ~done_i &", "&"),
         ],
     ),
 }
@@ -108,7 +123,7 @@ def with_ticks(crossing):
 
 
 def sources_of(name, fault):
-    design = [*rtl_sources(), *rtl_sources("rtl/pcie")]
+    design = [*rtl_sources(), *rtl_sources("rtl/pcie"), *rtl_sources("rtl/usb")]
     texts = {path.stem: path.read_text() for path in design}
     if fault:
         file, old, new = fault
@@ -116,6 +131,8 @@ def sources_of(name, fault):
             sys.exit(f"{file}.sv has changed: update the fault '{old}' in {__file__}")
         texts[file] = texts[file].replace(old, new)
     texts["qd_async_fifo"] = with_ticks(texts["qd_async_fifo"])
+    for file in PROOFS[name].proved_apart:
+        texts[file] = texts[file].partition("`ifdef QD_ASSERTIONS")[0] + "endmodule\n"
     for part in PROOFS[name].stand_ins:
         texts[f"qd_{part}"] = (HERE / f"any_{part}.sv").read_text()
     for file in ("any_reset", "stream_rules", "plain_queue", f"prove_{name}"):
@@ -130,9 +147,10 @@ def make_netlists(tools, folder, name, fault=None):
     texts = sources_of(name, fault)
     for file, text in texts.items():
         (folder / f"{file}.sv").write_text(text)
+    files = " ".join(f"{file}.sv" for file in texts)
     # What is undriven or undefined becomes a free input, before any pass can choose a value for it.
     script = f"""
-        read_slang --unroll-limit 1000000 --threads 1 --top prove_{name} {".sv ".join(texts)}.sv
+        read_slang --unroll-limit 1000000 --threads 1 {WITH_ASSERTIONS} --top prove_{name} {files}
         setundef -undriven -anyseq; memory -nomap -nordff; memory_map; async2sync; chformal -lower
         opt_clean; techmap; setundef -undriven -anyseq; dffunmap; aigmap; opt_clean
         design -save whole; chformal -cover -remove; opt_clean; write_aiger -zinit asserts.aig

@@ -4,6 +4,8 @@
 #include <random>
 #include <utility>
 
+#include "rtl/assertion.hpp"
+
 namespace quadrille::regress {
 namespace {
 
@@ -101,7 +103,12 @@ class Scoreboard {
         break;
       }
       const auto [offer, take] = stalls.offer_and_take(outcome_.clocks);
-      core_.tick(offer, take, replies);
+      try {
+        core_.tick(offer, take, replies);
+      } catch (const RtlAssertionFailure& failure) {
+        outcome_.difference = {std::nullopt, {}, {}, failure.what()};
+        break;
+      }
       quiet = !replies.empty() ? 0 : quiet + (offer && take ? 1 : 0);
       for (const Packet& reply : std::exchange(replies, {})) {
         check_reply(reply);

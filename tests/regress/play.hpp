@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <map>
+#include <string>
 
 #include "regress/case.hpp"
 #include "support/core_run.hpp"
@@ -13,6 +14,8 @@ struct Difference {
   std::optional<std::size_t> transaction;  ///< empty for a reply that nothing asked for
   wire::Packet expected;
   wire::Packet actual;  ///< empty if none came
+  std::string
+      assertion{};  ///< the message of an RTL assertion that failed, in place of all the above
 };
 
 struct Outcome {

@@ -105,6 +105,9 @@ std::string report(const Case& played, const Difference& difference) {
               : "");
     }
   }
+  if (!difference.assertion.empty()) {
+    return text + "  ! " + difference.assertion + "\n";
+  }
   text += fmt::format("    {:<44}{}\n", "The emulator", "The RTL");
   for (std::size_t index = 0;
        index < std::max(difference.expected.size(), difference.actual.size()); ++index) {

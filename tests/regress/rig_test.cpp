@@ -4,6 +4,7 @@
 #include "regress/report.hpp"
 #include "regress/rounds.hpp"
 #include "regress/shrink.hpp"
+#include "rtl/assertion.hpp"
 #include "rtl/core_transport.hpp"
 #include "support/catch.hpp"
 #include "support/temporary_file.hpp"
@@ -70,6 +71,13 @@ TEST_CASE("A reply that is lost, repeated or aborted unasked is a difference", "
           header.length = header.in_check = 0;
           replies[0] = {header.pack()};
         }).difference);
+}
+
+TEST_CASE("A failed RTL assertion is a difference, and the report gives its message", "[rig]") {
+  const Case played = first_of(round_of(1), 3);
+  const Outcome outcome =
+      play_tampered(played, [](Replies& /*replies*/) { throw RtlAssertionFailure("NoOverflow"); });
+  CHECK(report(played, outcome.difference.value()).ends_with("  ! NoOverflow\n"));
 }
 
 TEST_CASE("A saved case plays as it did", "[rig]") {

@@ -33,11 +33,21 @@ quadrille_verilate_around_lane(two_lanes TOP qd_core
 quadrille_verilate(lean_core TOP qd_core OPTIMISE -O0 SOURCES ${design}
   ARGUMENTS "-GSearch=1'b0" "-GBulkCounter=1'b0")
 
+set(common ${PROJECT_SOURCE_DIR}/rtl/common)
+set(faulty_skid ${CMAKE_CURRENT_BINARY_DIR}/qd_skid_buffer.sv)
+add_custom_command(OUTPUT ${faulty_skid}
+  COMMAND ${CMAKE_COMMAND} -DINPUT=${common}/qd_skid_buffer.sv -DOUTPUT=${faulty_skid}
+    -P ${here}/plant_fault.cmake
+  DEPENDS ${common}/qd_skid_buffer.sv plant_fault.cmake)
+quadrille_verilate(skid TOP qd_skid_buffer SOURCES ${common}/qd_assert.svh ${common}/qd_skid_buffer.sv)
+quadrille_verilate(faulty_skid TOP qd_skid_buffer SOURCES ${common}/qd_assert.svh ${faulty_skid})
+
 quadrille_test_program(rtl_tests
   SOURCES
     arbiter_test.cpp
     array_model.cpp
     array_test.cpp
+    assertion_test.cpp
     core_test.cpp
     lane_model.cpp
     lane_test.cpp
@@ -45,8 +55,8 @@ quadrille_test_program(rtl_tests
     search_test.cpp
     square_test.cpp
   LIBRARIES model_square model_arbiter model_array model_lane model_late_lane model_two_lanes
-    model_lean_core regress_rig
-  TAGS square arbiter array lane core search_jobs)
+    model_lean_core model_skid model_faulty_skid regress_rig
+  TAGS square arbiter array lane core search_jobs assertions)
 
 add_executable(lane_rate EXCLUDE_FROM_ALL ../benchmarks/lane_rate.cpp)
 target_link_libraries(lane_rate PRIVATE test_support model_lane)

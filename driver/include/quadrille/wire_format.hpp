@@ -16,10 +16,10 @@ inline constexpr int kMaxReplyMoves = 64;  ///< Most moves in one generate reply
 inline constexpr int kMaxPerftDepth = 30;  ///< Deepest perft job
 inline constexpr int kMaxMen = 16;  ///< Most pieces and pawns of one side
 inline constexpr int kMaxSearchDepth = 15;  ///< Deepest search job
-inline constexpr int kMaxSearchPly = 31;  ///< A search scores a node this far from its root by evaluation
-inline constexpr int kRememberedPlies = 16;  ///< A search finds repetitions of this many plies of its path
+inline constexpr int kMaxSearchPly = 31;  ///< A node this far from the root is a leaf
+inline constexpr int kRememberedPlies = 16;  ///< How many plies back a search looks for a repetition
 inline constexpr int kMaxPastKeys = 4;  ///< Most earlier positions that a search request names
-inline constexpr int kFiftyMovePlies = 100;  ///< A clock that has come to this is a draw
+inline constexpr int kFiftyMovePlies = 100;  ///< A halfmove clock of this or more is a draw
 inline constexpr int kMateScore = 32000;  ///< A mate scores this, less its plies from the job's root
 inline constexpr int kLeastMateScore = 31000;  ///< Scores this far from zero are mates
 inline constexpr int kMaxEvaluation = 20000;  ///< An evaluation is clamped to this either way
@@ -27,24 +27,24 @@ inline constexpr int kDrawBand = 15;  ///< A graded draw scores no further than 
 inline constexpr int kDrawStep = 64;  ///< The evaluation that raises a graded draw's score by one
 inline constexpr int kMaxWeight = 4095;  ///< Largest weight
 inline constexpr int kWeightParts = 6;  ///< Requests that load one set of weights
-inline constexpr int kLeadAPly = 80;  ///< A lead of this much for each ply left is taken to be safe
-inline constexpr int kQuietGain = 60;  ///< The most that a quiet move is taken to gain
-inline constexpr int kGainAPly = 100;  ///< And this much more for each ply left
-inline constexpr int kPawnPrize = 200;  ///< The most that taking a pawn is taken to gain
+inline constexpr int kLeadAPly = 80;  ///< Reverse futility pruning: the margin for each ply of depth
+inline constexpr int kQuietGain = 60;  ///< Futility pruning: the base margin
+inline constexpr int kGainAPly = 100;  ///< Futility pruning: the further margin for each ply of depth
+inline constexpr int kPawnPrize = 200;  ///< Delta pruning: the margin for capturing a pawn
 inline constexpr int kMinorPrize = 420;  ///< The same for a knight or a bishop
 inline constexpr int kRookPrize = 600;  ///< The same for a rook
 inline constexpr int kQueenPrize = 1050;  ///< The same for a queen
-inline constexpr int kWaryDepth = 2;  ///< With no more plies left, no piece steps where it can be taken
-inline constexpr int kLateMoves = 3;  ///< Moves that a node scores before it reduces any
-inline constexpr int kLaterMoves = 6;  ///< Moves that it scores before it reduces by a ply more
-inline constexpr int kKeyMultiplier = 747796405;  ///< Mixes a piece's key
-inline constexpr int kKeyRounds = 3;  ///< Times that it is mixed
+inline constexpr int kWaryDepth = 2;  ///< Greatest depth at which quiet moves to attacked squares are pruned
+inline constexpr int kLateMoves = 3;  ///< LMR: moves that a node searches before it reduces any
+inline constexpr int kLaterMoves = 6;  ///< LMR: moves that it searches before it reduces by one more ply
+inline constexpr int kKeyMultiplier = 747796405;  ///< The multiplier of the hash that makes Zobrist keys
+inline constexpr int kKeyRounds = 3;  ///< The rounds of that hash
 inline constexpr int kFrameFlag = 126;  ///< Starts and ends a frame
 inline constexpr int kFrameEscape = 125;  ///< Comes before a flag or escape byte inside a frame
 inline constexpr int kFrameEscapeBit = 32;  ///< Inverted in the byte after an escape
 inline constexpr int kMaxFrameWords = 128;  ///< Longest payload of a frame
 inline constexpr int kWindowWords = 512;  ///< Most words that the card may have unacknowledged
-inline constexpr int kKnock = 1149063549;  ///< Four bytes, low first, that choose the UART's rate
+inline constexpr int kKnock = 1149063549;  ///< Four bytes, low first, that select the UART's baud rate
 
 namespace usb {
 inline constexpr int kEndpoint = 1;  ///< The number of the bulk endpoint, each way
@@ -121,11 +121,11 @@ enum class Bound : std::uint8_t {
 };
 
 enum class Pruning : std::uint8_t {
-  NullMove = 1,  ///< A node that stays at beta after passing is cut off
-  Reductions = 2,  ///< Late quiet moves are first searched less deeply
-  Futility = 4,  ///< Near the leaves, the evaluation ends or narrows a node
-  Exchanges = 8,  ///< Captures that seem to lose are left out or reduced
-  Delta = 16,  ///< Quiescence ends at a victim too small to matter
+  NullMove = 1,  ///< Null move pruning
+  Reductions = 2,  ///< Late move reductions (LMR)
+  Futility = 4,  ///< Futility and reverse futility pruning
+  Exchanges = 8,  ///< Prunes or reduces moves that fail a one-ply SEE
+  Delta = 16,  ///< Delta pruning in quiescence
 };
 
 enum class FrameKind : std::uint8_t {
@@ -337,7 +337,7 @@ struct MoveWord {
 struct TaskWord {
   Word move = 0;  ///< The root's hash move, or 0
   Word depth = 0;  ///< Plies; 0 for quiescence alone
-  Word clock = 0;  ///< Plies since a capture or pawn move, up to `fifty_move_plies`
+  Word clock = 0;  ///< The halfmove clock, up to `fifty_move_plies`
 
   static constexpr Word kReserved = 0xf8008000U;
   static constexpr Word kMoveMask = 0x7fffU;
@@ -376,7 +376,7 @@ struct WindowWord {
 
 struct BudgetWord {
   Word nodes = 0;  ///< The most nodes to visit, from 1
-  Word bias = 0;  ///< Signed: added to every evaluation, for the root's mover
+  Word bias = 0;  ///< Signed: added to the static evaluation, for the root's mover
 
   static constexpr Word kReserved = 0x0U;
   static constexpr Word kNodesMask = 0x3fffffU;
@@ -469,7 +469,7 @@ struct PartWord {
 };
 
 struct TempoWord {
-  Word tempo = 0;  ///< Signed: what having the move is worth
+  Word tempo = 0;  ///< Signed: the bonus for the side to move
 
   static constexpr Word kReserved = 0xffffe000U;
   static constexpr Word kTempoMask = 0x1fffU;
