@@ -1,9 +1,9 @@
 // Assertion macros. A module's assertions close it, inside `ifdef QD_ASSERTIONS, so they exist only
 // for a tool that reads this file first, in the same compilation unit, and without SYNTHESIS.
 //
-// They are immediate assertions, because Yosys does not take concurrent ones. The proofs define
-// FORMAL, and so leave out those under `ifndef FORMAL, which rest on the module's inputs or on the
-// contents of a memory.
+// They are immediate assertions, which Verilator and Yosys read alike. Those under `ifndef FORMAL
+// are left out of the proofs: they rest on a module's inputs, on a memory's contents, or on a
+// counter too wide for the solver.
 `ifndef SYNTHESIS
 `define QD_ASSERTIONS
 
@@ -23,15 +23,16 @@ import "DPI-C" function void qd_assertion_failed(
 // Registers start with random values, so a scope first says when its assertions apply. With this,
 // they apply outside reset, once there has been one.
 `define QD_ASSERTIONS_AFTER_RESET(clk = clk_i, rst_n = rst_ni) \
-  logic was_reset_q = 1'b0; \
-  logic checking; \
+  logic was_reset_q, checking; \
+  initial was_reset_q = 1'b0; \
   always @(posedge clk) if (!rst_n) was_reset_q <= 1'b1; \
   assign checking = was_reset_q && rst_n;
 
 // With this, they apply once a pipeline with no reset has filled.
 `define QD_ASSERTIONS_AFTER_CLOCKS(clocks) \
-  logic [clocks-1:0] filled_q = '0; \
+  logic [clocks-1:0] filled_q; \
   logic checking; \
+  initial filled_q = '0; \
   always @(posedge clk_i) filled_q <= ~(~filled_q << 1); \
   assign checking = filled_q[clocks-1];
 
@@ -44,7 +45,8 @@ import "DPI-C" function void qd_assertion_failed(
 
 // SVA's `when |=> holds`.
 `define QD_ASSERT_NEXT(name, when, holds) \
-  logic name``_due_q = 1'b0; \
+  logic name``_due_q; \
+  initial name``_due_q = 1'b0; \
   always @(posedge clk_i) name``_due_q <= checking && (when); \
   `QD_ASSERT_IF(name, name``_due_q, holds)
 
