@@ -1,4 +1,4 @@
-// Turns a frame's words into bytes, with the CRC, the escapes and both flags.
+// Adds HDLC-style framing: turns a frame's words into bytes, with the CRC, byte stuffing and flags.
 module qd_framer
   import qd_wire_pkg::*;
   import qd_link_pkg::*;
@@ -6,7 +6,7 @@ module qd_framer
     input logic clk_i,
     input logic rst_ni,
 
-    // At least four clocks pass between words.
+    // Words are taken at least four clocks apart.
     input  logic  valid_i,
     output logic  ready_o,
     input  word_t word_i,
@@ -49,7 +49,7 @@ module qd_framer
 
     unique case (state_q)
       Idle: begin
-        crc_q   <= CrcStart;
+        crc_q <= CrcStart;
         count_q <= '0;
         if (valid_i) state_q <= Opening;
       end
@@ -74,5 +74,13 @@ module qd_framer
       valid_o <= 1'b0;
     end
   end
+
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+  `QD_ASSERT(StateLegal, state_q <= Closing)
+  `QD_ASSERT_IF(WholeWords, state_q inside {Opening, Fetching, Closing}, count_q == 0)
+  `QD_ASSERT_IF(EscapeIsSent, valid_o && escaped_q, byte_o == byte_t'(FrameEscape))
+  `QD_ASSERT_STREAM(OutputHeld, valid_o, ready_i, byte_o)
+`endif
 
 endmodule

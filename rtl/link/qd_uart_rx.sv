@@ -28,8 +28,8 @@ module qd_uart_rx
     if (!busy_q) begin
       // The extra step makes up for seeing the edge late and the overflow late, half a clock each.
       phase_q <= HalfBit + Step;
-      bits_q  <= '0;
-      busy_q  <= was_high_q && !line_i;
+      bits_q <= '0;
+      busy_q <= was_high_q && !line_i;
     end else begin
       phase_q <= phase_d;
       if (sample) begin
@@ -42,5 +42,11 @@ module qd_uart_rx
     end
     if (!rst_ni) {busy_q, valid_o} <= '0;
   end
+
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+  `QD_ASSERT_IF(BitsInRange, busy_q, bits_q <= 9)
+  `QD_ASSERT_IF(IdleAfterByte, valid_o, !busy_q)
+`endif
 
 endmodule

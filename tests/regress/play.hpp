@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <map>
+#include <string>
 
 #include "regress/case.hpp"
 #include "support/core_run.hpp"
@@ -10,9 +11,11 @@
 namespace quadrille::regress {
 
 struct Difference {
-  std::optional<std::size_t> order;  ///< empty for a reply that nothing asked for
+  std::optional<std::size_t> transaction;  ///< empty for a reply that nothing asked for
   wire::Packet expected;
   wire::Packet actual;  ///< empty if none came
+  std::string
+      assertion{};  ///< the message of an RTL assertion that failed, in place of all the above
 };
 
 struct Outcome {

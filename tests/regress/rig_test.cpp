@@ -4,6 +4,7 @@
 #include "regress/report.hpp"
 #include "regress/rounds.hpp"
 #include "regress/shrink.hpp"
+#include "rtl/assertion.hpp"
 #include "rtl/core_transport.hpp"
 #include "support/catch.hpp"
 #include "support/temporary_file.hpp"
@@ -25,8 +26,8 @@ Outcome play_tampered(const Case& played, const std::function<void(Replies&)>& t
   return play(played, streams);
 }
 
-Case first_of(Case whole, std::size_t orders) {
-  whole.orders.resize(orders);
+Case first_of(Case whole, std::size_t transactions) {
+  whole.transactions.resize(transactions);
   return whole;
 }
 
@@ -44,10 +45,10 @@ TEST_CASE("A lost flag shrinks to one job with the fewest men that can show it",
   REQUIRE(outcome_of(whole).difference);
   const Case least =
       shrink(whole, [&](const Case& trial) { return outcome_of(trial).difference.has_value(); });
-  REQUIRE(least.orders.size() == 1);
+  REQUIRE(least.transactions.size() == 1);
   CHECK(!least.stalls);
   const auto job =
-      std::get<GenerateJob>(emulator::decode_request(least.orders[0].request, ~0U).job);
+      std::get<GenerateJob>(emulator::decode_request(least.transactions[0].request, ~0U).job);
   CHECK(std::popcount(job.position.occupied()) <= 4);
   CHECK(!job.hash_move);
 
@@ -60,16 +61,23 @@ TEST_CASE("A lost flag shrinks to one job with the fewest men that can show it",
 TEST_CASE("A reply that is lost, repeated or aborted unasked is a difference", "[rig]") {
   const Case played = first_of(round_of(1), 3);
   const auto lost = play_tampered(played, [](Replies& replies) { replies.clear(); }).difference;
-  CHECK((lost && lost->order == 0U && lost->actual.empty()));
+  CHECK((lost && lost->transaction == 0U && lost->actual.empty()));
   const auto repeated =
       play_tampered(played, [](Replies& replies) { replies.push_back(replies[0]); }).difference;
-  CHECK((repeated && !repeated->order));
+  CHECK((repeated && !repeated->transaction));
   CHECK(play_tampered(played, [](Replies& replies) {
           auto header = wire::ReplyHeader::unpack(replies[0][0]);
           header.status = static_cast<wire::Word>(Status::Aborted);
           header.length = header.in_check = 0;
           replies[0] = {header.pack()};
         }).difference);
+}
+
+TEST_CASE("A failed RTL assertion is a difference, and the report gives its message", "[rig]") {
+  const Case played = first_of(round_of(1), 3);
+  const Outcome outcome =
+      play_tampered(played, [](Replies& /*replies*/) { throw RtlAssertionFailure("NoOverflow"); });
+  CHECK(report(played, outcome.difference.value()).ends_with("  ! NoOverflow\n"));
 }
 
 TEST_CASE("A saved case plays as it did", "[rig]") {

@@ -1,6 +1,6 @@
-// A synchronous reset from an asynchronous request. It catches a request that comes while there is
-// no clock, and lasts a few clocks after there is one.
-module qd_reset (
+// A reset synchroniser. It catches a request that comes while the clock is stopped, and holds the
+// synchronous reset for a few clocks after the clock starts.
+module qd_reset_sync (
     input  logic clk_i,
     input  logic run_i,
     output logic rst_no
@@ -16,5 +16,10 @@ module qd_reset (
   // Two more flip-flops, because the start of reset is asynchronous too.
   logic settling_q;
   always_ff @(posedge clk_i) {rst_no, settling_q} <= {settling_q, running_q[3]};
+
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_CLOCKS(4)
+  `QD_ASSERT(ReleasedInOrder, running_q inside {4'b0000, 4'b0001, 4'b0011, 4'b0111, 4'b1111})
+`endif
 
 endmodule

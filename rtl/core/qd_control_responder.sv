@@ -1,5 +1,5 @@
-// Sends the replies that need no lane: refusals, and the card's identity.
-module qd_front_desk
+// Sends the replies that need no lane: error replies, and the reply to identify.
+module qd_control_responder
   import qd_wire_pkg::*;
   import qd_lane_pkg::*;
 #(
@@ -77,5 +77,11 @@ module qd_front_desk
       end
     end
   end
+
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+  `QD_ASSERT(IndexInRange, int'(sent_q) <= IdentifyReplyWords)
+  `QD_ASSERT_IF(OnlyIdentifyHasPayload, sent_q != 0, answer_valid_i && !refusal)
+`endif
 
 endmodule

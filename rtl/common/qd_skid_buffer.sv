@@ -1,5 +1,6 @@
-// A stream register at full rate. Every output, ready included, comes from a flip-flop.
-module qd_skid #(
+// A skid buffer: a valid/ready register slice with full throughput. Every output, ready included,
+// comes from a flip-flop.
+module qd_skid_buffer #(
     parameter int Width = 32
 ) (
     input logic clk_i,
@@ -30,5 +31,11 @@ module qd_skid #(
       ready_o <= advance || (ready_o && !valid_i);
     end
   end
+
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+  `QD_ASSERT_IF(FullOnlyWhenValid, !ready_o, valid_o)
+  `QD_ASSERT_STREAM(OutputHeld, valid_o, ready_i, data_o)
+`endif
 
 endmodule

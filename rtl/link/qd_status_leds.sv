@@ -1,5 +1,5 @@
-// Status lights, high when lit: a heartbeat, and two that stretch a pulse until it can be seen.
-module qd_lights #(
+// Status LEDs, high when lit: a heartbeat, and pulse stretchers for traffic and errors.
+module qd_status_leds #(
     parameter int ClockKhz = 60_000
 ) (
     input  logic clk_i,
@@ -32,5 +32,11 @@ module qd_lights #(
     if (error_i) error_q <= '1;
     if (!rst_ni) {divider_q, heartbeat_q, traffic_q, error_q} <= '0;
   end
+
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+  `QD_ASSERT_NEXT(TrafficLights, traffic_i, traffic_o)
+  `QD_ASSERT_NEXT(ErrorLights, error_i, error_o)
+`endif
 
 endmodule
