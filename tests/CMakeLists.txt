@@ -140,7 +140,7 @@ add_custom_target(newest-verilator
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/newest_verilator.sh ${PROJECT_BINARY_DIR} USES_TERMINAL)
 add_custom_target(proofs
   COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_SOURCE_DIR}/firmware
-    ${Python3_EXECUTABLE} -B -u ${CMAKE_CURRENT_SOURCE_DIR}/proofs/prove.py ${PROJECT_BINARY_DIR}
+    ${Python3_EXECUTABLE} -B -u ${CMAKE_CURRENT_SOURCE_DIR}/formal/prove.py ${PROJECT_BINARY_DIR}
   USES_TERMINAL)
 
 include(flavoured_runs.cmake)

@@ -26,7 +26,7 @@ add_custom_command(OUTPUT ${usb_device}
 quadrille_verilate_around_lane(high_speed TOP qd_usb_card
   SOURCES ${PROJECT_SOURCE_DIR}/rtl/usb/luna.vlt ${QUADRILLE_USB_SOURCES} ${usb_device}
   ARGUMENTS -GBoard=${number} -GLanes=${lanes} -GClockKhz=${clock_khz})
-add_library(usb_host EXCLUDE_FROM_ALL ulpi_phy.cpp usb_host.cpp)
+add_library(usb_host EXCLUDE_FROM_ALL ../models/ulpi_phy.cpp ../models/usb_host.cpp)
 target_link_libraries(usb_host PUBLIC test_support PRIVATE model_high_speed)
 target_compile_definitions(usb_host PRIVATE HIGH_SPEED_CLOCK_KHZ=${clock_khz})
 
@@ -51,7 +51,7 @@ find_package(nlohmann_json REQUIRED)
 pkg_check_modules(umockdev IMPORTED_TARGET umockdev-1.0)
 if(umockdev_FOUND)
   add_executable(usb_rig EXCLUDE_FROM_ALL
-    ftdi_chip.cpp mock_board.cpp mock_ftdi_board.cpp mock_high_speed_board.cpp usb_rig.cpp)
+    ../models/ftdi_chip.cpp mock_board.cpp mock_ftdi_board.cpp mock_high_speed_board.cpp usb_rig.cpp)
   target_link_libraries(usb_rig PRIVATE board_models usb_host PkgConfig::umockdev nlohmann_json::nlohmann_json)
   target_compile_options(usb_rig PRIVATE -O1)
   add_dependencies(test-programs usb_rig)

@@ -2,8 +2,8 @@
 #include <utility>
 
 #include "link/board_models.hpp"
-#include "link/ftdi_chip.hpp"
 #include "link/mock_device.hpp"
+#include "models/ftdi_chip.hpp"
 
 namespace quadrille::testing {
 namespace {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "link/mock_device.hpp"
-#include "link/usb_host.hpp"
+#include "models/usb_host.hpp"
 #include "usb/high_speed.hpp"
 
 namespace quadrille::testing {

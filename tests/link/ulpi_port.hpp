@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "link/faulty_cable.hpp"
-#include "link/usb_host.hpp"
+#include "models/usb_host.hpp"
 #include "usb/high_speed.hpp"
 
 namespace quadrille::testing {

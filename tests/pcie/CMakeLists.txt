@@ -1,5 +1,5 @@
 quadrille_verilate_around_lane(pcie TOP qd_pcie_card SOURCES ${QUADRILLE_PCIE_SOURCES})
-add_library(root_complex EXCLUDE_FROM_ALL hard_block.cpp root_complex.cpp)
+add_library(root_complex EXCLUDE_FROM_ALL ../models/hard_block.cpp ../models/root_complex.cpp)
 target_link_libraries(root_complex PUBLIC test_support PRIVATE model_pcie)
 target_link_libraries(unit_tests PRIVATE root_complex)
 

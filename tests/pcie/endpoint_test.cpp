@@ -1,7 +1,7 @@
 // The endpoint, packet by packet.
 #include <bit>
 
-#include "pcie/root_complex.hpp"
+#include "models/root_complex.hpp"
 #include "protocol/codec.hpp"
 #include "support/catch.hpp"
 

@@ -14,7 +14,7 @@
 #include <iostream>
 #include <utility>
 
-#include "pcie/root_complex.hpp"
+#include "models/root_complex.hpp"
 
 namespace quadrille::testing {
 namespace {

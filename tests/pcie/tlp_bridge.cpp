@@ -5,7 +5,7 @@
 #include <iterator>
 #include <sstream>
 
-#include "pcie/hard_block.hpp"
+#include "models/hard_block.hpp"
 
 int main() try {
   using namespace quadrille::testing;

@@ -1,7 +1,7 @@
 // The driver's transport against the endpoint, when things go wrong.
 #include "chess/move_generator.hpp"
 #include "jobs/batch.hpp"
-#include "pcie/root_complex.hpp"
+#include "models/root_complex.hpp"
 #include "protocol/wire_card.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"

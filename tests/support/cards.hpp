@@ -5,7 +5,7 @@
 
 #include "cards/open_card.hpp"
 #ifdef QUADRILLE_HAS_RTL
-#include "pcie/root_complex.hpp"
+#include "models/root_complex.hpp"
 #include "protocol/wire_card.hpp"
 #endif
 

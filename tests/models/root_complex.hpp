@@ -5,7 +5,7 @@
 #include <functional>
 #include <span>
 
-#include "pcie/hard_block.hpp"
+#include "models/hard_block.hpp"
 #include "pcie/transport.hpp"
 
 namespace quadrille::testing {

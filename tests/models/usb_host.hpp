@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "link/ulpi_phy.hpp"
+#include "models/ulpi_phy.hpp"
 
 namespace quadrille::testing {
 

@@ -1,4 +1,4 @@
-#include "link/usb_host.hpp"
+#include "models/usb_host.hpp"
 
 #include <algorithm>
 #include <utility>

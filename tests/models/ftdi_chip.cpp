@@ -1,4 +1,4 @@
-#include "link/ftdi_chip.hpp"
+#include "models/ftdi_chip.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "pcie/root_complex.hpp"
+#include "models/root_complex.hpp"
 
 namespace quadrille::testing {
 namespace {

@@ -1,4 +1,4 @@
-#include "pcie/hard_block.hpp"
+#include "models/hard_block.hpp"
 
 #include <utility>
 

@@ -1,4 +1,4 @@
-#include "link/ulpi_phy.hpp"
+#include "models/ulpi_phy.hpp"
 
 #include <utility>
 
