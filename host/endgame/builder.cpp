@@ -68,9 +68,9 @@ class Builder {
       for (std::size_t at = 0; at < batch.size(); ++at) {
         summaries.push_back(summarise(batch[at], positions[at], lists[at]));
       }
-      surveyed_ += batch.size();
+      generated_ += batch.size();
       if (progress_) {
-        progress_(static_cast<double>(surveyed_) / static_cast<double>(total_));
+        progress_(static_cast<double>(generated_) / static_cast<double>(total_));
       }
     }
     return summaries;
@@ -118,7 +118,7 @@ class Builder {
   const Progress& progress_;
   Table::Distances distances_;
   std::vector<Index> children_;
-  std::size_t surveyed_ = 0;
+  std::size_t generated_ = 0;
   std::size_t total_ = 0;
 };
 

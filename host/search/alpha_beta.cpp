@@ -237,7 +237,7 @@ inline std::optional<Score> Searcher::futility_bound(const Node& node, int depth
              : std::nullopt;
 }
 
-/// No move is pruned while all so far lose, so that a mate score is always proven.
+/// No move is pruned while the best score is a loss, so that a mate score is always proven.
 inline bool Searcher::may_prune_moves(const Node& node) const {
   return node.depth <= tuned().pruning_max_depth && !stack_[node.ply].in_check &&
          node.avoids_loss();

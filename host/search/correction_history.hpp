@@ -23,8 +23,8 @@ class CorrectionHistory {
     return sum / kGrain;
   }
 
-  /// What is expected to hold some plies on, where pawns will have moved least. The shares are
-  /// fitted to the gap between a job's score and the host's.
+  /// The part of the correction that a job applies to its whole subtree: most of the pawns', as
+  /// they change least. The shares are fitted to the gap between a job's score and the host's.
   [[nodiscard]] Score lasting(const Position& position) const {
     constexpr std::array<int, kTables> kThirds = {2, 1, 1, 1, 0};
     const Slots slots = slots_of(position, {});

@@ -22,23 +22,15 @@ enum class Feature {
   CorrectionHistory,
   QuiescenceTt,
   DrawDifferentiation,
+  Count,
 };
 
-/// In the order of `Feature`.
-inline constexpr std::array<std::string_view, 14> kFeatureNames = {"pvs",
-                                                                   "aspiration",
-                                                                   "null-move",
-                                                                   "reductions",
-                                                                   "futility",
-                                                                   "late-moves",
-                                                                   "history",
-                                                                   "quiescence-exchanges",
-                                                                   "exchanges",
-                                                                   "check-extension",
-                                                                   "singular-extension",
-                                                                   "correction",
-                                                                   "quiescence-table",
-                                                                   "draw-differentiation"};
+/// For the `Without` option, in the order of `Feature`.
+inline constexpr auto kFeatureNames = std::to_array<std::string_view>(
+    {"pvs", "aspiration", "null-move", "reductions", "futility", "late-moves", "history",
+     "quiescence-exchanges", "exchanges", "check-extension", "singular-extension", "correction",
+     "quiescence-table", "draw-differentiation"});
+static_assert(kFeatureNames.size() == static_cast<std::size_t>(Feature::Count));
 
 class Features {
  public:

@@ -1,4 +1,4 @@
-// Every margin and depth limit of the search. `quadrille --tune` makes each a UCI option.
+// The margins of pruning, reductions and extensions. `quadrille --tune` makes each a UCI option.
 #pragma once
 
 #include <array>
@@ -12,7 +12,7 @@ namespace quadrille {
   /* Aspiration windows */                                                                         \
   X(aspiration_min_depth,               5,     2,    12)                                           \
   X(aspiration_window,                 16,     4,   100)                                           \
-  /* The most depth left at which any margin or move count prunes */                               \
+  /* The most depth left for RFP, and for the pruning of moves    */                               \
   X(pruning_max_depth,                  7,     1,    16)                                           \
   /* Reverse futility pruning (RFP) and razoring */                                                \
   X(rfp_per_ply,                       70,    30,   300)                                           \

@@ -67,7 +67,7 @@ Go parse_go(Words words, const Position& position, const Warn& warn) {
     const std::string_view word = words[at];
     if (std::ranges::count(kNumbered, word) != 0) {
       listing_moves = false;
-      // Some runners send fractions of a millisecond.
+      // Some GUIs send fractions of a millisecond.
       const std::string_view text = at + 1 < words.size() ? words[at + 1] : "";
       if (const auto value = parse_integer<std::int64_t>(text.substr(0, text.find('.')))) {
         numbers.set(word, *value);
@@ -90,7 +90,7 @@ Go parse_go(Words words, const Position& position, const Warn& warn) {
     }
   }
   if (limit_lost && !numbers.has("movetime")) {
-    // The runner meant the search to end, and will not send `stop`.
+    // The GUI meant the search to end, and will not send `stop`.
     numbers.set("movetime", kMillisecondsWithoutLimit);
   }
   if (!go.infinite) {

@@ -15,7 +15,7 @@ struct Go {
   bool infinite = false;  ///< the best move waits for `stop`
 };
 
-/// Reads the words after `go`. A runner is owed a move whatever it sent, so a word that makes no
+/// Reads the words after `go`. A GUI is owed a move whatever it sent, so a word that makes no
 /// sense gets a warning and is skipped.
 Go parse_go(Words words, const Position& position, const Warn& warn);
 

@@ -7,7 +7,7 @@
 
 namespace quadrille::uci {
 
-/// Starts a search whose `time` is not the wall's, so that a runner can charge that instead.
+/// Starts a search whose `time` is not the wall's, so that a GUI can charge that instead.
 inline constexpr std::string_view kModelledTimeNotice = "info string times are modelled";
 
 /// "cp 31" or "mate -2".

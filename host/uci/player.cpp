@@ -21,7 +21,7 @@
 namespace quadrille::uci {
 namespace {
 
-/// A message may hold several lines, and a runner would take the later ones for commands.
+/// A message may hold several lines, and a GUI would take the later ones for commands.
 std::string on_one_line(std::string text) {
   std::ranges::replace(text, '\n', ' ');
   return terminal_text(text);
@@ -66,7 +66,7 @@ void Player::declare_options() {
       close_cards();
     }
   });
-  // Declaring it tells a runner that it may send `go ponder`.
+  // Declaring it tells a GUI that it may send `go ponder`.
   options_.add_check("Ponder", false, [](bool /*on*/) {});
   options_.add_spin("Move Overhead", static_cast<int>(move_overhead_.count()), 0, 10'000,
                     [this](int time) { move_overhead_ = Milliseconds(time); });

@@ -41,7 +41,7 @@ class Player {
   ~Player() = default;
 
   void introduce() const;
-  /// Runners allow little time for `uci`, so the card is opened here.
+  /// GUIs allow little time for `uci`, so the card is opened here.
   void get_ready();
   void set_option(Words words);
   void new_game();

@@ -75,14 +75,14 @@ class Server {
   }
 
  private:
-  struct Order {
+  struct Request {
     std::string command;
     std::string arguments;
     std::shared_ptr<SearchSignals> search;  ///< for `go`
     bool too_long = false;
 
     [[nodiscard]] std::size_t bytes() const {
-      return sizeof(Order) + command.size() + arguments.size();
+      return sizeof(Request) + command.size() + arguments.size();
     }
   };
 
@@ -91,14 +91,14 @@ class Server {
     output_ << line << '\n' << std::flush;
   }
 
-  void enqueue(Order order) {
+  void enqueue(Request request) {
     std::unique_lock lock(mutex_);
     departure_.wait(lock, [this] { return bytes_waiting_ < kMostWaiting; });
-    bytes_waiting_ += order.bytes();
-    if (order.search) {
-      searches_.push_back(order.search);
+    bytes_waiting_ += request.bytes();
+    if (request.search) {
+      searches_.push_back(request.search);
     }
-    orders_.push_back(std::move(order));
+    requests_.push_back(std::move(request));
     arrival_.notify_one();
   }
 
@@ -112,54 +112,54 @@ class Server {
     std::ranges::for_each(searches_, [&](const auto& search) { (*search.*signal)(); });
   }
 
-  Order next_order() {
+  Request next_request() {
     std::unique_lock lock(mutex_);
-    arrival_.wait(lock, [this] { return !orders_.empty(); });
-    Order order = std::move(orders_.front());
-    orders_.pop_front();
-    bytes_waiting_ -= order.bytes();
+    arrival_.wait(lock, [this] { return !requests_.empty(); });
+    Request request = std::move(requests_.front());
+    requests_.pop_front();
+    bytes_waiting_ -= request.bytes();
     departure_.notify_one();
-    return order;
+    return request;
   }
 
   void work() {
-    for (Order order = next_order(); order.command != "quit" || order.too_long;
-         order = next_order()) {
+    for (Request request = next_request(); request.command != "quit" || request.too_long;
+         request = next_request()) {
       try {
-        carry_out(order);
+        carry_out(request);
       } catch (const std::exception& error) {
         player_.report(error);
       }
     }
   }
 
-  void carry_out(const Order& order) {
-    if (order.too_long) {
-      if (order.command == "position") {
+  void carry_out(const Request& request) {
+    if (request.too_long) {
+      if (request.command == "position") {
         player_.forget_position();
       }
       throw InputError(fmt::format("a line is longer than {} bytes, and is skipped", kLongestLine));
     }
-    const std::vector<std::string_view> words = split_words(order.arguments);
-    if (order.command == "uci") {
+    const std::vector<std::string_view> words = split_words(request.arguments);
+    if (request.command == "uci") {
       player_.introduce();
-    } else if (order.command == "isready") {
+    } else if (request.command == "isready") {
       player_.get_ready();
-    } else if (order.command == "setoption") {
+    } else if (request.command == "setoption") {
       player_.set_option(words);
-    } else if (order.command == "ucinewgame") {
+    } else if (request.command == "ucinewgame") {
       player_.new_game();
-    } else if (order.command == "position") {
+    } else if (request.command == "position") {
       player_.set_position(words);
-    } else if (order.command == "go") {
-      const std::string best_move = player_.go(words, order.search);
+    } else if (request.command == "go") {
+      const std::string best_move = player_.go(words, request.search);
       {
         const std::lock_guard lock(mutex_);
         searches_.pop_front();
       }
       say(best_move);
-    } else if (order.command != "debug" && order.command != "register") {
-      throw InputError(fmt::format("unknown command {}", quote(order.command)));
+    } else if (request.command != "debug" && request.command != "register") {
+      throw InputError(fmt::format("unknown command {}", quote(request.command)));
     }
   }
 
@@ -170,7 +170,7 @@ class Server {
   std::mutex mutex_;
   std::condition_variable arrival_;
   std::condition_variable departure_;
-  std::deque<Order> orders_;
+  std::deque<Request> requests_;
   std::size_t bytes_waiting_ = 0;
   std::deque<std::shared_ptr<SearchSignals>> searches_;  ///< running, then waiting
   std::jthread worker_;

@@ -43,8 +43,8 @@ class CostedCore final : public Core {
   void accept(wire::Packet request, Clock now) override {
     auto task = std::make_unique<Task>(
         Task{emulator::decode_request(request, identity_.capabilities), request.size()});
-    intake_free_ = std::max(intake_free_, now) + task->words + 1;
-    task->ready = intake_free_ + kEntryClocks;
+    decoder_free_ = std::max(intake_free_, now) + task->words + 1;
+    task->ready = decoder_free_ + kEntryClocks;
     auto& job = task->request.job;
     if (std::holds_alternative<emulator::Abort>(job)) {
       abort(task->request.header.tag);
@@ -116,7 +116,7 @@ class CostedCore final : public Core {
     if (const auto queued = std::ranges::find_if(queue_, has_tag); queued != queue_.end()) {
       (*queued)->aborted = true;
     }
-    const Clock seen = intake_free_ + kEntryClocks + identity_.contexts;
+    const Clock seen = decoder_free_ + kEntryClocks + identity_.contexts;
     const auto running = std::ranges::find_if(agenda_, [&](const auto& entry) {
       return has_tag(entry.second) && entry.second->lane != nullptr && entry.second->reply.empty();
     });
@@ -205,7 +205,7 @@ class CostedCore final : public Core {
   emulator::WeightStore weights_;
   std::deque<std::unique_ptr<Task>> queue_;
   std::multimap<Clock, std::unique_ptr<Task>> agenda_;
-  Clock intake_free_ = 0;
+  Clock decoder_free_ = 0;
   Clock queue_free_ = 0;
   Clock exit_free_ = 0;
 };

@@ -132,12 +132,13 @@ class Shrinker {
 
   Case run() {
     for (bool changed = true; changed;) {
-      changed = drop_orders();
+      changed = drop_transactions();
       changed = (best_.stalls && attempt([](Case& each) { each.stalls = false; })) || changed;
       // A fault that needs a crowd will not be found by looking at each of its members.
-      constexpr std::size_t kFewOrders = 16;
+      constexpr std::size_t kFewTransactions = 16;
       for (std::size_t index = 0;
-           index < best_.transactions.size() && best_.transactions.size() <= kFewOrders; ++index) {
+           index < best_.transactions.size() && best_.transactions.size() <= kFewTransactions;
+           ++index) {
         while (simplify(index)) {
           changed = true;
         }
@@ -158,7 +159,7 @@ class Shrinker {
   }
 
   /// In ever smaller runs, from the end.
-  bool drop_orders() {
+  bool drop_transactions() {
     const std::size_t before = best_.transactions.size();
     for (auto run = std::ssize(best_.transactions); run > 1;) {
       run = (run + 1) / 2;
