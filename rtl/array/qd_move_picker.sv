@@ -292,6 +292,7 @@ module qd_move_picker
   `QD_ASSERTIONS_AFTER_CLOCKS(6)
   `QD_ASSERT(OneStep, $onehot0(pass_6.step))
   `QD_ASSERT(StepNotYetDone, (pass_6.step & pass_6.done) == '0)
+  `QD_ASSERT_IF(QuietStepIsLast, pass_6.step[StepQuiet], !pass_6.later_steps)
   `QD_ASSERT_IF(NullMoveTakesNoStep, pass_6.command.null_move, pass_6.step == '0)
 `endif
 

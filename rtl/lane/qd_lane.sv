@@ -270,9 +270,16 @@ module qd_lane
   assign own_king = new_frame.position.board[new_frame.position.state.own_king];
   assign enemy_king = new_frame.position.board[new_frame.position.state.enemy_king];
 
+  // The scan's summary is exact, so no pass is wasted on looking for captures or quiet moves.
+  logic sweeping;
+  assign sweeping = slots_q[6].phase == MakeMove &&
+      u_array.u_picker.movegen_config_6.mode != ModeChecks &&
+      (u_array.u_picker.pass_6.step[StepNoisy] || u_array.u_picker.pass_6.step[StepQuiet]);
+
   `QD_ASSERT_IF(ActiveContextIsBusy, slots_q[DecideStage].phase != Idle, busy_q[deciding])
   `QD_ASSERT_IF(StartsInIdleSlot, starts, slots_q[FetchStage].phase == Idle)
   `QD_ASSERT_IF(FreesBusyContext, free, busy_q[freed])
+  `QD_ASSERT_IF(StepHasVictim, sweeping, u_array.u_picker.victim_6.found)
   `QD_ASSERT_IF(KingsInPlace, scanned, own_king == {1'b1, King} && enemy_king == {1'b0, King})
   `QD_ASSERT_IF(NoCastlingInCheck, scanned && report.checks.in_check,
                 new_frame.summary.castles == '0)
