@@ -79,6 +79,7 @@ quadrille_test_program(unit_tests
     unit/wire_card_test.cpp)
 
 quadrille_test_program(endgame_tables SOURCES unit/endgame_test.cpp LIBRARIES ZLIB::ZLIB)
+target_compile_definitions(endgame_tables PRIVATE QUADRILLE_STORED="${CMAKE_CURRENT_SOURCE_DIR}/stored")
 
 add_subdirectory(debug)
 

@@ -25,10 +25,11 @@ constexpr int kBoardTop = 62;
 constexpr int kListTop = kBoardTop + Diagram::kSize + 7 * kLine;
 constexpr int kColumns = 6;
 
+/// `attributes` and `spans` are markup; `words` stay text.
 std::string text(int x, int y, std::string_view colour, std::string_view words,
-                 std::string_view more = "") {
-  return fmt::format("<text x=\"{}\" y=\"{}\" fill=\"{}\"{}>{}</text>\n", x, y, colour, more,
-                     svg_text(words));
+                 std::string_view attributes = "", std::string_view spans = "") {
+  return fmt::format("<text x=\"{}\" y=\"{}\" fill=\"{}\"{}>{}{}</text>\n", x, y, colour,
+                     attributes, svg_text(words), spans);
 }
 
 std::string heading(int x, int y, std::string_view words) {
@@ -132,7 +133,7 @@ std::string draw(const Position& position, const ArrayView& view, CastlingStyle 
     const int x = kMargin + index / rows * (3 * kPanelWidth / kColumns);
     const int y = kListTop + kLine * (index % rows + 1) + 4;
     list += text(x + 20, y, kFaint, std::to_string(index + 1), R"( text-anchor="end")") +
-            text(x + 26, y, kInk, to_uci(position, move.move(), style) + flags_of(move));
+            text(x + 26, y, kInk, to_uci(position, move.move(), style), "", flags_of(move));
   }
   const std::string caption = text(kMargin, 24, kFaint,
                                    fmt::format("{}, with {} to move, as the simulated RTL sees it",

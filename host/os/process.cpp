@@ -24,8 +24,8 @@ Subprocess spawn(const CommandLine& command, unsigned flags) {
   }
   words.push_back(nullptr);
   g_autoptr(GError) error = nullptr;
-  const auto all_flags = static_cast<GSubprocessFlags>(flags | G_SUBPROCESS_FLAGS_INHERIT_FDS);
-  Subprocess process(g_subprocess_newv(words.data(), all_flags, &error), g_object_unref);
+  Subprocess process(g_subprocess_newv(words.data(), static_cast<GSubprocessFlags>(flags), &error),
+                     g_object_unref);
   if (!process) {
     throw ProcessError("cannot run " + command.front() + ": " + error->message);
   }
@@ -61,6 +61,7 @@ std::string find_program(const std::string& name) {
 }
 
 ProgramRun run_program(const CommandLine& command) {
+  // Not INHERIT_FDS: with STDERR_MERGE, GLib 2.74 then closes the program's stdout.
   const Subprocess process =
       spawn(command, G_SUBPROCESS_FLAGS_STDIN_INHERIT | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
                          G_SUBPROCESS_FLAGS_STDERR_MERGE);
@@ -92,8 +93,9 @@ struct Child::Process {
 };
 
 Child::Child(const CommandLine& command)
-    : process_(std::make_unique<Process>(Process{
-          spawn(command, G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE)})) {}
+    : process_(std::make_unique<Process>(
+          Process{spawn(command, G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
+                                     G_SUBPROCESS_FLAGS_INHERIT_FDS)})) {}
 
 /// The program has a second in which to leave by itself.
 Child::~Child() {

@@ -180,8 +180,7 @@ TEST_CASE("A table with any byte changed, lost or added is refused by name") {
 }
 
 TEST_CASE("Tables of format 1 still open, and mean the same") {
-  const auto stored =
-      endgame::open_tables(std::filesystem::path(__FILE__).parent_path() / "../stored/endgames-1");
+  const auto stored = endgame::open_tables(QUADRILLE_STORED "/endgames-1");
   const Tables fresh = three_men();
   REQUIRE(stored->size() == 3);
   for (const std::string_view name : {"KQK", "KRK", "KPK"}) {
