@@ -43,7 +43,7 @@ class CostedCore final : public Core {
   void accept(wire::Packet request, Clock now) override {
     auto task = std::make_unique<Task>(
         Task{emulator::decode_request(request, identity_.capabilities), request.size()});
-    decoder_free_ = std::max(intake_free_, now) + task->words + 1;
+    decoder_free_ = std::max(decoder_free_, now) + task->words + 1;
     task->ready = decoder_free_ + kEntryClocks;
     auto& job = task->request.job;
     if (std::holds_alternative<emulator::Abort>(job)) {
