@@ -8,21 +8,25 @@ quadrille_folder(emulator SHAREABLE USES protocol PRIVATELY Boost::context)
 target_include_directories(quadrille_emulator PUBLIC include)
 
 quadrille_folder(rtl USES protocol SOURCES rtl_card.cpp)
-add_library(quadrille_watched)
-target_link_libraries(quadrille_watched PUBLIC quadrille_rtl PRIVATE quadrille_settings)
 if(TARGET quadrille_verilated)
   quadrille_verilate(core TOP qd_core OPTIMISE -O2 SOURCES ${QUADRILLE_RTL_SOURCES})
   target_link_libraries(quadrille_rtl PUBLIC model_core)
   target_compile_definitions(quadrille_rtl PUBLIC QUADRILLE_HAS_RTL)
 
-  quadrille_verilate(watched TOP qd_watched_core OPTIMISE -O0
+  quadrille_verilate(watched TOP qd_watched_core OPTIMISE "-O0;-fPIC"
     SOURCES ${QUADRILLE_RTL_SOURCES} ${CMAKE_CURRENT_SOURCE_DIR}/rtl/qd_watched_core.sv
     ARGUMENTS --trace-fst --trace-structs --trace-max-array 64 --no-trace-params --timescale 1ns/1ns
       --output-split-ctrace 400)
-  target_sources(quadrille_watched PRIVATE rtl/watched_rtl.cpp rtl/waveform.cpp)
-  target_link_libraries(quadrille_watched PUBLIC model_watched)
-else()
-  target_sources(quadrille_watched PRIVATE rtl/no_watched_rtl.cpp)
+  add_library(quadrille_waveform rtl/waveform.cpp)
+  target_link_libraries(quadrille_waveform PUBLIC quadrille_rtl model_watched PRIVATE quadrille_settings)
+  target_compile_options(quadrille_waveform PRIVATE -fPIC)
+
+  # The program builds this again if it is the older of the two, so it is linked after the program.
+  add_library(watched MODULE rtl/watched_rtl.cpp)
+  target_link_libraries(watched PRIVATE quadrille_waveform quadrille_settings)
+  add_dependencies(watched quadrille)
+  set_target_properties(watched PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+    LINK_DEPENDS ${PROJECT_BINARY_DIR}/quadrille)
 endif()
 
 quadrille_folder(timed USES emulator rtl usb pcie SOURCES costed_core.cpp rtl_core.cpp)

@@ -26,6 +26,10 @@ set(data ${CMAKE_INSTALL_DATADIR}/quadrille)
 set(cmake_files ${CMAKE_INSTALL_LIBDIR}/cmake/quadrille)
 
 install(TARGETS quadrille)
+if(TARGET watched)
+  add_dependencies(installables watched)
+  install(TARGETS watched DESTINATION ${CMAKE_INSTALL_LIBDIR}/quadrille)
+endif()
 install(FILES ${built}/quadrille.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${built}/quadrille.bash RENAME quadrille
   DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)

@@ -74,8 +74,6 @@ void read_signals(const Vwatched& core, const Position& position, ArrayView& vie
   }
 }
 
-}  // namespace
-
 std::unique_ptr<Card> open_traced_card(const TraceTarget& target,
                                        const std::atomic<bool>& interrupted) {
   return std::make_unique<WireCard>(std::make_unique<WatchedTransport>(target, &interrupted));
@@ -101,5 +99,9 @@ ArrayView watch_array(const Position& position, const std::optional<TraceTarget>
   } while (job.found == job.count);
   return view;
 }
+
+}  // namespace
+
+const WatchedRtl quadrille_watched_rtl = {open_traced_card, watch_array};
 
 }  // namespace quadrille

@@ -1,6 +1,5 @@
-// The Verilated RTL with its signals in view. It is slower than `open_rtl_card`'s, and slow to
-// build, so it is a library of its own. Each function throws CardError if the build has no
-// Verilator.
+// The Verilated RTL with its signals in view. It is slower than `open_rtl_card`'s, and takes a
+// third of the program's time to build, so it is a module that the program loads: watched.so.
 #pragma once
 
 #include <atomic>
@@ -13,11 +12,15 @@
 
 namespace quadrille {
 
-/// Writes every signal to a waveform, which is closed with the card. So that it can be, the card
-/// fails when `interrupted` is set; it also fails if the waveform cannot be written.
-std::unique_ptr<Card> open_traced_card(const TraceTarget& target,
-                                       const std::atomic<bool>& interrupted);
+struct WatchedRtl {
+  /// Writes every signal to a waveform, which is closed with the card. So that it can be, the card
+  /// fails when `interrupted` is set; it also fails if the waveform cannot be written.
+  std::unique_ptr<Card> (*open_traced_card)(const TraceTarget& target,
+                                            const std::atomic<bool>& interrupted);
+  ArrayView (*watch_array)(const Position& position, const std::optional<TraceTarget>& trace);
+};
 
-ArrayView watch_array(const Position& position, const std::optional<TraceTarget>& trace);
+/// The module's entry point.
+extern "C" const WatchedRtl quadrille_watched_rtl;
 
 }  // namespace quadrille

@@ -57,6 +57,19 @@ def files_in(folder):
     return {path.relative_to(folder) for path in folder.rglob("*") if not path.is_dir()}
 
 
+@pytest.mark.parametrize("source", ["installed", "packaged"])
+def test_it_explains_with_its_own_module(prefix, package, source):
+    program = (prefix if source == "installed" else package[1]) / "bin/quadrille"
+    assert output_of(program, "explain") == run("explain").stdout
+
+
+def test_a_program_without_its_module_says_so(prefix, tmp_path):
+    alone = shutil.copy(prefix / "bin/quadrille", tmp_path)
+    result = subprocess.run([alone, "explain"], capture_output=True, text=True, check=False)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "watched.so" in result.stderr
+
+
 @on_both_cards
 @pytest.mark.parametrize("source", ["installed", "packaged"])
 def test_it_mates_over_uci(prefix, package, card, source, tmp_path):

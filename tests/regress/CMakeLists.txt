@@ -9,7 +9,7 @@ add_test(NAME rounds COMMAND rounds WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 set_tests_properties(rounds PROPERTIES COST 300)
 
 add_executable(replay EXCLUDE_FROM_ALL replay.cpp)
-target_link_libraries(replay PRIVATE regress_rig quadrille_watched)
+target_link_libraries(replay PRIVATE regress_rig quadrille_waveform)
 add_dependencies(test-programs rounds replay)
 
 quadrille_test_program(rig SOURCES rig_test.cpp LIBRARIES regress_rig)
