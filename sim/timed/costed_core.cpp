@@ -17,7 +17,7 @@ constexpr int kQueueWords = 1024;
 constexpr int kEntryClocks = 8;
 constexpr int kExitClocks = 6;
 /// A lane's loader evaluates a search's root a square at a time.
-constexpr int kAppraisalClocks = 68;
+constexpr int kRefreshClocks = 68;
 
 /// A pass for each move, and one for each hint, which either fails or is found again.
 int passes_of(const GenerateJob& job) {
@@ -165,7 +165,7 @@ class CostedCore final : public Core {
     queue_free_ = std::max(task.ready, lane.loader_free) + task.words + 1;
     // The job waits for a free context to come round.
     const int wait = identity_.contexts / (identity_.contexts - lane.jobs++ + 1);
-    lane.loader_free = queue_free_ + (search != nullptr ? kAppraisalClocks : 0) + wait;
+    lane.loader_free = queue_free_ + (search != nullptr ? kRefreshClocks : 0) + wait;
     task.lane = &lane;
     task.started = lane.loader_free;
     task.ready = after_passes(task, 1);
