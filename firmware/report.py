@@ -1,6 +1,7 @@
 """Reads the tools' reports, and holds a design to its budget."""
 
 import json
+import math
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -63,8 +64,10 @@ class Report:
         return f"routed: {area}, {clocks}"
 
     def slow_clocks(self) -> list[str]:
+        """Rounds down, so that a narrow miss does not read as a pass."""
         return [
-            f"{clock.name} reaches {clock.achieved_mhz:.1f} MHz, not {clock.wanted_mhz:.1f}"
+            f"{clock.name} reaches {math.floor(100 * clock.achieved_mhz) / 100} MHz, "
+            f"not {clock.wanted_mhz:.1f}"
             for clock in self.clocks
             if clock.achieved_mhz < clock.wanted_mhz
         ]
