@@ -31,6 +31,7 @@ target_link_libraries(quadrille_host INTERFACE fmt::fmt)
 
 add_library(test_support EXCLUDE_FROM_ALL support/reference_card.cpp)
 target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support PUBLIC QUADRILLE_STORED="${CMAKE_CURRENT_SOURCE_DIR}/stored")
 target_link_libraries(test_support PUBLIC quadrille_host)
 
 add_library(test_main OBJECT EXCLUDE_FROM_ALL support/main.cpp)
@@ -79,7 +80,6 @@ quadrille_test_program(unit_tests
     unit/wire_card_test.cpp)
 
 quadrille_test_program(endgame_tables SOURCES unit/endgame_test.cpp LIBRARIES ZLIB::ZLIB)
-target_compile_definitions(endgame_tables PRIVATE QUADRILLE_STORED="${CMAKE_CURRENT_SOURCE_DIR}/stored")
 
 add_subdirectory(debug)
 

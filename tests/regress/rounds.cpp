@@ -307,7 +307,7 @@ Case round_of(int seed) {
 
 std::string_view kind_of_round(int seed) { return kKindsOfRound[seed % kRoundsInCycle].name; }
 
-Case mixed_requests(int seed, int percent_spoilt) {
+Case mixed_requests(int seed, int percent_malformed) {
   Sampler sampler(seed);
   Case mixed = {.seed = seed};
   for (int index = 0; index < wire::kTagCount; ++index) {
@@ -320,7 +320,7 @@ Case mixed_requests(int seed, int percent_spoilt) {
       job.weights_id = kWeightsId;
       request = wire::encode_request(job, 0);
     }
-    if (sampler.below(loads ? 500 : 100) < percent_spoilt) {
+    if (sampler.below(loads ? 500 : 100) < percent_malformed) {
       corrupt(request, sampler);
     }
     mixed.transactions.push_back({request});
