@@ -34,6 +34,7 @@ class Flow:
         self.folder = folder
         for part in ("firmware", "constraints", "rtl"):
             shutil.copytree(ROOT / part, folder / part)
+        self.change("ulx3s-85f", seed=1)
         for name, work in {
             "yosys": ":",
             "nextpnr-ecp5": f'seed=${{*#*--seed }}; cp "{folder}/${{seed%% *}}.json" report.json',
