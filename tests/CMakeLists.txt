@@ -62,11 +62,13 @@ quadrille_test_program(unit_tests
   LIBRARIES parsers
   SOURCES
     unit/book_test.cpp
+    unit/bounds_test.cpp
     unit/card_test.cpp
     unit/emulator_test.cpp
     unit/epd_test.cpp
     unit/job_search_test.cpp
     unit/learn_test.cpp
+    unit/network_test.cpp
     unit/offload_test.cpp
     unit/pgn_test.cpp
     unit/position_test.cpp

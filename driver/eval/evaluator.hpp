@@ -1,101 +1,98 @@
-// Tapered piece-square tables. The search knows only Evaluator and its opaque Accumulator.
+// The static evaluation. The search knows only Evaluator and its opaque Accumulator.
 #pragma once
 
-#include <algorithm>
-#include <array>
+#include <utility>
 
-#include "quadrille/position.hpp"
-#include "quadrille/score.hpp"
-#include "quadrille/weights.hpp"
+#include "eval/table_evaluator.hpp"
+#include "eval/weight_set.hpp"
 
 namespace quadrille {
 
 class Evaluator {
  public:
-  /// What each kind adds to the phase, which is kOpeningPhase with all pieces on the board.
-  static constexpr std::array<int, King + 1> kPhase = {0, 0, 1, 1, 2, 4, 0};
-  static constexpr int kOpeningPhase = 24;
-  /// No weights can make a score look like a mate.
-  static constexpr Score kLimit = wire::kMaxEvaluation;
-
-  /// The piece-square totals of a position, for the side to move, updated incrementally.
+  /// What is updated incrementally beside a position.
   struct Accumulator {
-    int opening = 0;
-    int ending = 0;
-    int phase = 0;
+    HiddenLayer hidden{};
+    TableEvaluator::Accumulator tables;
+    Score score = 0;  ///< for the side to move
 
     bool operator==(const Accumulator&) const = default;
   };
 
-  explicit Evaluator(const Weights& weights) : weights_(weights) {}
+  explicit Evaluator(const WeightSet& weights, NetworkKernels kernels = NetworkKernels::fastest())
+      : tables_(weights.tables), network_(weights.network), kernels_(kernels) {}
 
-  [[nodiscard]] const Weights& weights() const { return weights_; }
+  [[nodiscard]] const Weights& tables() const { return tables_.weights(); }
+  [[nodiscard]] bool has_network() const { return network_ != nullptr; }
 
   [[nodiscard]] Accumulator accumulate(const Position& position) const {
-    Accumulator accumulator;
-    for (const Color color : {White, Black}) {
-      for (const Square square : Squares(position.pieces(color))) {
-        change(accumulator, 1, color == position.mover() ? 1 : -1, position.kind_at(square),
-               relative(color, square));
-      }
+    Accumulator accumulator = {.tables = tables_.accumulate(position)};
+    if (network_) {
+      accumulator.hidden = HiddenLayer::of(*network_, position);
     }
+    finish(accumulator, position.mover());
     return accumulator;
   }
 
-  /// `accumulator` belongs to `position`; the result belongs to the position after `move`.
-  [[nodiscard]] Accumulator after(Accumulator accumulator, const Position& position,
-                                  FlaggedMove move) const {
-    const Square from = relative(position.mover(), move.move().from());
-    const Square to = relative(position.mover(), move.move().to());
-    const Kind kind = position.kind_at(move.move().from());
-    const Kind promotion = move.move().promotion();
-    change(accumulator, -1, 1, kind, from);
-    if (move.castle()) [[unlikely]] {
-      const CastlingSquares landing = castling_squares(from, to);
-      change(accumulator, -1, 1, Rook, to);
-      change(accumulator, 1, 1, Rook, landing.rook);
-      change(accumulator, 1, 1, King, landing.king);
-    } else {
-      change(accumulator, 1, 1, promotion == NoKind ? kind : promotion, to);
+  /// `before` belongs to `position`, and `after` will belong to the position after `move`. It may
+  /// be one that this evaluator made, or a new one.
+  void play(const Accumulator& before, const Position& position, FlaggedMove move,
+            Accumulator& after) const {
+    after.tables = tables_.after(before.tables, position, move);
+    if (network_) {
+      update(before.hidden, position, move, after.hidden);
     }
-    if (move.en_passant()) [[unlikely]] {
-      change(accumulator, -1, -1, Pawn, relative(Black, to - 8));
-    } else if (move.capture()) {
-      change(accumulator, -1, -1, position.kind_at(move.move().to()), relative(Black, to));
-    }
-    return after_null_move(accumulator);
+    finish(after, !position.mover());
   }
 
-  [[nodiscard]] static Accumulator after_null_move(const Accumulator& accumulator) {
-    return {-accumulator.opening, -accumulator.ending, accumulator.phase};
+  void play_null(const Accumulator& before, const Position& position, Accumulator& after) const {
+    after.tables = TableEvaluator::after_null_move(before.tables);
+    after.hidden = before.hidden;
+    finish(after, !position.mover());
   }
 
-  [[nodiscard]] Score score(const Accumulator& accumulator, Score bias = 0) const {
-    return std::clamp(blend(accumulator) + weights_.tempo + bias, -kLimit, kLimit);
-  }
-
-  /// The grade of a position that is known to be drawn.
+  /// The grade of a position that is known to be drawn, which the tables alone give.
   [[nodiscard]] static Score draw_score(const Accumulator& accumulator) {
-    return std::clamp(blend(accumulator) / wire::kDrawStep, -kDrawBand, kDrawBand);
+    return TableEvaluator::draw_score(accumulator.tables);
   }
 
  private:
-  static int blend(const Accumulator& accumulator) {
-    const int phase = std::min(accumulator.phase, kOpeningPhase);
-    return (accumulator.opening * phase + accumulator.ending * (kOpeningPhase - phase)) /
-           kOpeningPhase;
+  void update(const HiddenLayer& before, const Position& position, FlaggedMove move,
+              HiddenLayer& after) const {
+    const Color us = position.mover();
+    const Square from = move.move().from();
+    const Square to = move.move().to();
+    if (move.castle()) [[unlikely]] {
+      const CastlingSquares landing = castling_squares(from, to);
+      kernels_.update(*network_, before,
+                      {Network::input(us, King, from), Network::input(us, King, landing.king)},
+                      after);
+      kernels_.update(*network_, after,
+                      {Network::input(us, Rook, to), Network::input(us, Rook, landing.rook)},
+                      after);
+      return;
+    }
+    const Kind kind = position.kind_at(from);
+    const Kind promotion = move.move().promotion();
+    InputDelta delta = {Network::input(us, kind, from),
+                        Network::input(us, promotion == NoKind ? kind : promotion, to)};
+    if (move.capture()) {
+      delta.captured =
+          Network::input(!us, victim_of(position, move), move.en_passant() ? to - forward(us) : to);
+    }
+    kernels_.update(*network_, before, delta, after);
   }
 
-  /// `presence` is 1 to add the piece or -1 to remove it; `side` is 1 for the mover's, else -1.
-  void change(Accumulator& accumulator, int presence, int side, Kind kind,
-              Square owners_square) const {
-    const Weight weight = weights_.squares[kind - Pawn][owners_square];
-    accumulator.opening += presence * side * weight.opening;
-    accumulator.ending += presence * side * weight.ending;
-    accumulator.phase += presence * kPhase[kind];
+  void finish(Accumulator& accumulator, Color mover) const {
+    const int bucket = Network::bucket(accumulator.tables.phase);
+    accumulator.score = tables_.score(
+        accumulator.tables,
+        network_ ? kernels_.output(network_->outputs[bucket], accumulator.hidden, mover) : 0);
   }
 
-  Weights weights_;
+  TableEvaluator tables_;
+  std::shared_ptr<const Network> network_;
+  NetworkKernels kernels_;
 };
 
 }  // namespace quadrille

@@ -1,6 +1,7 @@
 #include "eval/weights_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -13,10 +14,20 @@ namespace quadrille {
 namespace {
 
 constexpr std::string_view kMagic = "quadrille-weights";
-constexpr int kVersion = 1;
-constexpr std::string_view kShippedText =
+constexpr int kTablesVersion = 1;
+constexpr int kNetworkVersion = 2;
+constexpr std::array<std::string_view, 2> kOwners = {"own", "enemy"};
+constexpr std::array<std::pair<std::string_view, int>, 6> kShape = {
+    {{"inputs", Network::kInputs},
+     {"width", Network::kWidth},
+     {"bits", Network::kWeightBits},
+     {"clip", Network::kClip},
+     {"shift", Network::kShift},
+     {"buckets", Network::kBuckets}}};
+/// A line at a time, as compilers limit the length of a string.
+constexpr std::initializer_list<const char*> kShippedLines = {
 #include "shipped_weights.inc"
-    ;
+};
 
 /// Tables are written as a diagram, from a8 to h1.
 constexpr Square diagram_square(int index) { return relative(Black, index); }
@@ -45,14 +56,30 @@ class WeightsParser {
   WeightsParser(NextLine next_line, Locate locate)
       : next_line_(std::move(next_line)), locate_(std::move(locate)) {}
 
-  Weights parse() {
+  WeightSet parse() {
     if (next_word() != kMagic) {
       fail(fmt::format("this is not a weights file, which starts with '{}'", kMagic));
     }
-    if (const std::string version = word("a version"); parse_integer<int>(version) != kVersion) {
-      fail(fmt::format("the format is version {}, but this program reads version {}",
-                       quote(version), kVersion));
+    const std::string stated = word("a version");
+    const std::optional<int> version = parse_integer<int>(stated);
+    if (version != kTablesVersion && version != kNetworkVersion) {
+      fail(fmt::format("the format is version {}, but this program reads versions {} and {}",
+                       quote(stated), kTablesVersion, kNetworkVersion));
     }
+    WeightSet weights = {tables()};
+    if (version == kNetworkVersion) {
+      weights.network = network();
+      check_sum(weights);
+    }
+    expect("end");
+    if (const auto extra = next_word()) {
+      fail(fmt::format("found {} after 'end'", quote(*extra)));
+    }
+    return weights;
+  }
+
+ private:
+  Weights tables() {
     Weights weights;
     expect("tempo");
     weights.tempo = weight();
@@ -65,14 +92,50 @@ class WeightsParser {
         }
       }
     }
-    expect("end");
-    if (const auto extra = next_word()) {
-      fail(fmt::format("found {} after 'end'", quote(*extra)));
-    }
     return weights;
   }
 
- private:
+  std::shared_ptr<Network> network() {
+    expect("network");
+    for (const auto& [name, size] : kShape) {
+      expect(name);
+      if (const std::string found = word("a size"); parse_integer<int>(found) != size) {
+        fail(fmt::format("the network has another shape: '{}' is {}, but this program's is {}",
+                         name, quote(found), size));
+      }
+    }
+    auto network = std::make_shared<Network>();
+    for (const Kind kind : kKinds) {
+      for (const Color owner : {White, Black}) {
+        expect(kOwners[owner]);
+        expect(kKindNames[kind]);
+        for (int index = 0; index < 64; ++index) {
+          network->weights[Network::input(owner, kind, diagram_square(index))] =
+              row(Network::kLeastWeight, Network::kMostWeight);
+        }
+      }
+    }
+    expect("biases");
+    network->biases = row();
+    for (Network::Output& output : network->outputs) {
+      expect("output");
+      output.bias = number(-Network::kMostOutputBias, Network::kMostOutputBias);
+      output.weights = {row(), row()};
+    }
+    return network;
+  }
+
+  void check_sum(const WeightSet& weights) {
+    expect("checksum");
+    const std::string found = word("a checksum");
+    if (const std::string right = fmt::format("{:08x}", weights.id()); found != right) {
+      fail(fmt::format(
+          "the file is damaged: its checksum is {}, but its weights give {}. If you changed them "
+          "on purpose, write that here",
+          quote(found), right));
+    }
+  }
+
   [[noreturn]] void fail(const std::string& message) const { throw InputError(locate_(message)); }
 
   std::optional<std::string> next_word() {
@@ -101,20 +164,67 @@ class WeightsParser {
     }
   }
 
-  std::int16_t weight() {
+  std::int16_t number(int least, int most) {
     const std::string found = word("a weight");
     const auto value = parse_integer<std::int16_t>(found);
-    if (!value || std::abs(*value) > Weight::kLimit) {
-      fail(fmt::format("expected a whole number from -{0} to {0}, not {1}", Weight::kLimit,
-                       quote(found)));
+    if (!value || *value < least || *value > most) {
+      fail(fmt::format("expected a whole number from {} to {}, not {}", least, most, quote(found)));
     }
     return *value;
+  }
+
+  std::int16_t weight() { return number(-Weight::kLimit, Weight::kLimit); }
+
+  Network::Row row(int least = INT8_MIN, int most = INT8_MAX) {
+    Network::Row values{};
+    std::ranges::generate(values, [&] { return static_cast<std::int8_t>(number(least, most)); });
+    return values;
   }
 
   NextLine next_line_;
   Locate locate_;
   std::istringstream words_;
 };
+
+std::string text_of(const Weights& tables) {
+  std::string text = fmt::format("tempo {}\n", tables.tempo);
+  for (const Kind kind : kKinds) {
+    for (const Stage& stage : kStages) {
+      text += fmt::format("\n{} {}\n", kKindNames[kind], stage.name);
+      for (int index = 0; index < 64; ++index) {
+        text +=
+            fmt::format(" {:5}{}", tables.squares[kind - Pawn][diagram_square(index)].*stage.weight,
+                        index % 8 == 7 ? "\n" : "");
+      }
+    }
+  }
+  return text;
+}
+
+std::string text_of(const Network& network) {
+  const auto line = [](const Network::Row& row) {
+    return fmt::format("{:d}\n", fmt::join(row, " "));
+  };
+  std::string text = "\nnetwork";
+  for (const auto& [name, size] : kShape) {
+    text += fmt::format(" {} {}", name, size);
+  }
+  text += '\n';
+  for (const Kind kind : kKinds) {
+    for (const Color owner : {White, Black}) {
+      text += fmt::format("\n{} {}\n", kOwners[owner], kKindNames[kind]);
+      for (int index = 0; index < 64; ++index) {
+        text += line(network.weights[Network::input(owner, kind, diagram_square(index))]);
+      }
+    }
+  }
+  text += "\nbiases\n" + line(network.biases);
+  for (const Network::Output& output : network.outputs) {
+    text += fmt::format("\noutput {}\n{}{}", output.bias, line(output.weights[0]),
+                        line(output.weights[1]));
+  }
+  return text;
+}
 
 }  // namespace
 
@@ -133,12 +243,10 @@ Weights plain_weights() {
   return weights;
 }
 
-const Weights& shipped_weights() {
-  static const Weights weights = [] {
-    std::istringstream text{std::string(kShippedText)};
-    const auto next_line = [&text] {
-      std::string line;
-      return std::getline(text, line) ? std::optional(line) : std::nullopt;
+const WeightSet& shipped_weights() {
+  static const WeightSet weights = [] {
+    const auto next_line = [line = kShippedLines.begin()]() mutable {
+      return line == kShippedLines.end() ? std::nullopt : std::optional<std::string>(*line++);
     };
     const auto locate = [](std::string_view message) {
       return fmt::format("the shipped weights: {}", message);
@@ -148,23 +256,16 @@ const Weights& shipped_weights() {
   return weights;
 }
 
-Weights parse_weights(NextLine next_line, Locate locate) {
+WeightSet parse_weights(NextLine next_line, Locate locate) {
   return WeightsParser(std::move(next_line), std::move(locate)).parse();
 }
 
-std::string to_text(const Weights& weights) {
-  std::string text = fmt::format("{} {}\ntempo {}\n", kMagic, kVersion, weights.tempo);
-  for (const Kind kind : kKinds) {
-    for (const Stage& stage : kStages) {
-      text += fmt::format("\n{} {}\n", kKindNames[kind], stage.name);
-      for (int index = 0; index < 64; ++index) {
-        text += fmt::format(" {:5}{}",
-                            weights.squares[kind - Pawn][diagram_square(index)].*stage.weight,
-                            index % 8 == 7 ? "\n" : "");
-      }
-    }
+std::string to_text(const WeightSet& weights) {
+  if (!weights.network) {
+    return fmt::format("{} {}\n{}\nend\n", kMagic, kTablesVersion, text_of(weights.tables));
   }
-  return text + "\nend\n";
+  return fmt::format("{} {}\n{}{}\nchecksum {:08x}\nend\n", kMagic, kNetworkVersion,
+                     text_of(weights.tables), text_of(*weights.network), weights.id());
 }
 
 }  // namespace quadrille

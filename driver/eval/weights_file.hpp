@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "quadrille/weights.hpp"
+#include "eval/weight_set.hpp"
 
 namespace quadrille {
 
@@ -29,13 +29,14 @@ std::int16_t nearest_weight(double value);
 /// Where learning starts: material, with a pull towards the centre, pawns forward and the king at
 /// home.
 Weights plain_weights();
-/// What `learn tables` made of them.
-const Weights& shipped_weights();
+/// What `learn tables` made of them, with a network from `learn network`.
+const WeightSet& shipped_weights();
 
 using NextLine = std::function<std::optional<std::string>()>;
 using Locate = std::function<std::string(std::string_view message)>;
 /// Throws InputError, with what `locate` makes of the cause.
-Weights parse_weights(NextLine next_line, Locate locate);
-std::string to_text(const Weights& weights);
+WeightSet parse_weights(NextLine next_line, Locate locate);
+/// Tables alone need only version 1.
+std::string to_text(const WeightSet& weights);
 
 }  // namespace quadrille

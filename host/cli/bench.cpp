@@ -3,6 +3,7 @@
 #include "cards/timed_cards.hpp"
 #include "cli/commands.hpp"
 #include "engine/bench_positions.hpp"
+#include "engine/card_warnings.hpp"
 #include "engine/engine.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
@@ -45,6 +46,9 @@ ExitStatus run_bench(std::optional<int> chosen_depth, const Globals& globals) {
   const CardSet cards = globals.open_cards();
   Engine engine = globals.engine();
   engine.set_offload(offload);
+  if (engine.drops_network(cards)) {
+    warn(std::string(kTablesAloneNotice));
+  }
   std::uint64_t nodes = 0;
   std::uint64_t card_nodes = 0;
   Seconds elapsed{};

@@ -5,7 +5,7 @@
 #include "cards/watched_card.hpp"
 #include "cli/output.hpp"
 #include "endgame/folder.hpp"
-#include "engine/lean_cards.hpp"
+#include "engine/card_warnings.hpp"
 #include "quadrille/error.hpp"
 
 namespace quadrille::cli {
@@ -34,10 +34,13 @@ CardSet Globals::open_cards_to_search() const {
   if (is_slowed_by_lean_card(offload, opened)) {
     warn(std::string(kLeanCardWarning));
   }
+  if (load_weights().network && offload.applies_to_any(opened)) {
+    warn(std::string(kTablesAloneNotice));
+  }
   return opened;
 }
 
-const Weights& Globals::load_weights() const {
+const WeightSet& Globals::load_weights() const {
   if (!loaded_weights_) {
     loaded_weights_ = quadrille::load_weights(weights.value_or("shipped"));
   }

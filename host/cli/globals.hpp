@@ -36,7 +36,7 @@ struct Globals {
   /// Warns of a card that will slow the search.
   [[nodiscard]] CardSet open_cards_to_search() const;
   /// Read only once, since they may come from a pipe.
-  [[nodiscard]] const Weights& load_weights() const;
+  [[nodiscard]] const WeightSet& load_weights() const;
   [[nodiscard]] Engine engine() const;
   [[nodiscard]] TextFile text_file(const std::string& path) const { return {path, encoding}; }
   /// The flags that would give another run of this program the same engine.
@@ -53,7 +53,7 @@ struct Globals {
   }
 
  private:
-  mutable std::optional<Weights> loaded_weights_;
+  mutable std::optional<WeightSet> loaded_weights_;
 };
 
 }  // namespace quadrille::cli

@@ -83,7 +83,10 @@ void ProgressLine::show(double share, const std::string& detail) {
   constexpr double kSecondsBetweenUpdates = 0.25;
   static const bool terminal = isatty(STDERR_FILENO) != 0;
   if (terminal && since_shown_.seconds() >= kSecondsBetweenUpdates) {
-    fmt::print(stderr, "\r{} {:.0f}% {}\x1b[K", label_, 100 * share, detail);
+    constexpr int kBarWidth = 16;
+    const std::string bar(std::lround(kBarWidth * std::clamp(share, 0.0, 1.0)), '#');
+    fmt::print(stderr, "\r{} {:.0f}% [{:<{}}] {}\x1b[K", label_, 100 * share, bar, kBarWidth,
+               detail);
     since_shown_ = {};
     visible_ = true;
   }

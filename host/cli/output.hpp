@@ -50,7 +50,7 @@ class Stopwatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-/// A percentage on stderr, if that is a terminal, which is wiped at the end.
+/// A progress bar on stderr, if that is a terminal, which is wiped at the end.
 class ProgressLine {
  public:
   explicit ProgressLine(std::string label) : label_(std::move(label)) {}

@@ -1,6 +1,7 @@
 #include "engine/engine.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "cards/timed_cards.hpp"
 #include "jobs/card_pool.hpp"
@@ -10,9 +11,10 @@
 
 namespace quadrille {
 
-Engine::Engine(const Weights& weights, int table_megabytes, const Offload& offload,
+Engine::Engine(const WeightSet& weights, int table_megabytes, const Offload& offload,
                std::shared_ptr<const endgame::Tables> endgames)
     : evaluator_(weights),
+      tables_alone_({weights.tables}),
       offload_(offload),
       endgames_(std::move(endgames)),
       tt_(table_megabytes),
@@ -27,8 +29,9 @@ void Engine::new_game() {
   histories_.resize(threads);
 }
 
-void Engine::set_weights(const Weights& weights) {
+void Engine::set_weights(const WeightSet& weights) {
   evaluator_ = Evaluator(weights);
+  tables_alone_ = Evaluator({weights.tables});
   new_game();
 }
 
@@ -47,7 +50,13 @@ void Engine::set_endgames(std::shared_ptr<const endgame::Tables> endgames) {
   new_game();
 }
 
-void Engine::prepare(int threads) {
+void Engine::prepare(int threads, bool offloads) {
+  const Evaluator* const wanted =
+      offloads && evaluator_.has_network() ? &tables_alone_ : &evaluator_;
+  // Two evaluations must not share histories. They may share the table, whose keys are salted.
+  if (std::exchange(in_use_, wanted) != wanted) {
+    histories_.clear();
+  }
   tt_.start_search();
   histories_.resize(threads);
 }
@@ -58,12 +67,13 @@ SearchResult Engine::search_on(Card& card, int thread, const Game& game, SearchC
                                const Listener& listener) {
   const SearchContext context = {
       game,
-      evaluator_,
+      *in_use_,
       tt_,
       control,
       control.limits().mate ? features_.without(kSelectiveFeatures) : features_,
       parameters_,
-      endgames_.get()};
+      endgames_.get(),
+      in_use_ == &tables_alone_};
   SearchResult result;
   const auto deepen = [&](Searcher& searcher) {
     result = IterativeDeepening(searcher).run(thread == 0, listener);
@@ -84,7 +94,7 @@ SearchResult Engine::search_on(Card& card, int thread, const Game& game, SearchC
   }
 
   const std::unique_ptr<Card> generator = open_host_generator(card.modelled_time());
-  Crew crew(card, *generator, plan_offload(offload_, card, control.limits()), evaluator_.weights(),
+  Crew crew(card, *generator, plan_offload(offload_, card, control.limits()), evaluator_.tables(),
             control, [&](Strand& strand) {
               Searcher searcher(context, strand, histories_[thread]);
               Offloader(crew, searcher).help();
@@ -107,7 +117,7 @@ SearchResult Engine::search(const CardSet& cards, const Game& game, SearchContro
     by_thread.front() = std::make_shared<CardPool>(std::vector(by_thread.begin(), others));
     by_thread.erase(by_thread.begin() + 1, others);
   }
-  prepare(static_cast<int>(by_thread.size()));
+  prepare(static_cast<int>(by_thread.size()), offload_.applies_to_any(cards));
   // Helpers would only repeat what the main thread finds in the endgame tables.
   const int threads =
       endgames_ && endgames_->covers(game.position()) ? 1 : static_cast<int>(by_thread.size());
@@ -132,7 +142,7 @@ SearchResult Engine::search(const CardSet& cards, const Game& game, SearchContro
 }
 
 SearchResult Engine::search(Card& card, const Game& game, const Limits& limits) {
-  prepare(1);
+  prepare(1, offload_.applies_to(card));
   SearchControl control(limits);
   return search_on(card, 0, game, control, {});
 }

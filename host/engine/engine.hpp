@@ -27,7 +27,7 @@ class Engine {
  public:
   using Listener = std::function<void(const SearchResult&)>;
 
-  explicit Engine(const Weights& weights = shipped_weights(),
+  explicit Engine(const WeightSet& weights = shipped_weights(),
                   int table_megabytes = TranspositionTable::kDefaultMegabytes,
                   const Offload& offload = {},
                   std::shared_ptr<const endgame::Tables> endgames = {});
@@ -45,21 +45,27 @@ class Engine {
   /// Forgets every earlier search.
   void new_game();
   /// These four start a new game, since what is remembered no longer holds.
-  void set_weights(const Weights& weights);
+  void set_weights(const WeightSet& weights);
   void set_features(Features features);
   void set_parameters(const Parameters& parameters);
   void set_endgames(std::shared_ptr<const endgame::Tables> endgames);
   void set_offload(const Offload& offload) { offload_ = offload; }
   /// Throws std::bad_alloc, and then keeps the old table.
   void resize_table(int megabytes) { tt_ = TranspositionTable(megabytes); }
+  /// Whether a search on these cards would leave out the network that its weights have.
+  [[nodiscard]] bool drops_network(const CardSet& cards) const {
+    return evaluator_.has_network() && offload_.applies_to_any(cards);
+  }
   [[nodiscard]] const TranspositionTable& table() const { return tt_; }
 
  private:
-  void prepare(int threads);
+  void prepare(int threads, bool offloads);
   SearchResult search_on(Card& card, int thread, const Game& game, SearchControl& control,
                          const Listener& listener);
 
   Evaluator evaluator_;
+  Evaluator tables_alone_;  ///< for a search that offloads, since a job has no network
+  const Evaluator* in_use_ = &evaluator_;
   Features features_ = Features::all();
   Parameters parameters_;
   Offload offload_;

@@ -81,10 +81,19 @@ std::optional<KnownLine> first_known_line(LineReader& text) {
 }  // namespace
 
 std::string_view describe(FileKind kind) {
-  constexpr std::array kNames = {"a PGN file",           "an EPD file",     "an SVG picture",
-                                 "an ending's CSV rows", "a weights file",  "a journal",
-                                 "an endgame table",     "an FST waveform", "a compressed file",
-                                 "some other text",      "some other data"};
+  constexpr std::array kNames = {"a PGN file",
+                                 "an EPD file",
+                                 "an SVG picture",
+                                 "an ending's CSV rows",
+                                 "a weights file",
+                                 "a journal",
+                                 "a file of self-play games",
+                                 "a training checkpoint",
+                                 "an endgame table",
+                                 "an FST waveform",
+                                 "a compressed file",
+                                 "some other text",
+                                 "some other data"};
   return kNames.at(static_cast<std::size_t>(kind));
 }
 
@@ -101,6 +110,10 @@ FileKind kind_of_text(LineReader& text) {
 std::optional<FileKind> kind_of_file(const std::filesystem::path& path) {
   // The type and the length of an FST file's first block.
   constexpr std::string_view kWaveformStart = "\0\0\0\0\0\0\0\x01\x49"sv;
+  constexpr std::array kBinaryStarts = {std::pair(kWaveformStart, FileKind::Waveform),
+                                        std::pair("QDENDING"sv, FileKind::EndgameTable),
+                                        std::pair("quadrille-games "sv, FileKind::SelfPlayGames),
+                                        std::pair("quadrille-checkpoint "sv, FileKind::Checkpoint)};
   if (file_size(path) == 0) {
     return std::nullopt;
   }
@@ -109,8 +122,10 @@ std::optional<FileKind> kind_of_file(const std::filesystem::path& path) {
     return FileKind::Compressed;
   }
   const std::string_view start = file.read();
-  if (start.starts_with("QDENDING") || start.starts_with(kWaveformStart)) {
-    return start.front() == 0 ? FileKind::Waveform : FileKind::EndgameTable;
+  for (const auto& [bytes, kind] : kBinaryStarts) {
+    if (start.starts_with(bytes)) {
+      return kind;
+    }
   }
   // Text may have a stray control character, but in other data one byte in ten is one.
   const auto controls = std::ranges::count_if(

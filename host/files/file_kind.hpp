@@ -15,6 +15,8 @@ enum class FileKind {
   Csv,
   Weights,
   Journal,
+  SelfPlayGames,
+  Checkpoint,
   EndgameTable,
   Waveform,
   Compressed,

@@ -19,13 +19,13 @@ std::uint64_t size_of_whole_lines(const std::filesystem::path& path, std::uint64
   return size;
 }
 
+}  // namespace
+
 bool holds_only_part_of(const std::filesystem::path& path, const std::string& start) {
   std::string held(start.size(), 0);
   held.resize(std::ifstream(path, std::ios::binary).read(held.data(), std::ssize(held)).gcount());
   return held != start && start.starts_with(held);
 }
-
-}  // namespace
 
 Journal::Journal(const std::filesystem::path& path, const std::string& settings)
     : path_(path), file_(path) {

@@ -32,6 +32,9 @@ class Journal {
   std::optional<LineReader> earlier_;
 };
 
+/// Whether a file is empty, or was cut short while `start` was being written to it.
+bool holds_only_part_of(const std::filesystem::path& path, const std::string& start);
+
 /// The offset at which a line of a plain file starts; the first line is 1.
 std::uint64_t start_of_line(const std::filesystem::path& path, int line);
 

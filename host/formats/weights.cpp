@@ -4,11 +4,13 @@
 
 namespace quadrille {
 
-Weights load_weights(const std::string& name) {
+WeightSet load_weights(const std::string& name) {
   if (name == "shipped" || name == "plain") {
-    return name == "plain" ? plain_weights() : shipped_weights();
+    return name == "plain" ? WeightSet{plain_weights()} : shipped_weights();
   }
   LineReader reader({name});
+  // Line breaks do not matter, so a network may be on one line.
+  reader.allow_lines_of(LineReader::kLongestAllowed);
   return parse_weights([&] { return reader.next(); },
                        [&](std::string_view message) { return reader.locate(message); });
 }

@@ -7,6 +7,6 @@
 namespace quadrille {
 
 /// `name` is "shipped", "plain" or a file. Throws InputError, naming the cause and the line.
-Weights load_weights(const std::string& name);
+WeightSet load_weights(const std::string& name);
 
 }  // namespace quadrille

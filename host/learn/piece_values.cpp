@@ -18,7 +18,7 @@ namespace {
 
 constexpr double kFirstRate = 0.1;
 /// The search's integer score for a value of 1.
-constexpr double kScorePerValue = 256;
+constexpr double kScorePerPieceValue = 256;
 
 Forecast forecast(const Position& root, const SearchResult& result, const PieceValues& values) {
   if (is_mate(result.score)) {
@@ -36,7 +36,7 @@ Forecast forecast(const Position& root, const SearchResult& result, const PieceV
     value += forecast.surplus[index] * values[index];
   }
   // A score of 0 that rounding cannot explain is a draw by rule, which no value can change.
-  if (result.score == kDraw && std::abs(kScorePerValue * value) > wire::kMaxMen) {
+  if (result.score == kDraw && std::abs(kScorePerPieceValue * value) > wire::kMaxMen) {
     return {0.5};
   }
   forecast.chance = prediction(value);
@@ -46,7 +46,7 @@ Forecast forecast(const Position& root, const SearchResult& result, const PieceV
 /// Plays one game, choosing at random among moves that score alike.
 PieceValues after_game(PieceValues values, const PieceRun& run, int number, Engine& engine,
                        Card& card) {
-  engine.set_weights(material_weights(values));
+  engine.set_weights({material_weights(values)});
   Random random = random_stream(run.seed, number);
   std::array<std::vector<Forecast>, 2> turns;
   Game game;
@@ -104,7 +104,7 @@ PieceValues temporal_difference(std::span<const Forecast> turns, double result) 
 Weights material_weights(const PieceValues& values) {
   Weights weights;
   for (std::size_t index = 0; index < values.size(); ++index) {
-    const std::int16_t weight = nearest_weight(kScorePerValue * values[index]);
+    const std::int16_t weight = nearest_weight(kScorePerPieceValue * values[index]);
     weights.squares[index].fill({weight, weight});
   }
   return weights;
@@ -115,7 +115,7 @@ std::vector<PieceValues> learn_piece_values(const PieceRun& run, Card& card,
                                             const Progress& progress) {
   Journal journal(journal_path, fmt::format("pieces --games {} --depth {} --seed {}", run.games,
                                             run.depth, run.seed));
-  Engine engine(Weights(), 1, kSameOnEveryCard);
+  Engine engine(WeightSet(), 1, kSameOnEveryCard);
   // The other features assume what pieces, moves or checks are worth.
   engine.set_features({Feature::Pvs, Feature::History});
   std::vector<PieceValues> history = {{1, 1, 1, 1, 1}};

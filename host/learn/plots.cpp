@@ -103,4 +103,27 @@ set multiplot layout 3,4 title "Centipawns above or below each table's mean. The
 )" + plots + "unset multiplot\n");
 }
 
+std::string draw_losses(std::span<const EpochLoss> losses, double tables_loss) {
+  std::string data = "$losses << END\n";
+  for (std::size_t epoch = 0; epoch < losses.size(); ++epoch) {
+    data += fmt::format("{} {} {}\n", epoch + 1, losses[epoch].training, losses[epoch].held_out);
+  }
+  return plotted(720, 410,
+                 data + fmt::format(R"(END
+set title 'Loss while training'
+set xlabel 'epoch'
+set ylabel 'mean squared error of the expected score'
+set xrange [0:{}]
+set yrange [0:*]
+set grid
+set key bottom left
+set colorsequence podo
+set style data linespoints
+plot {} linewidth 2 dashtype 2 title 'held out, tables alone', \
+  $losses using 1:3 linewidth 2 pointtype 7 pointsize 0.4 title 'held out', \
+  $losses using 1:2 linewidth 2 pointtype 7 pointsize 0.4 title 'training'
+)",
+                                    losses.size(), tables_loss));
+}
+
 }  // namespace quadrille::learn

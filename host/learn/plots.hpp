@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "learn/checkpoint.hpp"
 #include "learn/piece_values.hpp"
 
 namespace quadrille::learn {
@@ -17,5 +18,8 @@ std::string draw_curves(std::span<const PieceValues> history, int games_per_step
 
 /// Each table, as its squares differ from its mean.
 std::string draw_tables(const Weights& weights);
+
+/// The losses by epoch, beside the held-out loss of the tables alone.
+std::string draw_losses(std::span<const EpochLoss> losses, double tables_loss);
 
 }  // namespace quadrille::learn

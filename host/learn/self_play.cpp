@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "chess/outcome.hpp"
 #include "common/text.hpp"
 #include "formats/uci_move.hpp"
@@ -9,6 +11,21 @@
 #include "quadrille/error.hpp"
 
 namespace quadrille::learn {
+
+Position start_position(const HomeRank& home_rank) {
+  if (!std::ranges::is_permutation(home_rank, kUsualHomeRank)) {
+    throw InputError("the home rank has the wrong pieces");
+  }
+  Setup setup = {.black = rank_squares(Black, 0) | rank_squares(Black, 1)};
+  for (const Color color : {White, Black}) {
+    for (int file = 0; file < 8; ++file) {
+      setup.kinds[relative(color, square_at(file, 0))] = home_rank[file];
+      setup.kinds[relative(color, square_at(file, 1))] = Pawn;
+    }
+    setup.castling_rooks |= setup.pieces(color, Rook);
+  }
+  return Position(setup);
+}
 
 std::string PlayedGame::to_text() const {
   std::string text = std::to_string(white_half_points);
@@ -44,29 +61,36 @@ PlayedGame PlayedGame::parse(std::string_view text) {
   return game;
 }
 
-PlayedGame play_game(Engine& engine, Card& card, std::uint64_t nodes, Random random) {
-  constexpr int kRandomPlies = 8;
-  engine.new_game();
-  PlayedGame played;
-  Game game;
-  for (const Move move : random_opening(kRandomPlies + static_cast<int>(random() % 2), random)) {
+PlayedGame random_game(const HomeRank& home_rank, int plies, Random& random) {
+  PlayedGame played = {.home_rank = home_rank, .turns = {}};
+  for (const Move move : random_opening(plies, random, start_position(home_rank))) {
     played.turns.push_back({move, std::nullopt});
-    game.play(move);
   }
-  for (Adjudicator adjudicator;;) {
-    const SearchResult result = engine.search(card, game, {.nodes = nodes});
-    auto verdict =
-        adjudicator.hear(game.position().mover() == White ? result.score : -result.score);
+  return played;
+}
+
+PlayedGame play_on(PlayedGame played, Engine& engine, Card& card, const Limits& limits,
+                   Ending ending) {
+  engine.new_game();
+  Game game(start_position(played.home_rank));
+  for (const PlayedGame::Turn& turn : played.turns) {
+    game.play(turn.move);
+  }
+  Adjudicator adjudicator;
+  std::optional<int> verdict;
+  while (!verdict && played.turns.size() < PlayedGame::kMostTurns) {
+    const SearchResult result = engine.search(card, game, limits);
+    if (ending == Ending::Adjudicated) {
+      verdict = adjudicator.hear(game.position().mover() == White ? result.score : -result.score);
+    }
     played.turns.push_back({result.best_move(), result.score});
     game.play(result.best_move());
-    if (const auto ending = outcome_of(game)) {
-      verdict = ending->white_half_points;
-    }
-    if (verdict) {
-      played.white_half_points = *verdict;
-      return played;
+    if (const auto outcome = outcome_of(game)) {
+      verdict = outcome->white_half_points;
     }
   }
+  played.white_half_points = verdict.value_or(1);
+  return played;
 }
 
 }  // namespace quadrille::learn

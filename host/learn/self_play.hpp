@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,23 +11,45 @@
 
 namespace quadrille::learn {
 
-/// A game from the start position.
+/// The pieces from the a-file to the h-file, the same for both sides.
+using HomeRank = std::array<Kind, 8>;
+inline constexpr HomeRank kUsualHomeRank = {Rook, Knight, Bishop, Queen,
+                                            King, Bishop, Knight, Rook};
+
+/// With every castling right. Throws InputError if Chess960 has no such start.
+Position start_position(const HomeRank& home_rank);
+
 struct PlayedGame {
+  /// A game this long is a draw.
+  static constexpr std::size_t kMostTurns = 1000;
+
   struct Turn {
     Move move;
     std::optional<Score> score;  ///< for the mover; empty for a random move
+
+    bool operator==(const Turn&) const = default;
   };
 
+  HomeRank home_rank = kUsualHomeRank;
   std::vector<Turn> turns;
   int white_half_points = 1;
 
-  /// One line: the half points, then each move, with its score after a colon.
+  /// One line of a journal, for the usual start: the half points, then each move, with its score
+  /// after a colon.
   [[nodiscard]] std::string to_text() const;
   /// Throws InputError.
   static PlayedGame parse(std::string_view text);
+
+  bool operator==(const PlayedGame&) const = default;
 };
 
-/// The engine plays both sides from a random opening, searching `nodes` for each move.
-PlayedGame play_game(Engine& engine, Card& card, std::uint64_t nodes, Random random);
+/// A game that has only its first moves, which are random.
+PlayedGame random_game(const HomeRank& home_rank, int plies, Random& random);
+
+enum class Ending { Adjudicated, ByTheRules };
+
+/// The engine plays both sides to the end, from a new table and histories.
+PlayedGame play_on(PlayedGame played, Engine& engine, Card& card, const Limits& limits,
+                   Ending ending = Ending::Adjudicated);
 
 }  // namespace quadrille::learn

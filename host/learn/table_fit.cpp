@@ -46,16 +46,16 @@ Sample sample_of(const Position& position, double target) {
     for (const Square square : Squares(position.pieces(color))) {
       const Kind kind = position.kind_at(square);
       sample.cells[sample.men++] = 64 * (kind - Pawn) + relative(color, square);
-      phase += Evaluator::kPhase[kind];
+      phase += TableEvaluator::kPhase[kind];
     }
   }
-  sample.phase = std::min(phase, Evaluator::kOpeningPhase);
+  sample.phase = std::min(phase, TableEvaluator::kOpeningPhase);
   return sample;
 }
 
 /// Adds the gradient of half the squared error.
 void add_error_gradient(const Sample& sample, const Parameters& parameters, Parameters& gradient) {
-  const double opening = static_cast<double>(sample.phase) / Evaluator::kOpeningPhase;
+  const double opening = static_cast<double>(sample.phase) / TableEvaluator::kOpeningPhase;
   const auto side_of = [&](int man) { return man < sample.own_men ? 1.0 : -1.0; };
   double score = parameters[kTempo];
   for (int man = 0; man < sample.men; ++man) {
@@ -63,8 +63,8 @@ void add_error_gradient(const Sample& sample, const Parameters& parameters, Para
     score +=
         side_of(man) * (opening * parameters[cell] + (1 - opening) * parameters[kCells + cell]);
   }
-  const double chance = prediction(score / kScorePerTableValue);
-  const double slope = (chance - sample.target) * chance * (1 - chance) / kScorePerTableValue;
+  const double chance = prediction(score / kScorePerValue);
+  const double slope = (chance - sample.target) * chance * (1 - chance) / kScorePerValue;
   gradient[kTempo] += slope;
   for (int man = 0; man < sample.men; ++man) {
     gradient[sample.cells[man]] += side_of(man) * slope * opening;
@@ -125,22 +125,9 @@ class Adam {
 }  // namespace
 
 void add_samples(const PlayedGame& game, std::vector<Sample>& samples) {
-  std::vector<Position> positions(1);
-  for (const PlayedGame::Turn& turn : game.turns) {
-    positions.push_back(positions.back().after(turn.move));
-  }
-  std::array<double, 2> targets = {game.white_half_points / 2.0, 1 - game.white_half_points / 2.0};
-  for (auto ply = std::ssize(game.turns) - 1; ply >= 0 && game.turns[ply].score; --ply) {
-    const Position& position = positions[ply];
-    const auto [move, score] = game.turns[ply];
-    double& target = targets[position.mover()];
-    target = std::lerp(prediction(*score / kScorePerTableValue), target, kLambda);
-    const bool captures =
-        std::popcount(positions[ply + 1].occupied()) < std::popcount(position.occupied());
-    if (!captures && move.promotion() == NoKind && position.checkers() == 0 && !is_mate(*score)) {
-      samples.push_back(sample_of(position, target));
-    }
-  }
+  for_each_quiet_position(game, kLambda, [&](const Position& position, double target) {
+    samples.push_back(sample_of(position, target));
+  });
 }
 
 Weights fit_tables(const Weights& start, std::vector<Sample> samples, Random random) {

@@ -6,12 +6,9 @@
 #include <vector>
 
 #include "eval/weights_file.hpp"
-#include "learn/self_play.hpp"
+#include "learn/targets.hpp"
 
 namespace quadrille::learn {
-
-/// The score that predicts a value of 1. It keeps the weights on the scale of the search's margins.
-inline constexpr double kScorePerTableValue = 160;
 
 /// A quiet position, from the mover's side.
 struct Sample {

@@ -10,12 +10,14 @@
 namespace quadrille::learn {
 namespace {
 
+constexpr int kRandomPlies = 8;
+
 /// Earlier rounds' games are weaker, so a fit uses only the later half.
 constexpr int rounds_fitted(int rounds_played) { return rounds_played / 2 + 1; }
 
 std::string settings_of(const TableRun& run) {
   return fmt::format("tables --games {} --nodes {} --seed {} from weights {:08x}", run.games,
-                     run.nodes, run.seed, checksum_of(to_text(run.start)));
+                     run.nodes, run.seed, checksum_of(to_text({run.start})));
 }
 
 class Learner {
@@ -64,14 +66,16 @@ class Learner {
     std::vector<PlayedGame> games(count);
     std::atomic<int> next = 0;
     on_threads(cards_.size(), [&](int card) {
-      Engine engine(weights, 1, kSameOnEveryCard);
+      Engine engine({weights}, 1, kSameOnEveryCard);
       // These are for deeper searches than a run can afford, and a fit wants plain scores.
       engine.set_features(Features::all().without(
           {Feature::Aspiration, Feature::NullMove, Feature::SingularExtension,
            Feature::CorrectionHistory, Feature::QuiescenceTt, Feature::DrawDifferentiation}));
       for (int index = next++; index < count; index = next++) {
-        games[index] =
-            play_game(engine, cards_[card], run_.nodes, random_stream(run_.seed, played_ + index));
+        Random random = random_stream(run_.seed, played_ + index);
+        const int plies = kRandomPlies + static_cast<int>(random() % 2);
+        games[index] = play_on(random_game(kUsualHomeRank, plies, random), engine, cards_[card],
+                               {.nodes = run_.nodes});
       }
     });
     return games;

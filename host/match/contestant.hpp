@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -21,7 +22,8 @@ struct Entry {
     std::string name;
     std::uint32_t id;
   };
-  std::optional<NamedWeights> weights;  ///< of this program, if they are given
+  std::optional<NamedWeights> weights;      ///< of this program, if they are given
+  std::function<void()> on_tables_alone{};  ///< told of each search that drops its network
 };
 
 /// An engine has exited, or has stopped answering.
@@ -58,6 +60,7 @@ class Contestant {
   /// Returns the first error that the engine reports meanwhile, if any.
   std::optional<std::string> synchronise();
 
+  std::function<void()> on_tables_alone_;
   Child child_;
 };
 

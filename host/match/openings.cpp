@@ -94,7 +94,7 @@ Opening invent_opening(std::uint32_t seed, int number) {
   constexpr Score kLargestLead = 80;
   Random random = random_stream(seed, number);
   const auto card = open_card("emulator");
-  Engine engine(plain_weights(), 1);
+  Engine engine({plain_weights()}, 1);
   while (true) {
     Opening opening = {.moves = random_opening(kPlies, random)};
     if (std::abs(engine.search(*card, opening.game(), {.depth = 4}).score) <= kLargestLead) {

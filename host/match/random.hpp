@@ -24,14 +24,15 @@ void shuffle(std::vector<T>& items, Random& random) {
   }
 }
 
-/// Random moves from the start position, after which the game is not over.
-inline std::vector<Move> random_opening(int plies, Random& random) {
+/// Random moves from `start`, after which the game is not over.
+inline std::vector<Move> random_opening(int plies, Random& random,
+                                        const Position& start = Position()) {
   std::vector<Move> line;
-  for (Position position;;) {
+  for (Position position = start;;) {
     const std::vector<FlaggedMove> moves = legal_moves(position);
     if (moves.empty()) {
       line.clear();
-      position = Position();
+      position = start;
     } else if (std::ssize(line) == plies) {
       return line;
     } else {

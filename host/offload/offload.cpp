@@ -43,6 +43,10 @@ bool Offload::applies_to(const Card& card) const {
   return mode == Mode::On || (mode == Mode::Auto && searches && !is_emulator(card));
 }
 
+bool Offload::applies_to_any(const CardSet& cards) const {
+  return std::ranges::any_of(cards.all(), [this](const auto& card) { return applies_to(*card); });
+}
+
 OffloadPlan plan_offload(const Offload& asked, const Card& card, const Limits& limits) {
   const auto pace = card.pace();
   // Half as many again as the contexts, so that a job is on its way whenever one ends.

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "quadrille/card.hpp"
+#include "jobs/card_set.hpp"
 #include "search/limits.hpp"
 
 namespace quadrille {
@@ -29,6 +29,7 @@ struct Offload {
   [[nodiscard]] std::string_view mode_name() const { return kModeNames[static_cast<int>(mode)]; }
   /// Throws CardError if offload is on and the card cannot search.
   [[nodiscard]] bool applies_to(const Card& card) const;
+  [[nodiscard]] bool applies_to_any(const CardSet& cards) const;
 };
 
 /// For work whose result must not depend on the card.

@@ -48,6 +48,7 @@ void Offloader::help() {
     searcher_.stack_.copy_from(owner.stack_, fork->node.ply);
     searcher_.root_depth_ = owner.root_depth_;
     searcher_.tt_salt_ = owner.tt_salt_;
+    searcher_.nmp_min_ply_ = owner.nmp_min_ply_;
     const std::uint64_t nodes_before = searcher_.nodes();
     crew_.help(*fork, searcher_);
     // The owner cannot run before this strand next waits.
@@ -140,7 +141,9 @@ void Offloader::send_errand() {
                   ? std::clamp(searcher_.correction_.lasting(position), -SearchJob::kMostBias,
                                SearchJob::kMostBias)
                   : 0;
-  job_.pruning = pruning_for(searcher_.context_.features);
+  const Features features = searcher_.context_.features;
+  const bool verifying = node.ply < searcher_.nmp_min_ply_;
+  job_.pruning = pruning_for(verifying ? features.without({Feature::NullMove}) : features);
   job_.grade_draws = searcher_.grades_.on();
   job_.past_plies = searcher_.stack_.repeatable_plies(node.ply);
   for (int back = 1; back <= job_.past_plies; ++back) {

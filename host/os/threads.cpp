@@ -1,5 +1,6 @@
 #include "os/threads.hpp"
 
+#include <glib.h>
 #include <sys/mman.h>
 
 #include <latch>
@@ -76,6 +77,8 @@ void on_threads(int threads, const std::function<void(int)>& work) {
     }
   }
 }
+
+int usable_cores() { return static_cast<int>(g_get_num_processors()); }
 
 int threads_that_fit(int wanted) {
   // glibc gives a thread a heap of 64 MiB, and a search needs a few more.

@@ -7,6 +7,7 @@
 #include <cassert>
 #include <utility>
 
+#include "chess/stalemate.hpp"
 #include "search/move_picker.hpp"
 #include "search/searcher.hpp"
 
@@ -62,6 +63,11 @@ Score Searcher::search(int ply, int depth, Window window, NodeType type, Move ex
   if (!pv_node && tt_entry && tt_entry->depth >= depth &&
       allows_tt_cutoff(*tt_entry, ply, window)) {
     return tt_entry->score;
+  }
+
+  // Pruning presumes that there is a move, so a stalemate must be found first.
+  if (!pv_node && !entry.in_check && may_be_stalemate(entry.board) && !has_legal_move(ply)) {
+    return grades_.draw(entry.accumulator);
   }
 
   stack_[ply + 1].killers = {};
@@ -152,8 +158,7 @@ inline std::optional<Score> Searcher::null_move_pruning(const Node& node, Score 
   const StackEntry& entry = stack_[node.ply];
   const Score beta = node.window.beta;
   if (!uses(Feature::NullMove) || excess < 0 || node.depth < tuned().nmp_min_depth ||
-      entry.continuation[0] == kNoPieceTo || node.ply == verification_ply_ ||
-      !has_pieces(entry.board)) {
+      entry.continuation[0] == kNoPieceTo || node.ply < nmp_min_ply_ || !has_pieces(entry.board)) {
     return std::nullopt;
   }
   stack_.make_null_move(node.ply);
@@ -171,9 +176,10 @@ inline std::optional<Score> Searcher::null_move_pruning(const Node& node, Score 
     return std::nullopt;
   }
   if (node.depth >= tuned().nmp_verification_depth) {
-    const int outer = std::exchange(verification_ply_, node.ply);
+    // A spare move may only put the zugzwang off, so most of this search has no null move.
+    const int outer = std::exchange(nmp_min_ply_, node.ply + 1 + 3 * depth / 4);
     const Score verified = search(node.ply, depth, node.window, NodeType::Cut);
-    verification_ply_ = outer;
+    nmp_min_ply_ = outer;
     if (verified < beta && !stopped()) {
       return std::nullopt;
     }
@@ -333,23 +339,15 @@ inline int Searcher::late_move_reduction(const Node& node, FlaggedMove move) con
     reduction -= tuned().lmr_noisy_or_killer;
   }
   if (!move.noisy()) {
-    reduction += is_capture(entry.board, node.hash_move) ? tuned().lmr_hash_move_captures : 0;
     reduction -=
         history_.score(entry.board, entry.continuation, move.move()) / tuned().lmr_history_divisor;
-  }
-  if (!entry.in_check) {
-    // A large correction marks a position that the evaluation misjudges.
-    const Score correction =
-        grades_.plain(entry.static_eval) - context_.evaluator.score(entry.accumulator);
-    reduction -= std::min(tuned().lmr_correction * std::abs(correction), kPly);
   }
   return std::clamp(reduction / kPly, 0, node.depth - 2);
 }
 
 /// Step 12. Futility, history and SEE pruning of one move. Quiet moves come best first, so one that
 /// fails either of the first two takes the rest with it.
-inline Searcher::Prune Searcher::prune_move(const Node& node, FlaggedMove move,
-                                            int reduction) const {
+inline Searcher::Prune Searcher::prune_move(Node& node, FlaggedMove move, int reduction) const {
   if (move.check() || !may_prune_moves(node)) {
     return Prune::No;
   }
@@ -360,7 +358,9 @@ inline Searcher::Prune Searcher::prune_move(const Node& node, FlaggedMove move,
            history_.score(entry.board, entry.continuation, move.move()) <
                -tuned().history_pruning_per_ply * node.depth;
   };
-  if (!move.noisy() && (futility_bound(node, depth) || has_bad_history())) {
+  const auto bound = move.noisy() ? std::nullopt : futility_bound(node, depth);
+  if (bound || (!move.noisy() && has_bad_history())) {
+    node.best = std::max(node.best, bound.value_or(-kInfinity));
     return is_hash_move_or_killer(node, entry, move.move()) ? Prune::ThisMove : Prune::AllQuiets;
   }
   const Score see_margin =
@@ -389,10 +389,12 @@ inline Score Searcher::search_move(Node& live, FlaggedMove move, int reduction) 
   }
 
   // Step 15. PVS: a reduced null-window search, then a full-depth one, then a full-window one, each
-  // only if the last beat alpha. It starts again if a helper has raised alpha meanwhile.
+  // only if the last beat alpha, and never the same one twice. It starts again if a helper has
+  // raised alpha meanwhile.
   const bool pv_node = node.type == NodeType::Pv;
   for (const int full_depth = depth;; depth = full_depth) {
     const Window null_window = node.window.null().negated();
+    std::optional<Score> settled;
     if (reduction > 0) {
       const Score score = -search(ply, depth - reduction, null_window, NodeType::Cut);
       if (score <= node.window.alpha || stopped()) {
@@ -407,10 +409,14 @@ inline Score Searcher::search_move(Node& live, FlaggedMove move, int reduction) 
       if (node.ply > 0) {
         depth += (gain > tuned().lmr_deeper_margin + 2 * depth ? 1 : 0) - (gain < depth ? 1 : 0);
       }
+      if (depth == full_depth - reduction) {
+        settled = score;
+      }
     }
     if (!pv_node || (node.moves_tried > 0 && uses(Feature::Pvs))) {
+      assert(settled || reduction == 0 || depth > full_depth - reduction);
       const NodeType child = node.type == NodeType::Cut ? NodeType::All : NodeType::Cut;
-      const Score score = -search(ply, depth, null_window, child);
+      const Score score = settled ? *settled : -search(ply, depth, null_window, child);
       if (!pv_node || score <= node.window.alpha || stopped()) {
         return score;
       }

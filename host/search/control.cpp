@@ -79,7 +79,8 @@ void SearchControl::satisfy() {
 }
 
 void SearchControl::end_iteration(double scale) {
-  if (soft_limit_ && elapsed() - started_ >= scale * *soft_limit_) {
+  if ((soft_limit_ && elapsed() - started_ >= scale * *soft_limit_) ||
+      (limits_.soft_nodes && nodes_ >= *limits_.soft_nodes)) {
     satisfy();
   }
 }

@@ -10,7 +10,7 @@
 namespace quadrille {
 
 /// Correction history: how far this game's search scores have differed from the static evaluation,
-/// in positions that share a key with this one. It makes up for much that piece-square tables
+/// in positions that share a key with this one. It makes up for some of what the evaluation
 /// cannot see.
 class CorrectionHistory {
  public:

@@ -85,8 +85,7 @@ void IterativeDeepening::rank_claims(int depth) {
     }
   }
   std::ranges::stable_sort(outcomes, std::greater(), &std::pair<Score, RootMove*>::first);
-  const Evaluator& evaluator = context_.evaluator;
-  const Score static_eval = evaluator.score(evaluator.accumulate(context_.game.position()));
+  const Score static_eval = context_.evaluator.accumulate(context_.game.position()).score;
   Score rank = kInfinity;
   for (const auto& [outcome, root] : outcomes) {
     const Score unclaimed = grades_.plain(outcome);
@@ -216,7 +215,8 @@ void IterativeDeepening::decide_whether_to_stop(int depth) {
   const bool decided =
       moves_.size() == 1 || (is_mate(score) && depth >= kMate - std::abs(score) + kPliesPastMate);
   const double share = static_cast<double>(best.nodes) / static_cast<double>(searcher_.nodes());
-  control.end_iteration(decided && depth > 1 ? 0 : soft_limit_scale(share));
+  searcher_.report_nodes();
+  control.end_iteration(decided && depth > 1 ? 0 : soft_limit_scale(share, context_.parameters));
 }
 
 /// With a plain score, and with the rest of a mate that the endgame tables found.

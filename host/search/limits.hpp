@@ -25,6 +25,7 @@ struct ChessClock {
 struct Limits {
   int depth = kMaxDepth;
   std::optional<std::uint64_t> nodes{};
+  std::optional<std::uint64_t> soft_nodes{};  ///< no iteration starts after this many
   std::optional<Milliseconds> movetime{};
   std::optional<ChessClock> clock{};
   Milliseconds move_overhead{10};  ///< lost on each move outside the engine

@@ -34,16 +34,26 @@ class MoveSource {
 
   /// The hint with its flags, or null if the card finds it illegal. This ends any list.
   const FlaggedMove* validate(Move hint) {
+    fetch_first(hint);
+    return job_.found == 1 && job_.storage[0].move() == hint ? job_.storage.data() : nullptr;
+  }
+
+  /// Whether there is a legal move. This ends any list.
+  bool any() {
+    fetch_first({});
+    return job_.found == 1;
+  }
+
+ private:
+  void fetch_first(Move hint) {
     job_.mode = Mode::All;
     job_.hash_move = hint;
     job_.killers = {};
     job_.skip = 0;
     job_.count = 1;
     fetch();
-    return job_.found == 1 && job_.storage[0].move() == hint ? job_.storage.data() : nullptr;
   }
 
- private:
   void fetch() {
     taken_ = 0;
     ++jobs_;

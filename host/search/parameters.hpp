@@ -11,14 +11,14 @@ namespace quadrille {
 #define QUADRILLE_PARAMETERS(X)                                                                    \
   /* Aspiration windows */                                                                         \
   X(aspiration_min_depth,               5,     2,    12)                                           \
-  X(aspiration_window,                 16,     4,   100)                                           \
+  X(aspiration_window,                 22,     4,   100)                                           \
   /* The most depth left for RFP, and for the pruning of moves    */                               \
   X(pruning_max_depth,                  7,     1,    16)                                           \
   /* Reverse futility pruning (RFP) and razoring */                                                \
-  X(rfp_per_ply,                       70,    30,   300)                                           \
+  X(rfp_per_ply,                       78,    30,   300)                                           \
   X(rfp_improving,                     45,     0,   150)                                           \
   X(razoring_max_depth,                 3,     0,     8)                                           \
-  X(razoring_per_ply,                 250,    50,   800)                                           \
+  X(razoring_per_ply,                 190,    50,   800)                                           \
   /* Null move pruning (NMP) */                                                                    \
   X(nmp_min_depth,                      3,     1,     8)                                           \
   X(nmp_reduction,                      4,     1,     8)                                           \
@@ -32,34 +32,35 @@ namespace quadrille {
   X(singular_per_16_plies,             24,     8,    96)                                           \
   X(double_extension_margin,           25,     0,   200)                                           \
   X(max_double_extensions,              6,     0,    16)                                           \
-  X(iir_min_depth,                      4,     2,    12)                                           \
+  X(iir_min_depth,                      5,     2,    12)                                           \
   /* Late move pruning (LMP), futility, history and SEE pruning */                                 \
   X(lmp_base,                           5,     1,    16)                                           \
   X(futility_base,                     60,     0,   400)                                           \
   X(futility_per_ply,                  85,    20,   300)                                           \
-  X(history_pruning_per_ply,         3000,   500, 16000)                                           \
+  X(history_pruning_per_ply,         4500,   500, 16000)                                           \
   X(see_noisy_per_ply,                100,    10,   300)                                           \
   X(see_quiet_per_ply,                 55,    10,   300)                                           \
   /* Late move reductions (LMR) */                                                                 \
   X(lmr_min_depth,                      3,     2,     8)                                           \
-  X(lmr_base,                         700,     0,  2048)                                           \
+  X(lmr_base,                         950,     0,  2048)                                           \
   X(lmr_log_sixteenths,                13,     4,    32)                                           \
   X(lmr_cut_node,                    1536,     0,  3072)                                           \
   X(lmr_not_improving,                512,     0,  3072)                                           \
   X(lmr_pv_node,                     1024,     0,  3072)                                           \
   X(lmr_check,                       1024,     0,  3072)                                           \
   X(lmr_noisy_or_killer,             1024,     0,  3072)                                           \
-  X(lmr_hash_move_captures,           768,     0,  3072)                                           \
-  X(lmr_history_divisor,               10,     2,    64)                                           \
-  X(lmr_correction,                     4,     0,    16)                                           \
+  X(lmr_history_divisor,                8,     2,    64)                                           \
   X(lmr_deeper_margin,                 50,     0,   300)                                           \
   /* History bonuses; a cutoff by the margin earns that of a ply more */                           \
-  X(history_per_ply,                  250,   150,   800)                                           \
+  X(history_per_ply,                  430,   150,   800)                                           \
   X(history_offset,                   150,     0,   150)                                           \
-  X(history_max_bonus,               2000,   500,  6000)                                           \
+  X(history_max_bonus,               2500,   500,  6000)                                           \
   X(history_cutoff_margin,             60,     0,   300)                                           \
+  /* Percent of the soft time limit; see soft_limit_scale */                                       \
+  X(time_base,                        210,    50,   400)                                           \
+  X(time_best_move_share,             150,     0,   300)                                           \
   /* Quiescence: delta pruning, and the plies after which it only recaptures */                    \
-  X(delta_margin,                     150,     0,   600)                                           \
+  X(delta_margin,                      90,     0,   600)                                           \
   X(quiescence_recapture_ply,           6,     2,    16)
 // clang-format on
 

@@ -9,9 +9,17 @@
 
 namespace quadrille {
 
-/// The static evaluation is `deficit` below alpha.
-inline bool Searcher::prune_in_quiescence(int ply, int plies, FlaggedMove move,
-                                          Score deficit) const {
+/// For delta pruning: the most that a capture is expected to score.
+inline Score Searcher::delta_bound(const StackEntry& entry, FlaggedMove move,
+                                   Score stand_pat) const {
+  if (!uses(Feature::Futility) || move.move().promotion() != NoKind || move.check() ||
+      entry.in_check) {
+    return kInfinity;
+  }
+  return grades_.plus(stand_pat, kSeeValue[victim_of(entry.board, move)] + tuned().delta_margin);
+}
+
+inline bool Searcher::prune_in_quiescence(int ply, int plies, FlaggedMove move) const {
   const StackEntry& entry = stack_[ply];
   const Kind promotion = move.move().promotion();
   if (!move.noisy() || (promotion != NoKind && promotion != Queen)) {
@@ -19,11 +27,6 @@ inline bool Searcher::prune_in_quiescence(int ply, int plies, FlaggedMove move,
   }
   // Only recaptures from here on, so that a board full of queens comes to rest.
   if (plies >= tuned().quiescence_recapture_ply && move.move().to() != entry.continuation[0] % 64) {
-    return true;
-  }
-  // Delta pruning.
-  if (uses(Feature::Futility) && promotion == NoKind && !move.check() && !entry.in_check &&
-      kSeeValue[victim_of(entry.board, move)] + tuned().delta_margin <= deficit) {
     return true;
   }
   // SEE pruning.
@@ -51,9 +54,14 @@ Score Searcher::quiescence(int ply, int plies, Window window) {
   bool searched = false;
   while (const FlaggedMove* move = best < window.beta ? moves.next() : nullptr) {
     // Step 2. Prune, unless every move so far loses.
-    if (best > -endgame::kLeastWinScore &&
-        prune_in_quiescence(ply, plies, *move, grades_.lead(window.alpha, stand_pat))) {
-      continue;
+    if (best > -endgame::kLeastWinScore) {
+      if (const Score bound = delta_bound(entry, *move, stand_pat); bound <= window.alpha) {
+        best = std::max(best, bound);
+        continue;
+      }
+      if (prune_in_quiescence(ply, plies, *move)) {
+        continue;
+      }
     }
 
     // Step 3. Transposition table cutoff. Most nodes never get this far, and by now the prefetch

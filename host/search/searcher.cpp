@@ -12,10 +12,13 @@ namespace {
 constexpr std::uint64_t kMateSearchSalt = 0x94d049bb133111eb;
 /// Keeps a search that ignores a claim apart from those that respect it.
 constexpr std::uint64_t kPastClaimSalt = 0xbf58476d1ce4e5b9;
+/// Keeps the scores of the tables alone apart from those of the network.
+constexpr std::uint64_t kTablesAloneSalt = 0xd6e8feb86659fd93;
 
 /// An entry from before a position stood twice may hold a win that passes through it.
 std::uint64_t salt_for(const SearchContext& context) {
   std::uint64_t salt = context.control.limits().mate ? kMateSearchSalt : 0;
+  salt += context.drops_network ? kTablesAloneSalt : 0;
   for (const Position& repeated : context.game.repeated()) {
     salt += repeated.key() * kMateSearchSalt;
   }
@@ -55,7 +58,7 @@ Score Searcher::evaluate_root_move(FlaggedMove move, std::optional<Score> probed
   stack_.make_move(0, move);
   const StackEntry& next = stack_[1];
   if (!context_.in_tablebases(next.board)) {
-    return -grades_.undecided(context_.evaluator.score(next.accumulator));
+    return -grades_.undecided(next.accumulator.score);
   }
   const Score score = probed ? *probed : -tablebase_score(1);
   return score == kDraw ? -grades_.draw(next.accumulator) : score;
@@ -67,9 +70,7 @@ bool Searcher::enters_claim(FlaggedMove move) {
   if (!context_.game.can_claim_in(next) || is_dead(next)) {
     return false;
   }
-  MoveSource replies = move_source(1);
-  replies.open(Mode::All);
-  return replies.next() != nullptr;
+  return has_legal_move(1);
 }
 
 Score Searcher::search_past_claim(FlaggedMove move, int depth) {
@@ -107,13 +108,8 @@ inline bool Searcher::is_draw(int ply) {
   if (entry.board.halfmove_clock() < kFiftyMovePlies) [[likely]] {
     return stack_.is_repetition(ply) || is_dead(entry.board);
   }
-  if (!entry.in_check) {
-    return true;
-  }
   // Mate on the hundredth ply still wins.
-  MoveSource evasions = move_source(ply);
-  evasions.open(Mode::All);
-  return evasions.next() != nullptr;
+  return !entry.in_check || has_legal_move(ply);
 }
 
 std::optional<Score> Searcher::enter_without_probing(int ply) {
@@ -128,7 +124,7 @@ std::optional<Score> Searcher::enter_without_probing(int ply) {
     return grades_.draw(stack_[ply].accumulator);
   }
   if (ply == kMaxPly) [[unlikely]] {
-    return grades_.undecided(context_.evaluator.score(stack_[ply].accumulator));
+    return grades_.undecided(stack_[ply].accumulator.score);
   }
   return std::nullopt;
 }

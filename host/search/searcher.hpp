@@ -25,6 +25,7 @@ struct SearchContext {
   Features features = Features::all();
   Parameters parameters{};
   const endgame::Tables* tablebases = nullptr;
+  bool drops_network = false;  ///< the table may hold scores that came from one
 
   [[nodiscard]] bool in_tablebases(const Position& position) const {
     return tablebases != nullptr && tablebases->covers(position);
@@ -102,7 +103,7 @@ class Searcher {
   bool search_next_move(MoveLoop& loop);
   [[nodiscard]] bool may_prune_moves(const Node& node) const;
   [[nodiscard]] int late_move_reduction(const Node& node, FlaggedMove move) const;
-  [[nodiscard]] Prune prune_move(const Node& node, FlaggedMove move, int reduction) const;
+  Prune prune_move(Node& node, FlaggedMove move, int reduction) const;
   Score search_move(Node& live, FlaggedMove move, int reduction);
   void update_quiet_histories(const Node& node, StackEntry& entry,
                               std::span<const Move> quiets_tried);
@@ -110,7 +111,8 @@ class Searcher {
 
   // quiescence.cpp. `plies` counts those already made in quiescence.
   Score quiescence(int ply, int plies, Window window);
-  [[nodiscard]] bool prune_in_quiescence(int ply, int plies, FlaggedMove move, Score deficit) const;
+  [[nodiscard]] bool prune_in_quiescence(int ply, int plies, FlaggedMove move) const;
+  [[nodiscard]] Score delta_bound(const StackEntry& entry, FlaggedMove move, Score stand_pat) const;
 
   // tablebase.cpp, for positions that the tables cover.
   Score probe_tablebases(int ply);
@@ -126,6 +128,7 @@ class Searcher {
   }
   std::optional<Score> enter_without_probing(int ply);
   bool is_draw(int ply);
+  bool has_legal_move(int ply) { return move_source(ply).any(); }
 
   [[nodiscard]] Score static_eval(const StackEntry& entry) const;
   [[nodiscard]] bool allows_tt_cutoff(const TtEntry& tt_entry, int ply, Window window) const;
@@ -145,7 +148,7 @@ class Searcher {
   DrawGrades grades_;
   std::uint64_t tt_salt_;
   int root_depth_ = 0;
-  int verification_ply_ = 0;  ///< where no null move may be tried
+  int nmp_min_ply_ = 0;  ///< raised while a null move is verified
   int selective_depth_ = 0;
   std::uint64_t nodes_ = 0;
   std::uint64_t nodes_by_others_ = 0;
@@ -158,7 +161,7 @@ inline Score Searcher::static_eval(const StackEntry& entry) const {
   if (entry.in_check) {
     return -kInfinity;
   }
-  const Score score = context_.evaluator.score(entry.accumulator);
+  const Score score = entry.accumulator.score;
   if (!uses(Feature::CorrectionHistory)) {
     return grades_.undecided(score);
   }

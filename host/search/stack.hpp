@@ -73,7 +73,7 @@ class SearchStack {
   void make_null_move(int ply) {
     assert(ply < kMaxPly);
     StackEntry& child = entries_[ply + 1];
-    child.make_null(entries_[ply]);
+    child.make_null(entries_[ply], evaluator_);
     child.last_quiet = {};
     push(ply, kNoPieceTo);
     child.first_key = root_index_ + ply + 1;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "search/limits.hpp"
+#include "search/parameters.hpp"
 
 namespace quadrille {
 
@@ -12,6 +13,8 @@ struct MoveTime {
 MoveTime plan_move_time(const ChessClock& clock, Seconds overhead);
 
 /// Node time management: the more nodes went to refuting other moves, the less sure the best is.
-constexpr double soft_limit_scale(double best_move_share) { return 2.1 - 1.5 * best_move_share; }
+constexpr double soft_limit_scale(double best_move_share, const Parameters& tuned) {
+  return (tuned.time_base - tuned.time_best_move_share * best_move_share) / 100;
+}
 
 }  // namespace quadrille

@@ -73,7 +73,7 @@ void test_perft(SelftestStage& stage, const CardSet& cards) {
 void test_search(SelftestStage& stage, const CardSet& cards) {
   Sampler sampler(3);
   // Noise uses every bit of the card's tables.
-  for (const Weights& weights : {sampler.weights(Weight::kLimit), shipped_weights()}) {
+  for (const Weights& weights : {sampler.weights(Weight::kLimit), shipped_weights().tables}) {
     cards[0].load(weights);
     std::vector<SearchJob> jobs(kSearchJobs);
     for (SearchJob& job : jobs) {

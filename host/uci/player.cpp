@@ -10,7 +10,7 @@
 #include "chess/move_generator.hpp"
 #include "common/text.hpp"
 #include "endgame/folder.hpp"
-#include "engine/lean_cards.hpp"
+#include "engine/card_warnings.hpp"
 #include "offload/strand.hpp"
 #include "os/threads.hpp"
 #include "quadrille/error.hpp"
@@ -268,6 +268,9 @@ SearchResult Player::search(const CardSet& cards, const Limits& limits,
   // An emulator that stands in for a card plays as well as it can.
   const bool stands_in = standing_in_ || &cards != cards_.get();
   engine_.set_offload(stands_in ? Offload() : settings_.offload);
+  if (engine_.drops_network(cards)) {
+    say_(fmt::format("info string {}", kTablesAloneNotice));
+  }
   SearchControl control(limits, signals);
   SearchResult result = engine_.search(cards, *game_, control, tell);
   if (result.offloaded) {

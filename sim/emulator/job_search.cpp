@@ -41,7 +41,7 @@ bool has_legal_move(const Position& position, bool in_check) {
 
 struct JobSearch::Node {
   GenerateJob list;  ///< holds the position and its hints
-  Evaluator::Accumulator accumulator;
+  TableEvaluator::Accumulator accumulator;
   int ply = 0;
   int depth = 0;
   int full_depth = 0;  ///< more than `depth` while the node is reduced
@@ -174,7 +174,7 @@ inline std::optional<Score> JobSearch::leaf_score(const Node& node) const {
   }
   if (stuck || position.halfmove_clock() >= wire::kFiftyMovePlies || is_dead(position) ||
       repeats(node)) {
-    return job_.grade_draws ? Evaluator::draw_score(node.accumulator) : kDraw;
+    return job_.grade_draws ? TableEvaluator::draw_score(node.accumulator) : kDraw;
   }
   if (node.ply == wire::kMaxSearchPly) {
     return node.static_eval;
@@ -250,7 +250,7 @@ inline void JobSearch::try_null_move(Node& node, Node& child) {
   count_passes(1);
   child.list.position = node.position();
   child.list.position.pass();
-  child.accumulator = Evaluator::after_null_move(node.accumulator);
+  child.accumulator = TableEvaluator::after_null_move(node.accumulator);
   child.depth = child.full_depth = std::max(0, node.depth - 3 - node.depth / 4);
   child.list.killers = child.depth > 0 ? node.reply_killers : std::array<Move, 2>{};
   child.alpha = -node.beta;
@@ -342,11 +342,11 @@ inline std::uint32_t JobSearch::key_change(const Node& node, Move move) const {
          piece_key(second, kind, relative(us, move.to()));
 }
 
-void search(SearchJob& job, const Evaluator& evaluator) {
+void search(SearchJob& job, const TableEvaluator& evaluator) {
   JobSearch(job, evaluator, [] {}).run();
 }
 
-bool agrees_with(const SearchJob& job, const Evaluator& evaluator) {
+bool agrees_with(const SearchJob& job, const TableEvaluator& evaluator) {
   SearchJob expected = job;
   search(expected, evaluator);
   return job.done && job.status == Status::Ok && job.bound == expected.bound &&

@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "eval/evaluator.hpp"
+#include "eval/table_evaluator.hpp"
 #include "quadrille/job.hpp"
 
 namespace quadrille::emulator {
@@ -13,7 +13,7 @@ namespace quadrille::emulator {
 class JobSearch {
  public:
   /// `pause` is called every few hundred passes. `job` and `evaluator` must outlive this.
-  JobSearch(SearchJob& job, const Evaluator& evaluator, std::function<void()> pause)
+  JobSearch(SearchJob& job, const TableEvaluator& evaluator, std::function<void()> pause)
       : job_(job), evaluator_(evaluator), pause_(std::move(pause)) {}
 
   /// Fills in the job's reply.
@@ -46,7 +46,7 @@ class JobSearch {
   [[nodiscard]] std::uint32_t key_change(const Node& node, Move move) const;
 
   SearchJob& job_;
-  const Evaluator& evaluator_;
+  const TableEvaluator& evaluator_;
   std::function<void()> pause_;
   std::uint64_t passes_ = 0;
   std::uint64_t next_pause_ = kPassesBetweenPauses;
@@ -58,9 +58,9 @@ class JobSearch {
 };
 
 /// Runs a job that is `in_range` to its end, whatever weights it names.
-void search(SearchJob& job, const Evaluator& evaluator);
+void search(SearchJob& job, const TableEvaluator& evaluator);
 
 /// Whether another card's reply to `job` is the emulator's.
-bool agrees_with(const SearchJob& job, const Evaluator& evaluator);
+bool agrees_with(const SearchJob& job, const TableEvaluator& evaluator);
 
 }  // namespace quadrille::emulator

@@ -63,7 +63,7 @@ class PerftRun final : public Run {
 /// The search is recursive, so it waits between slices on a stack of its own.
 class SearchRun final : public Run {
  public:
-  SearchRun(SearchJob& job, std::shared_ptr<const Evaluator> evaluator)
+  SearchRun(SearchJob& job, std::shared_ptr<const TableEvaluator> evaluator)
       : evaluator_(std::move(evaluator)),
         search_(job, *evaluator_, [this] { caller_ = std::move(caller_).resume(); }) {}
 
@@ -88,7 +88,7 @@ class SearchRun final : public Run {
  private:
   static constexpr std::size_t kStackBytes = 120U << 10U;
 
-  std::shared_ptr<const Evaluator> evaluator_;
+  std::shared_ptr<const TableEvaluator> evaluator_;
   JobSearch search_;
   boost::context::fiber caller_;
   boost::context::fiber self_;
@@ -102,7 +102,7 @@ std::unique_ptr<Run> start(PerftJob& job, std::optional<Leaves> leaves) {
   return std::make_unique<PerftRun>(job, leaves);
 }
 
-std::unique_ptr<Run> start(SearchJob& job, std::shared_ptr<const Evaluator> evaluator) {
+std::unique_ptr<Run> start(SearchJob& job, std::shared_ptr<const TableEvaluator> evaluator) {
   static_cast<Job&>(job) = {};
   job.forget_reply();
   return std::make_unique<SearchRun>(job, std::move(evaluator));

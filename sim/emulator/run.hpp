@@ -5,7 +5,7 @@
 #include <memory>
 #include <optional>
 
-#include "eval/evaluator.hpp"
+#include "eval/table_evaluator.hpp"
 #include "quadrille/job.hpp"
 
 namespace quadrille::emulator {
@@ -34,6 +34,6 @@ enum class Leaves { Counted, Made };
 
 /// Without `leaves`, the run is a little faster and counts no passes.
 std::unique_ptr<Run> start(PerftJob& job, std::optional<Leaves> leaves = {});
-std::unique_ptr<Run> start(SearchJob& job, std::shared_ptr<const Evaluator> evaluator);
+std::unique_ptr<Run> start(SearchJob& job, std::shared_ptr<const TableEvaluator> evaluator);
 
 }  // namespace quadrille::emulator

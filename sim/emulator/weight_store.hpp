@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "eval/evaluator.hpp"
+#include "eval/table_evaluator.hpp"
 #include "quadrille/job.hpp"
 
 namespace quadrille::emulator {
@@ -19,12 +19,13 @@ class WeightStore {
       parts_ = job.part + 1;
       weights_.squares[job.part] = job.squares;
       weights_.tempo = job.tempo;
-      evaluator_ = parts_ == wire::kWeightParts ? std::make_shared<Evaluator>(weights_) : nullptr;
+      evaluator_ =
+          parts_ == wire::kWeightParts ? std::make_shared<TableEvaluator>(weights_) : nullptr;
     }
   }
 
   /// Null unless the whole set with this id is held. A later load does not change it.
-  [[nodiscard]] std::shared_ptr<const Evaluator> find(std::uint32_t id) const {
+  [[nodiscard]] std::shared_ptr<const TableEvaluator> find(std::uint32_t id) const {
     return id == id_ ? evaluator_ : nullptr;
   }
 
@@ -32,7 +33,7 @@ class WeightStore {
   std::uint32_t id_ = 0;
   int parts_ = 0;
   Weights weights_;
-  std::shared_ptr<const Evaluator> evaluator_;
+  std::shared_ptr<const TableEvaluator> evaluator_;
 };
 
 }  // namespace quadrille::emulator

@@ -6,7 +6,7 @@
 
 namespace quadrille::timed::host_costs {
 
-inline constexpr Seconds kNode{210e-9};
+inline constexpr Seconds kNode{230e-9};
 /// A request to the software move generator, and each move that it gives.
 inline constexpr Seconds kList{90e-9};
 inline constexpr Seconds kListedMove{10e-9};

@@ -43,7 +43,7 @@ std::vector<SearchJob> positions_of(const std::string& path) {
 }
 
 /// As the engine sends them: every kind of pruning, and mostly a null window near the true score.
-SearchJob job_at(SearchJob job, int depth, Sampler& sampler, const Evaluator& evaluator) {
+SearchJob job_at(SearchJob job, int depth, Sampler& sampler, const TableEvaluator& evaluator) {
   job.depth = 2;
   emulator::search(job, evaluator);
   job.hash_move = sampler.below(2) == 0 ? job.best_move : Move{};
@@ -58,8 +58,8 @@ SearchJob job_at(SearchJob job, int depth, Sampler& sampler, const Evaluator& ev
 }
 
 int compare(const std::string& path, int count) {
-  const Weights& weights = shipped_weights();
-  const Evaluator evaluator(weights);
+  const Weights& weights = shipped_weights().tables;
+  const TableEvaluator evaluator(weights);
   const std::vector<SearchJob> positions = positions_of(path);
   Sampler sampler(1);
   std::vector<SearchJob> jobs;

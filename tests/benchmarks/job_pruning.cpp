@@ -14,7 +14,7 @@ constexpr int kJobs = 600;
 
 /// Over the same jobs each time: 4 to 8 plies, with a null window near the true score.
 double mean_passes(unsigned pruning) {
-  const Evaluator evaluator(shipped_weights());
+  const TableEvaluator evaluator(shipped_weights().tables);
   Sampler sampler(1);
   double passes = 0;
   for (int index = 0; index < kJobs; ++index) {

@@ -23,6 +23,7 @@ PERFTS = {
     "rook ending": ("8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - - 0 1", 7, 178_633_661),
 }
 TIMES_STOCKFISH = 4
+SEARCH_TIMES_STOCKFISH = 1.4
 TWO_THREADS = 1.8
 RTL_CLOCKS = 50_000
 
@@ -84,7 +85,13 @@ def two_threads(engine: Engine) -> None:
 def search(engine: Engine) -> Rates:
     ours: dict[str, Callable[[], float]] = {EMULATOR: partial(our_rate, engine, "bench")}
     rates = in_turns(ours | {peer.name: peer.search_rate for peer in PEERS})
-    report("measured", f"search, each program's bench: {listed(rates)} nodes/s")
+    ratio = rates[EMULATOR] / rates[STOCKFISH.name]
+    judged = verdict(ratio, SEARCH_TIMES_STOCKFISH, str(SEARCH_TIMES_STOCKFISH))
+    report(
+        "measured",
+        f"search, each program's bench: {listed(rates)} nodes/s; "
+        f"{ratio:.2f} times Stockfish {judged}",
+    )
     return rates
 
 

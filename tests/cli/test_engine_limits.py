@@ -91,7 +91,7 @@ def test_threads_that_do_not_fit_are_left_out_with_a_warning(then):
 def test_memory_that_runs_out_later_still_gives_a_move(threads, spare):
     with Uci("--threads", str(threads), "--offload", "on", "--in-flight", "64") as uci:
         cap(uci, kilobytes_mapped(uci) + spare)
-        assert "info string warning" in legal_answer(uci, "depth 9")
+        assert "info string warning" in legal_answer(uci, "depth 12")
 
 
 @needs_cap

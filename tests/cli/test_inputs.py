@@ -255,7 +255,7 @@ def test_further_tags_are_sorted(tmp_path):
         ("annotate -", "{ echo '1. e4'; yes '$1'; }", "game is longer than 4194304"),
         ("solve -", "tr '\\0' x < /dev/zero", "line is longer than 65536"),
         ("perft --suite -", "yes prose", "more than 10000 lines"),
-        ("analyse --weights -", "cat /dev/zero", "line is longer than 65536"),
+        ("analyse --weights -", "cat /dev/zero", "line is longer than 1048576"),
         ("endgame export KRK --endgames -", "cat /dev/zero", "not an endgame table"),
     ],
 )

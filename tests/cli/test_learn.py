@@ -81,7 +81,7 @@ def test_fewer_rounds_do_not_replace_better_weights(tmp_path):
     ask(*TABLES, "-o", tmp_path)
     before = files_in(tmp_path)
     result = run(*TABLES[:3], 1, *TABLES[4:], "-o", tmp_path)
-    assert (result.returncode, "comes from more rounds" in result.stderr) == (2, True)
+    assert (result.returncode, "comes from a longer run" in result.stderr) == (2, True)
     assert files_in(tmp_path) == before
     assert ask(*TABLES[:3], 3, *TABLES[4:], "-o", tmp_path)["games"] == 120
 

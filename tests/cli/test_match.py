@@ -156,7 +156,7 @@ def test_chess960_openings_need_the_flag(tmp_path, name, text):
 
 def test_a_match_does_not_carry_on_with_other_weights(tmp_path):
     weights = tmp_path / "weights.txt"
-    text = (ROOT / "driver/eval/shipped_weights.txt").read_text()
+    text = (ROOT / "tests/stored/weights-1/weights.txt").read_text()
     command = [*QUICK, "--first-option", f"Weights={weights}", "--pgn", tmp_path / "games.pgn"]
     weights.write_text(text)
     ask(*command, "--games", 2)

@@ -1,10 +1,12 @@
 """Subtrees on the card, and modelled time, as a user meets them."""
 
+import re
+
 import chess
 import chess.pgn
 import pytest
 
-from program import Uci, ask, run
+from program import ROOT, Uci, ask, run
 
 BOARD = "timed:ulx3s-85f"
 PERFT_BOARD = "timed:ecpix5-85f-perft"
@@ -63,7 +65,38 @@ def test_a_search_warns_of_an_image_that_has_none(others):
 
 @pytest.mark.parametrize("card", ["emulator", "timed:host", BOARD])
 def test_other_cards_search_with_no_warning(card):
-    assert run("analyse", "--depth", 2, "--card", card).stderr == ""
+    assert run("analyse", "--depth", 2, "--card", card, "--weights", "plain").stderr == ""
+
+
+@pytest.mark.parametrize(
+    "command", [["analyse"], ["bench"], ["match", "--games", 2, "--adjudicate"]], ids=lambda c: c[0]
+)
+def test_offload_says_that_it_drops_the_network(command):
+    notice = "uses the piece-square tables alone"
+    said = run(*command, "--depth", 2, "--offload", "on").stderr
+    assert said.count(notice) == (2 if command[0] == "match" else 1)
+    assert run(*command, "--depth", 2).stderr == ""
+
+
+def test_the_scores_of_the_network_and_of_a_card_are_never_mixed(tmp_path):
+    text = (ROOT / "driver/eval/shipped_weights.txt").read_text()
+    tables = tmp_path / "tables.txt"
+    tables.write_text(text[: text.index("network")].replace("weights 2", "weights 1") + "end")
+
+    def searches(weights, *modes):
+        found = []
+        with Uci("--weights", weights, "--in-flight", "1", "--job-depth", "2") as engine:
+            for mode in modes:
+                engine.send(f"setoption name Offload value {mode}", "go depth 7")
+                said = " ".join(engine.until("bestmove"))
+                assert ("tables alone" in said) == (mode == "on" and weights == "shipped")
+                found.append(re.findall(r" score cp (\S+) nodes (\d+)", said)[-1])
+        return found
+
+    network, card = searches("shipped", "off", "on")
+    assert searches(tables, "on") == [card]
+    assert searches("shipped", "on", "off") == [card, network]
+    assert searches(tables, "off") != [network]
 
 
 def test_the_rtl_of_one_lane_does_not_stand_for_three():
@@ -138,7 +171,7 @@ def test_uci_options_choose_the_link_and_the_jobs():
 def test_a_match_charges_modelled_time(tmp_path):
     # The simulated RTL takes hundreds of times as long as its clock allows.
     path, opening = tmp_path / "games.pgn", tmp_path / "opening.epd"
-    opening.write_text("4k3/2r5/8/8/8/8/5R2/4K3 w - - 84 60")
+    opening.write_text("4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - - 84 60")
     result = ask(
         *["match", "--first-option", f"Card={BOARD}:rtl", "--first-option", "Link=pcie"],
         *["--first-option", "Move Overhead=0", "--second-option", "Card=timed:host"],

@@ -9,7 +9,7 @@ import pytest
 from program import BUILD, PROGRAM, THREE_MEN, Uci, ask
 
 # A commit that changes the search changes this, and gives the new count in its message.
-BENCH_NODES = 4912630
+BENCH_NODES = 5984335
 
 
 def debug(*arguments, program="quadrille_debug"):
@@ -58,6 +58,24 @@ def nodes(engine):
     return re.search(r" nodes (\d+)", engine.until("bestmove")[-2])[1]
 
 
+def test_each_time_parameter_changes_how_long_moves_take():
+    def nodes_on_a_clock(engine):
+        found = []
+        for moves in ("e2e4 c7c5", "d2d4 g8f6 c2c4", "c2c4 e7e5", "e2e4 e7e5 f2f4", "g2g4 d7d5"):
+            engine.send("ucinewgame", f"position startpos moves {moves}", "go wtime 900 btime 900")
+            found += re.findall(r" nodes (\d+)", " ".join(engine.until("bestmove")))[-1:]
+        return found
+
+    with Uci("--tune", "--card", "timed:host") as engine:
+        usual = nodes_on_a_clock(engine)
+        timed = [row for row in declared(engine) if row[0].startswith("time_")]
+        assert len(timed) >= 2
+        for name, default, _, most in timed:
+            engine.send(f"setoption name {name} value {most}")
+            assert nodes_on_a_clock(engine) != usual, name
+            engine.send(f"setoption name {name} value {default}")
+
+
 def declared(engine):
     engine.send("uci")
     pattern = r"option name ([a-z_0-9]+) type spin default (\d+) min (\d+) max (\d+)"
@@ -71,6 +89,8 @@ def test_every_parameter_is_an_option_that_changes_the_search():
         usual, parameters = nodes(engine), declared(engine)
         assert len(parameters) > 40
         for name, default, *ends in parameters:
+            if name.startswith("time_"):
+                continue
             for value in ends:
                 engine.send(f"setoption name {name} value {value}")
                 if nodes(engine) != usual:

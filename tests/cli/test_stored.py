@@ -1,6 +1,7 @@
 """Each version of each stored format opens whole. The files were written by the releases that had
 those versions, and must never be written again."""
 
+import lzma
 import re
 import shutil
 
@@ -11,14 +12,34 @@ from program import STORED, THREE_MEN, Uci, ask, run
 
 
 def test_every_stored_format_has_its_test_here():
-    tested = ["endgames-1", "journal-1", "match-1", "match-2", "weights-1"]
+    tested = ["checkpoint-1", "endgames-1", "games-1", "journal-1", "match-1", "match-2"]
+    tested += ["weights-1", "weights-2"]
     assert sorted(path.name for path in STORED.iterdir()) == tested
 
 
-def test_weights_1_give_the_scores_that_the_manual_defines():
-    path = STORED / "weights-1/weights.txt"
-    _, tempo, *numbers = map(int, re.findall(r"-?\d+", path.read_text()))
-    assert len(numbers) == 12 * 64
+def network_score(numbers, board, phase):
+    """`numbers` are those of the file, from the first row of weights on."""
+    rows = [numbers[start : start + 32] for start in range(0, 769 * 32, 32)]
+    assert len(numbers) == 769 * 32 + 8 * 65
+    bias, *output = numbers[769 * 32 + 65 * min((phase + 2) // 3, 7) :][:65]
+    sums = []
+    for side in (board.turn, not board.turn):
+        chosen = [
+            rows[128 * (man.piece_type - 1) + 64 * (man.color != side) + (square ^ 56 * side)]
+            for square, man in board.piece_map().items()
+        ]
+        sums += map(sum, zip(rows[768], *chosen, strict=True))
+    total = sum(min(max(s, 0), 127) ** 2 * weight for s, weight in zip(sums, output, strict=True))
+    return (total >> 12) + bias
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_weights_give_the_scores_that_the_manual_defines(version):
+    path = STORED / f"weights-{version}/weights.txt"
+    text = re.sub(r"(network|checksum) .*", "", path.read_text())
+    _, tempo, *numbers = map(int, re.findall(r"-?\d+", text))
+    numbers, network = numbers[: 12 * 64], numbers[12 * 64 :]
+    assert bool(network) == (version == 2)
 
     def score(board):
         sums = [0, 0]
@@ -29,7 +50,8 @@ def test_weights_1_give_the_scores_that_the_manual_defines():
                     1 if piece.color == board.turn else -1
                 )
         phase = sum([0, 0, 1, 1, 2, 4, 0][piece.piece_type] for piece in board.piece_map().values())
-        return int((sums[0] * phase + sums[1] * (24 - phase)) / 24) + tempo
+        tables = int((sums[0] * phase + sums[1] * (24 - phase)) / 24) + tempo
+        return tables + (network_score(network, board, phase) if network else 0)
 
     with Uci("--weights", path) as engine:
         engine.send("setoption name Without value correction")
@@ -38,6 +60,22 @@ def test_weights_1_give_the_scores_that_the_manual_defines():
             board.push_uci("h2h3")
             engine.send(f"position fen {fen}", "go depth 1 searchmoves h2h3")
             assert f" score cp {-score(board)} " in engine.until("bestmove")[-2]
+
+
+def test_games_1_and_a_checkpoint_1_give_their_network(tmp_path):
+    packed = (STORED / "checkpoint-1/checkpoint.bin.xz").read_bytes()
+    (tmp_path / "checkpoint.bin").write_bytes(lzma.decompress(packed))
+    answer = ask("learn", "network", STORED / "games-1", "--epochs", 2, "-o", tmp_path)
+    assert (answer["positions"], answer["held_out"]) == (3332, 74)
+    assert "checksum efabd0fa" in (tmp_path / "weights.txt").read_text()
+
+
+def test_games_1_can_be_extended(tmp_path):
+    stored = (STORED / "games-1/games.bin").read_bytes()
+    (tmp_path / "games.bin").write_bytes(stored)
+    command = ["learn", "games", "--nodes", 100, "--weights", STORED / "weights-2/weights.txt"]
+    assert ask(*command, "-o", tmp_path, "--games", 49)["games"] == 49
+    assert (tmp_path / "games.bin").read_bytes().startswith(stored)
 
 
 def test_a_journal_1_of_pieces_is_read_and_not_played_again(tmp_path):

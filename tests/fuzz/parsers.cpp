@@ -10,6 +10,7 @@
 #include "formats/pgn.hpp"
 #include "formats/polyglot.hpp"
 #include "formats/weights.hpp"
+#include "learn/game_file.hpp"
 #include "perft/suite.hpp"
 #include "quadrille/error.hpp"
 #include "selftest/sampler.hpp"
@@ -150,13 +151,29 @@ bool book(const std::string& input) {
 }
 
 bool weights(const std::string& input) {
-  Weights read;
+  WeightSet read;
   if (!succeeds([&] { read = load_weights(file_of(input)); })) {
     return false;
   }
-  require(std::ranges::all_of(jobs_to_load(read), &WeightsJob::in_range), "a card can hold them");
+  require(std::ranges::all_of(jobs_to_load(read.tables), &WeightsJob::in_range),
+          "a card can hold them");
   require(load_weights(file_of(to_text(read))).id() == read.id(), "their text gives them back");
   return true;
+}
+
+bool self_play(const std::string& input) {
+  return succeeds([&] {
+    learn::GameReader reader(file_of(input));
+    while (const auto game = reader.next()) {
+      require(reader.end_of_games() >= learn::to_record(*game).size(), "a game is from the file");
+    }
+  });
+}
+
+std::string self_play_sample() {
+  Random random = random_stream(1, 0);
+  return learn::games_heading("games") +
+         learn::to_record({7, learn::random_game(learn::kUsualHomeRank, 40, random)});
 }
 
 std::vector<std::string> fen_samples() {
@@ -194,7 +211,8 @@ std::vector<Parser> parsers() {
       {"pgn", pgn, {games, "\xef\xbb\xbf"s + "1.d4 \xe2\x99\x98" + "f6 *", in_utf16(games)}},
       uci_parser(),
       {"book", book, {book_sample()}},
-      {"weights", weights, {to_text(shipped_weights())}},
+      {"weights", weights, {to_text(shipped_weights()), to_text({plain_weights()})}},
+      {"self-play", self_play, {self_play_sample()}},
       frame_parser(),
   };
 }

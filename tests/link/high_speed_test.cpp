@@ -114,19 +114,19 @@ std::unique_ptr<Card> card_on(std::shared_ptr<ByteStream> port) {
 /// Of the longest requests that there are, for searches that end at once.
 template <typename Now>
 double search_jobs_a_second(const CardSet& cards, Now now) {
-  cards[0].load(shipped_weights());
+  cards[0].load(shipped_weights().tables);
   Sampler sampler(1);
   std::vector<SearchJob> jobs(2500);
   for (SearchJob& job : jobs) {
     job.position = sampler.position();
     job.node_limit = 1;
     job.past_plies = wire::kMaxPastKeys;
-    job.weights_id = shipped_weights().id();
+    job.weights_id = shipped_weights().tables.id();
   }
   const Seconds start = now();
   run_batch(cards, std::span(jobs));
   const Seconds taken = now() - start;
-  const Evaluator evaluator(shipped_weights());
+  const TableEvaluator evaluator(shipped_weights().tables);
   CHECK(std::ranges::all_of(
       jobs, [&](const SearchJob& job) { return emulator::agrees_with(job, evaluator); }));
   return static_cast<double>(jobs.size()) / taken.count();

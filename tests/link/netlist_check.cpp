@@ -54,7 +54,7 @@ int main() try {
   }
   for (const SearchJob& job : searches) {
     card.wait(job);
-    failed += emulator::agrees_with(job, Evaluator(weights)) ? 0 : 1;
+    failed += emulator::agrees_with(job, TableEvaluator(weights)) ? 0 : 1;
   }
   fmt::print("{} netlist, build {:08x}: perft gave {}; {} passed, {} failed\n",
              board_name(card.identity().board), card.identity().build_id, perft.leaves,

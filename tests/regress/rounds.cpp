@@ -72,7 +72,8 @@ void counts(Round& round) {
 void searches(Round& round) {
   Sampler& sampler = round.sampler;
   const int turn = round.built.seed / kRoundsInCycle % 3;
-  round.load(turn == 0 ? shipped_weights() : sampler.weights(turn == 1 ? 60 : Weight::kLimit));
+  round.load(turn == 0 ? shipped_weights().tables
+                       : sampler.weights(turn == 1 ? 60 : Weight::kLimit));
   for (int job = 0; job < 400; ++job) {
     round.add(sampler.search_job(sampler.position(), 9, 600));
   }
@@ -93,7 +94,7 @@ void en_passant_lines(Round& round) {
 
 void rare_rules(Round& round) {
   en_passant_lines(round);
-  round.load(shipped_weights());
+  round.load(shipped_weights().tables);
   for (int repeat = 0; repeat < 7; ++repeat) {
     for (const std::string_view fen : testing::kRuleCases) {
       round.add_search(fen, wire::kMaxSearchDepth, 1500);
@@ -102,8 +103,8 @@ void rare_rules(Round& round) {
 }
 
 void full_stacks(Round& round) {
-  round.load(shipped_weights());
-  const Evaluator evaluator(shipped_weights());
+  round.load(shipped_weights().tables);
+  const TableEvaluator evaluator(shipped_weights().tables);
   const Position queens = parse_fen(testing::kAllQueens).position;
   for (int found = 0; found < 4;) {
     SearchJob job = round.sampler.search_job(queens, wire::kMaxSearchDepth, 2000);
@@ -208,7 +209,7 @@ void extremes(Round& round) {
 
 void aborts(Round& round) {
   Sampler& sampler = round.sampler;
-  round.load(shipped_weights());
+  round.load(shipped_weights().tables);
   // Far above beta, this makes a null move at every other ply.
   SearchJob null_moves;
   null_moves.depth = wire::kMaxSearchDepth;

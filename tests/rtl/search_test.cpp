@@ -25,7 +25,7 @@ std::vector<SearchJob> ordinary_jobs(int count, int depth) {
   for (SearchJob& job : jobs) {
     job.position = parse_fen(kBenchPositions[sampler.below(kBenchPositions.size())]).position;
     job.depth = 2;
-    emulator::search(job, Evaluator(shipped_weights()));
+    emulator::search(job, TableEvaluator(shipped_weights().tables));
     job.alpha = job.score + sampler.below(80) - 40;
     job.beta = job.alpha + 1;
     job.depth = 1 + sampler.below(depth);
@@ -41,9 +41,9 @@ TEST_CASE("A node takes at most three clocks, and the model knows how many", "[s
   // With no more jobs than contexts, each job's own time can be compared.
   const int in_flight = GENERATE(16, 32);
   const CoreRun rtl =
-      run_on(*timed::rtl_core(reference_board()), shipped_weights(), jobs, in_flight);
+      run_on(*timed::rtl_core(reference_board()), shipped_weights().tables, jobs, in_flight);
   const CoreRun model =
-      run_on(*timed::costed_core(reference_board()), shipped_weights(), jobs, in_flight);
+      run_on(*timed::costed_core(reference_board()), shipped_weights().tables, jobs, in_flight);
   CHECK(rtl.clocks_a_node <= 3);
   CHECK(error(model.total, rtl.total) < 0.1);
   for (std::size_t index = 0; in_flight == 16 && index < jobs.size(); ++index) {
@@ -56,7 +56,7 @@ TEST_CASE("A node takes at most three clocks, and the model knows how many", "[s
 TEST_CASE("After a reset in mid-search, a job is refused until the weights are whole",
           "[search_jobs]") {
   Sampler sampler(4);
-  const Weights& weights = shipped_weights();
+  const Weights& weights = shipped_weights().tables;
   const WeightsJobs parts = jobs_to_load(weights);
   std::vector<SearchJob> jobs = ordinary_jobs(20, 3);
   CoreTransport<Vcore> core;
@@ -78,8 +78,9 @@ TEST_CASE("After a reset in mid-search, a job is refused until the weights are w
     for (const wire::Packet& reply : std::span(replies).subspan(parts_sent)) {
       SearchJob job = jobs.at(wire::ReplyHeader::unpack(reply[0]).tag);
       wire::decode_reply(reply, job);
-      REQUIRE((parts_sent == wire::kWeightParts ? emulator::agrees_with(job, Evaluator(weights))
-                                                : job.status == Status::OtherWeights));
+      REQUIRE((parts_sent == wire::kWeightParts
+                   ? emulator::agrees_with(job, TableEvaluator(weights))
+                   : job.status == Status::OtherWeights));
     }
   }
 }

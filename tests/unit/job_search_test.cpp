@@ -35,8 +35,8 @@ class Minimax {
   Score score_of(const Position& position, int ply) {
     const std::vector<FlaggedMove> moves = legal_moves(position);
     const bool in_check = position.checkers() != 0;
-    const Evaluator::Accumulator accumulator = evaluator_.accumulate(position);
-    const Score draw = job_.grade_draws ? Evaluator::draw_score(accumulator) : kDraw;
+    const TableEvaluator::Accumulator accumulator = evaluator_.accumulate(position);
+    const Score draw = job_.grade_draws ? TableEvaluator::draw_score(accumulator) : kDraw;
     if (moves.empty()) {
       return in_check ? mated_at(ply) : draw;
     }
@@ -60,14 +60,14 @@ class Minimax {
   }
 
   const SearchJob& job_;
-  Evaluator evaluator_{shipped_weights()};
+  TableEvaluator evaluator_{shipped_weights().tables};
   std::vector<std::uint64_t> keys_;
   int nodes_ = 0;
 };
 
 CardSet loaded(const std::string& name) {
   CardSet cards(open_conforming(name));
-  cards[0].load(shipped_weights());
+  cards[0].load(shipped_weights().tables);
   return cards;
 }
 
@@ -75,7 +75,7 @@ SearchJob job_for(std::string_view fen, int depth) {
   SearchJob job;
   job.position = parse_fen(fen).position;
   job.depth = depth;
-  job.weights_id = shipped_weights().id();
+  job.weights_id = shipped_weights().tables.id();
   return job;
 }
 
@@ -94,7 +94,7 @@ TEST_CASE("With pruning off, a job equals plain minimax") {
     job.node_limit = SearchJob::kMostNodes;
     job.pruning = 0;
     job.past_plies = 0;
-    job.weights_id = shipped_weights().id();
+    job.weights_id = shipped_weights().tables.id();
     if (const auto truth = Minimax(job).score()) {
       if (sampler.below(2) == 0) {
         job.alpha = -kInfinity;
@@ -126,7 +126,7 @@ TEST_CASE("With pruning off, a job equals plain minimax") {
 
 TEST_CASE("Pruning never makes a job claim a mate that is not there") {
   Sampler sampler(2);
-  const Evaluator evaluator(shipped_weights());
+  const TableEvaluator evaluator(shipped_weights().tables);
   for (int mates = 0; mates < 200;) {
     SearchJob job = sampler.search_job(sampler.position(), 4, 3000);
     emulator::search(job, evaluator);
@@ -232,7 +232,7 @@ TEST_CASE("An aborted search has no score, and the weights behind it then load")
   }
   CHECK((endless.status == Status::Aborted && endless.bound == Bound::None));
   CHECK(stale.status == Status::OtherWeights);
-  CHECK(emulator::agrees_with(fresh, Evaluator(others)));
+  CHECK(emulator::agrees_with(fresh, TableEvaluator(others)));
 }
 
 TEST_CASE("A card holds no weights until it has had every part of a set, in order") {
@@ -242,7 +242,7 @@ TEST_CASE("A card holds no weights until it has had every part of a set, in orde
     cards[0].wait(job);
     return job.status;
   };
-  const WeightsJobs parts = jobs_to_load(shipped_weights());
+  const WeightsJobs parts = jobs_to_load(shipped_weights().tables);
   const SearchJob job = job_for(kStartFen, 1);
   CHECK(status_of(parts[3]) == Status::OtherWeights);
   CHECK(status_of(job) == Status::Ok);

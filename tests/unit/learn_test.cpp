@@ -62,8 +62,8 @@ TEST_CASE("The fit recovers the weights that made its targets") {
                    static_cast<std::uint16_t>(128 + bishop)},
          .own_men = 1,
          .men = 2,
-         .phase = Evaluator::kOpeningPhase,
-         .target = static_cast<float>(learn::prediction(score / learn::kScorePerTableValue))});
+         .phase = TableEvaluator::kOpeningPhase,
+         .target = static_cast<float>(learn::prediction(score / learn::kScorePerValue))});
   }
   const auto error_of = [&](const Weights& weights) {
     const auto lead = [](const Weights& of) {
@@ -76,7 +76,7 @@ TEST_CASE("The fit recovers the weights that made its targets") {
 
 TEST_CASE("Weights come back from their file, however it was saved") {
   const std::string text = to_text(shipped_weights());
-  CHECK(shipped_weights() != plain_weights());
+  CHECK(shipped_weights().tables != plain_weights());
   for (const std::string& saved :
        {text, "\xef\xbb\xbf# mine\n" + with_replaced(text, "\n", " # note\r\n"),
         with_replaced(with_replaced(text, " ", "\t"), "\n", " ")}) {
@@ -95,17 +95,17 @@ TEST_CASE("A version 1 weights file is laid out as a diagram") {
       }
     }
   }
-  const Weights weights = load_weights(TemporaryFile(text + " end").path());
+  const Weights weights = load_weights(TemporaryFile(text + " end").path()).tables;
   CHECK(weights.tempo == 7);
   CHECK(weights.squares[0][square_at(0, 7)] == Weight{0, 64});
   CHECK(weights.squares[5][square_at(7, 0)] == Weight{703, 767});
 }
 
 TEST_CASE("A bad weights file is refused with its line and cause") {
-  const std::string text = to_text(plain_weights());
+  const std::string text = to_text({plain_weights()});
   const auto [saved, cause] = GENERATE_COPY(table<std::string, std::string>({
       {"", "not a weights file"},
-      {with_replaced(text, "weights 1", "weights 2"), ":1: the format is version '2'"},
+      {with_replaced(text, "weights 1", "weights 3"), ":1: the format is version '3'"},
       {text.substr(0, text.size() - 6), "cut short"},
       {with_replaced(text, "tempo 0", "tempo 4096"), ":2: expected a whole number from -4095"},
       {with_replaced(text, "rook ending", "5 rook ending"), "expected 'rook', not '5'"},

@@ -187,7 +187,7 @@ TEST_CASE("Behind a link, a close call counts for no more than a job that gave u
       const Bound bound = job.score >= job.beta ? Bound::Lower : Bound::Upper;
       job.bound = lead ? bound : Bound::None;
     });
-    Engine engine{Weights()};
+    Engine engine{WeightSet()};
     engine.set_features({Feature::Pvs});
     const SearchResult result = engine.search(card, Game(Position()), {.depth = 8});
     REQUIRE(result.jobs > 20);

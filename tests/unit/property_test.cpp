@@ -1,6 +1,6 @@
 #include "chess/move_generator.hpp"
 #include "chess/perft.hpp"
-#include "eval/evaluator.hpp"
+#include "eval/table_evaluator.hpp"
 #include "fuzz/parsers.hpp"
 #include "selftest/sampler.hpp"
 #include "support/catch.hpp"
@@ -62,7 +62,7 @@ TEST_CASE("A parser refuses a mangled sample, or gives something sound") {
 
 TEST_CASE("Exchanging the colours changes no count, no order of moves and no evaluation") {
   Sampler sampler(2);
-  const Evaluator evaluator(sampler.weights(Weight::kLimit));
+  const TableEvaluator evaluator(sampler.weights(Weight::kLimit));
   for (int trial = 0; trial < 3000; ++trial) {
     const Position position = sampler.position();
     const Position twin = mirrored(position);
@@ -79,7 +79,7 @@ TEST_CASE("Exchanging the colours changes no count, no order of moves and no eva
 
 TEST_CASE("An evaluation kept move by move equals one made afresh") {
   Sampler sampler(3);
-  const Evaluator evaluator(sampler.weights(Weight::kLimit));
+  const TableEvaluator evaluator(sampler.weights(Weight::kLimit));
   for (int trial = 0; trial < 3000; ++trial) {
     const Position position = sampler.position();
     const auto accumulator = evaluator.accumulate(position);

@@ -200,11 +200,16 @@ TEST_CASE("A board full of queens comes to rest") {
 TEST_CASE("Every feature changes the search") {
   EmulatorCard card;
   Engine engine;
-  const std::uint64_t with_all = engine.search(card, Game(), {.depth = 11}).nodes;
+  const Game ending(parse_fen("6k1/5pp1/7p/3q4/8/4Q2P/5PP1/6K1 w - -").position);
+  const auto nodes = [&] {
+    return std::array{engine.search(card, Game(), {.depth = 11}).nodes,
+                      engine.search(card, ending, {.depth = 11}).nodes};
+  };
+  const auto with_all = nodes();
   for (const std::string_view name : kFeatureNames) {
     INFO(name);
     engine.set_features(Features::all().without(Features::parse(name)));
-    CHECK(engine.search(card, Game(), {.depth = 11}).nodes != with_all);
+    CHECK(nodes() != with_all);
   }
   CHECK_THROWS_AS(Features::parse("history, magic"), InputError);
 }

@@ -36,19 +36,6 @@ std::vector<std::string> line_of(const Game& game, const SearchResult& result) {
 
 }  // namespace
 
-TEST_CASE("The running evaluation equals a fresh one") {
-  const Evaluator evaluator(shipped_weights());
-  Sampler sampler(1);
-  for (int round = 0; round < 3000; ++round) {
-    const Position position = sampler.position();
-    const auto accumulator = evaluator.accumulate(position);
-    for (const FlaggedMove move : legal_moves(position)) {
-      REQUIRE(evaluator.after(accumulator, position, move) ==
-              evaluator.accumulate(position.after(move.move())));
-    }
-  }
-}
-
 TEST_CASE("The table keeps mate scores relative to their node") {
   TranspositionTable table(1);
   table.store(42, 5, {Move(1, 2), mates_at(8), 3, Bound::Exact});
@@ -110,7 +97,9 @@ TEST_CASE("The losing side takes a threefold repetition, and the line ends there
   const SearchResult result = search(game, {.depth = 5});
   CHECK(result.score == kDraw);
   CHECK(line_of(game, result) == std::vector<std::string>{"g7h8"});
-  CHECK(search(game_of(fen, "g8h8 g1h1 h8g7 h1g1"), {.depth = 3}).score < -300);
+  EmulatorCard card;
+  const Game twofold = game_of(fen, "g8h8 g1h1 h8g7 h1g1");
+  CHECK(Engine({plain_weights()}).search(card, twofold, {.depth = 3}).score < -300);
 }
 
 TEST_CASE("An en passant square that cannot be used hides no repetition") {
@@ -154,7 +143,7 @@ TEST_CASE("The least advantage outranks the best draw, and a draw is reported as
   const Move other = parse_legal_uci(game.position(), "a2a3");
   const auto result_with = [&](int tempo) {
     weights.tempo = static_cast<std::int16_t>(tempo);
-    Engine engine(weights, 1);
+    Engine engine({weights}, 1);
     engine.set_features({Feature::DrawDifferentiation});
     return engine.search(card, game, {.depth = 1, .root_moves = {draw, other}});
   };

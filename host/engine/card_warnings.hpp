@@ -1,4 +1,4 @@
-// A board whose image leaves out search is a trap for the engine, which then crawls.
+// What a user should know before searching on a card.
 #pragma once
 
 #include <algorithm>
@@ -12,6 +12,10 @@ namespace quadrille {
 inline constexpr std::string_view kLeanCardWarning =
     "a card's image has no search, so the engine asks for every node's moves over the link, which "
     "is far slower than the emulator";
+
+inline constexpr std::string_view kTablesAloneNotice =
+    "a card's search has no network, so with offload the whole search uses the piece-square tables "
+    "alone, and is far weaker than on the emulator without it";
 
 /// False if the user has turned offload off, and so expects it.
 inline bool is_slowed_by_lean_card(const Offload& offload, const CardSet& cards) {
