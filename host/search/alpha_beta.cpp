@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "chess/stalemate.hpp"
+#include "search/king_ring.hpp"
 #include "search/move_picker.hpp"
 #include "search/searcher.hpp"
 
@@ -41,9 +42,10 @@ Score Searcher::search(int ply, int depth, Window window, NodeType type, Move ex
   assert(0 < ply && ply < kMaxPly);
   const bool pv_node = type == NodeType::Pv;
 
-  // Step 1. Quiescence search at the horizon.
+  // Step 1. Quiescence search at the horizon. After a null move, it must see a threat of mate.
   if (depth <= 0) {
-    return quiescence(ply, 0, window);
+    return stack_[ply].continuation[0] == kNoPieceTo ? quiescence_with_checks(ply, window)
+                                                     : quiescence(ply, 0, window);
   }
 
   // Step 2. Mate distance pruning.
@@ -134,8 +136,10 @@ inline std::optional<Score> Searcher::reverse_futility_pruning(const Node& node,
                                                                Score excess) const {
   const Score margin =
       tuned().rfp_per_ply * node.depth - (node.improving ? tuned().rfp_improving : 0);
+  const Position& board = stack_[node.ply].board;
   if (uses(Feature::Futility) && node.depth <= tuned().pruning_max_depth &&
-      excess >= std::max(margin, 0)) {
+      excess >= std::max(margin, 0) &&
+      (node.depth <= tuned().king_attack_max_depth || !attacks_king_ring(board, !board.mover()))) {
     return grades_.plus(node.window.beta, excess / 2);
   }
   return std::nullopt;
@@ -145,7 +149,7 @@ inline std::optional<Score> Searcher::reverse_futility_pruning(const Node& node,
 inline std::optional<Score> Searcher::razoring(const Node& node, Score excess) {
   if (uses(Feature::Futility) && node.depth <= tuned().razoring_max_depth &&
       -excess > tuned().razoring_per_ply * node.depth) {
-    const Score score = quiescence(node.ply, 0, node.window);
+    const Score score = quiescence_with_checks(node.ply, node.window);
     if (stopped() || (score < node.window.beta && !is_mate(score))) {
       return score;
     }
@@ -238,7 +242,9 @@ inline std::optional<Score> Searcher::futility_bound(const Node& node, int depth
   const Score bound =
       grades_.plus(entry.static_eval, tuned().futility_base + tuned().futility_per_ply * depth);
   return uses(Feature::Futility) && node.depth <= tuned().pruning_max_depth && !entry.in_check &&
-                 bound <= node.window.alpha && !is_mate(node.window.alpha)
+                 bound <= node.window.alpha && !is_mate(node.window.alpha) &&
+                 (node.depth <= tuned().king_attack_max_depth ||
+                  !attacks_king_ring(entry.board, entry.board.mover()))
              ? std::optional(bound)
              : std::nullopt;
 }

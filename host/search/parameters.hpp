@@ -14,6 +14,8 @@ namespace quadrille {
   X(aspiration_window,                 22,     4,   100)                                           \
   /* The most depth left for RFP, and for the pruning of moves    */                               \
   X(pruning_max_depth,                  7,     1,    16)                                           \
+  /* The same for RFP of a king under attack, and futility pruning of its attacker */              \
+  X(king_attack_max_depth,              3,     0,    16)                                           \
   /* Reverse futility pruning (RFP) and razoring */                                                \
   X(rfp_per_ply,                       78,    30,   300)                                           \
   X(rfp_improving,                     45,     0,   150)                                           \

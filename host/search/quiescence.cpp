@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "chess/see.hpp"
+#include "search/king_ring.hpp"
 #include "search/searcher.hpp"
 
 namespace quadrille {
@@ -93,6 +94,27 @@ Score Searcher::quiescence(int ply, int plies, Window window) {
   if (uses_tt && searched) {
     context_.tt.store(tt_key(ply), ply,
                       {best_move, best, 0, best_move ? Bound::Lower : Bound::Upper});
+  }
+  return best;
+}
+
+/// Against a king under attack, also tries the quiet checks that SEE finds safe. It takes the place
+/// of a deeper search, in which a side that has given up material may be about to mate.
+Score Searcher::quiescence_with_checks(int ply, Window window) {
+  assert(window.beta == window.alpha + 1 && !stack_[ply].in_check);
+  const Position& board = stack_[ply].board;
+  Score best = quiescence(ply, 0, window);
+  if (best >= window.beta || stopped() || !attacks_king_ring(board, board.mover())) {
+    return best;
+  }
+  MoveSource moves = move_source(ply);
+  moves.open(Mode::Checks);
+  while (const FlaggedMove* move = best < window.beta ? moves.next() : nullptr) {
+    if (!move->noisy() && see_ge(board, *move, 0)) {
+      stack_.make_move(ply, *move);
+      const auto known = enter(ply + 1);
+      best = std::max(best, known ? -*known : -quiescence(ply + 1, 1, window.negated()));
+    }
   }
   return best;
 }
