@@ -7,6 +7,10 @@ include(verilate.cmake)
 quadrille_folder(emulator SHAREABLE USES protocol PRIVATELY Boost::context)
 target_include_directories(quadrille_emulator PUBLIC include)
 
+quadrille_folder(lane USES protocol)
+# A pass is one function, which must see all that it inlines.
+set_target_properties(quadrille_lane PROPERTIES UNITY_BUILD ON)
+
 quadrille_folder(rtl USES protocol SOURCES rtl_card.cpp)
 if(TARGET quadrille_verilated)
   quadrille_verilate(core TOP qd_core OPTIMISE -O2 SOURCES ${QUADRILLE_RTL_SOURCES})
@@ -29,7 +33,7 @@ if(TARGET quadrille_verilated)
     LINK_DEPENDS ${PROJECT_BINARY_DIR}/quadrille)
 endif()
 
-quadrille_folder(timed USES emulator rtl usb pcie SOURCES costed_core.cpp rtl_core.cpp)
+quadrille_folder(timed USES emulator lane rtl usb pcie SOURCES costed_core.cpp rtl_core.cpp)
 pkg_check_modules(systemc QUIET IMPORTED_TARGET systemc>=2.3.3)
 if(systemc_FOUND)
   target_sources(quadrille_timed PRIVATE timed/platform.cpp)

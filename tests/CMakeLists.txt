@@ -83,6 +83,9 @@ quadrille_test_program(unit_tests
 
 quadrille_test_program(endgame_tables SOURCES unit/endgame_test.cpp LIBRARIES ZLIB::ZLIB)
 
+quadrille_test_program(deepening
+  SOURCES unit/cursor_test.cpp unit/deepen_codec_test.cpp unit/lane_test.cpp unit/shared_search_test.cpp)
+
 add_subdirectory(debug)
 
 if(TARGET quadrille_verilated)
@@ -121,6 +124,10 @@ add_custom_target(benchmark
 add_custom_target(refereed-games
   COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/referee.py ${PROJECT_BINARY_DIR}
   DEPENDS quadrille USES_TERMINAL)
+add_custom_target(refereed-collisions
+  COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/referee.py ${PROJECT_BINARY_DIR}
+    --games 200 --card timed:ulx3s-85f:key-bits=4
+  DEPENDS quadrille USES_TERMINAL)
 add_custom_target(offload-figures
   COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/offload.py ${PROJECT_BINARY_DIR}
   DEPENDS quadrille USES_TERMINAL)
@@ -135,6 +142,8 @@ foreach(tool host_costs job_pruning)
   string(REPLACE _ - target ${tool})
   add_custom_target(${target} COMMAND ${tool} USES_TERMINAL)
 endforeach()
+add_executable(one_context EXCLUDE_FROM_ALL benchmarks/one_context.cpp)
+target_link_libraries(one_context PRIVATE quadrille_host)
 add_custom_target(fresh-debian
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/fresh_debian.sh ${CMAKE_CURRENT_BINARY_DIR} USES_TERMINAL)
 add_custom_target(fresh-debian-13

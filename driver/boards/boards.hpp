@@ -22,6 +22,7 @@ struct BoardRevision {
   int contexts;  ///< in each lane
   bool search;
   bool bulk_counter;
+  int deepen_khz;  ///< the clock at which its deepen jobs are modelled; 0 if they would not fit
 };
 
 std::span<const BoardRevision> board_revisions();

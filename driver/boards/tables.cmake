@@ -3,7 +3,7 @@
 set(revisions "")
 set(own_devices "")
 foreach(board IN LISTS QUADRILLE_BOARDS)
-  foreach(key number fast_baud slow_baud clock_khz lanes contexts search bulk_counter)
+  foreach(key number fast_baud slow_baud clock_khz lanes contexts search bulk_counter deepen_khz)
     board_value(${key} ${board} ${key})
   endforeach()
   foreach(key search bulk_counter)
@@ -18,7 +18,7 @@ foreach(board IN LISTS QUADRILLE_BOARDS)
     endforeach()
     string(APPEND revisions "BoardRevision{\"${board}\", ${number}, ${fast_baud}, ${slow_baud}, "
       "${product_id}, \"${name_prefix}\", '${channel}', \"${loader}\", "
-      "${clock_khz}, ${lanes}, ${contexts}, ${search}, ${bulk_counter}},\n")
+      "${clock_khz}, ${lanes}, ${contexts}, ${search}, ${bulk_counter}, ${deepen_khz}},\n")
   endforeach()
   foreach(key vendor_id product_id product)
     board_value(${key} ${board} ulpi ${key})

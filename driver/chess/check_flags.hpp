@@ -29,6 +29,8 @@ class CheckFlags {
 
   /// Where a piece checks by arriving, promotions apart.
   [[nodiscard]] Bitboard direct(Kind kind) const { return direct_[kind]; }
+  /// The mover's pieces that can uncover a check.
+  [[nodiscard]] Bitboard discoverers() const { return discoverers_; }
   /// Where the piece on `from` uncovers a check by going.
   [[nodiscard]] Bitboard discovering(Square from) const {
     return contains(discoverers_, from) ? ~line_through(king_, from) : 0;

@@ -38,6 +38,7 @@ class Legality {
 
   [[nodiscard]] bool in_check() const { return checkers_ != 0; }
   [[nodiscard]] Square king() const { return king_; }
+  [[nodiscard]] Bitboard pinned() const { return pinned_; }
 
   /// For a knight, bishop, rook or queen.
   [[nodiscard]] Bitboard piece_targets(Kind kind, Square from) const {

@@ -5,6 +5,15 @@
 #include "quadrille/error.hpp"
 
 namespace quadrille {
+namespace {
+
+template <typename SomeJob>
+void refuse(SomeJob& job) {
+  require_in_range(job);
+  static_cast<Job&>(job) = {.done = true, .status = Status::BadOpcode};
+}
+
+}  // namespace
 
 std::string_view status_name(Status status) {
   switch (status) {
@@ -19,15 +28,11 @@ std::string_view status_name(Status status) {
   return "unknown status";
 }
 
-void Card::submit(SearchJob& job) {
-  require_in_range(job);
-  static_cast<Job&>(job) = {.done = true, .status = Status::BadOpcode};
-}
-
-void Card::submit(WeightsJob& job) {
-  require_in_range(job);
-  static_cast<Job&>(job) = {.done = true, .status = Status::BadOpcode};
-}
+void Card::submit(SearchJob& job) { refuse(job); }
+void Card::submit(WeightsJob& job) { refuse(job); }
+void Card::submit(DeepenJob& job) { refuse(job); }
+void Card::submit(ExchangeJob& job) { refuse(job); }
+void Card::submit(NetworkJob& job) { refuse(job); }
 
 void Card::load(const Weights& weights) {
   for (WeightsJob& part : jobs_to_load(weights)) {

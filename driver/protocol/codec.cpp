@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "protocol/records.hpp"
 #include "quadrille/error.hpp"
 
 namespace quadrille::wire {
@@ -25,6 +26,8 @@ Word file_field(Bitboard squares) {
 void write_position(const Position& position, std::span<Word> payload) {
   static_assert(PerftRequest::kState == GenerateRequest::kState &&
                 PerftRequest::kRanks == GenerateRequest::kRanks &&
+                DeepenRequest::kState == GenerateRequest::kState &&
+                DeepenRequest::kRanks == GenerateRequest::kRanks &&
                 SearchRequest::kState == GenerateRequest::kState &&
                 SearchRequest::kRanks == GenerateRequest::kRanks);
   const Color us = position.mover();
@@ -74,6 +77,12 @@ PacketView open_reply(PacketView reply, Opcode opcode, int fewest, int most, Job
   }
   job.done = true;
   return reply.subspan(1);
+}
+
+void require_all_read(const RecordReader& records) {
+  if (!records.ended_well()) {
+    throw CardError("the card's reply does not hold the records that it counts");
+  }
 }
 
 }  // namespace
@@ -134,6 +143,58 @@ Packet encode_request(const WeightsJob& job, int tag) {
   return packet;
 }
 
+Packet encode_request(const DeepenJob& job, int tag) {
+  const auto word = [](auto value) { return static_cast<Word>(value); };
+  const int extra = static_cast<int>(job.game_keys.size() + (job.root_moves.size() + 1) / 2);
+  Packet packet = new_request(Opcode::Deepen, tag, DeepenRequest::kWords + extra);
+  packet.resize(1 + DeepenRequest::kWords);
+  const auto payload = std::span(packet).subspan(1);
+  write_position(job.position, payload);
+  payload[DeepenRequest::kRoot] =
+      RootWord{.clock = word(std::min(job.position.halfmove_clock(), kFiftyMovePlies)),
+               .black = word(job.position.mover()),
+               .game_keys = word(job.game_keys.size()),
+               .root_moves = word(job.root_moves.size())}
+          .pack();
+  const std::uint64_t key = job.position.key() ^ job.salt;
+  payload[DeepenRequest::kKey] = word(key);
+  payload[DeepenRequest::kKey + 1] = word(key >> 32U);
+  payload[DeepenRequest::kWindow] = WindowWord{word(job.alpha), word(job.beta)}.pack();
+  payload[DeepenRequest::kPlan] = PlanWord{word(job.first_depth), word(job.last_depth),
+                                           word(job.margin), word(job.contexts), word(job.age)}
+                                      .pack();
+  payload[DeepenRequest::kMethod] =
+      MethodWord{job.techniques, word(job.purpose), word(job.grade_draws), word(job.forget)}.pack();
+  payload[DeepenRequest::kWeights] = job.weights_id;
+  payload[DeepenRequest::kNodes] = job.node_limit;
+  packet.insert(packet.end(), job.game_keys.begin(), job.game_keys.end());
+  append_moves(packet, job.root_moves);
+  return packet;
+}
+
+Packet encode_request(const ExchangeJob& job, int tag) {
+  const int entries = static_cast<int>(job.to_card.size());
+  Packet packet =
+      new_request(Opcode::Exchange, tag, ExchangeRequest::kWords + entries * EntryLayout::kWords);
+  packet.resize(1);
+  packet.push_back(WishWord{static_cast<Word>(job.most_entries), static_cast<Word>(job.entry_depth),
+                            static_cast<Word>(job.report_depth)}
+                       .pack());
+  for (const TableEntry& entry : job.to_card) {
+    append_entry(packet, entry);
+  }
+  return packet;
+}
+
+Packet encode_request(const NetworkJob& job, int tag) {
+  Packet packet = new_request(Opcode::LoadNetwork, tag, NetworkRequest::kWords);
+  const auto payload = std::span(packet).subspan(1);
+  payload[NetworkRequest::kWeights] = job.weights_id;
+  payload[NetworkRequest::kPart] = static_cast<Word>(job.part);
+  std::ranges::copy(job.image, payload.begin() + NetworkRequest::kImage);
+  return packet;
+}
+
 Packet encode_abort(int tag) { return new_request(Opcode::Abort, tag, 0); }
 
 void require_version(int version) {
@@ -176,6 +237,39 @@ void decode_reply(PacketView reply, SearchJob& job) {
 
 void decode_reply(PacketView reply, WeightsJob& job) {
   open_reply(reply, Opcode::LoadWeights, 0, 0, job);
+}
+
+void decode_reply(PacketView reply, NetworkJob& job) {
+  open_reply(reply, Opcode::LoadNetwork, 0, 0, job);
+}
+
+void decode_reply(PacketView reply, DeepenJob& job) {
+  const PacketView payload = open_reply(reply, Opcode::Deepen, DeepenReply::kWords, UINT8_MAX, job);
+  job.nodes = 0;
+  job.report = {};
+  if (job.status == Status::Ok) {
+    job.nodes = payload[DeepenReply::kNodes];
+    RecordReader records(payload.subspan(DeepenReply::kReport));
+    job.report = records.report();
+    require_all_read(records);
+  }
+}
+
+void decode_reply(PacketView reply, ExchangeJob& job) {
+  const PacketView payload =
+      open_reply(reply, Opcode::Exchange, ExchangeReply::kWords, UINT8_MAX, job);
+  job.forget_reply();
+  if (job.status == Status::Ok) {
+    const auto traffic = TrafficWord::unpack(payload[ExchangeReply::kTraffic]);
+    job.nodes = payload[ExchangeReply::kNodes];
+    job.offered = static_cast<int>(traffic.offered);
+    RecordReader records(payload.subspan(ExchangeReply::kWords));
+    std::generate_n(std::back_inserter(job.from_card), traffic.entries,
+                    [&] { return records.entry(); });
+    std::generate_n(std::back_inserter(job.reports), traffic.reports,
+                    [&] { return records.report(); });
+    require_all_read(records);
+  }
 }
 
 void decode_reply(PacketView reply, IdentifyJob& job) {

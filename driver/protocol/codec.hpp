@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "quadrille/deepen.hpp"
 #include "quadrille/job.hpp"
 
 namespace quadrille::wire {
@@ -26,6 +27,9 @@ Packet encode_request(const PerftJob& job, int tag);
 Packet encode_request(const IdentifyJob& job, int tag);
 Packet encode_request(const SearchJob& job, int tag);
 Packet encode_request(const WeightsJob& job, int tag);
+Packet encode_request(const DeepenJob& job, int tag);
+Packet encode_request(const ExchangeJob& job, int tag);
+Packet encode_request(const NetworkJob& job, int tag);
 Packet encode_abort(int tag);
 
 /// Throws CardError, with the cure, unless a card's protocol version is this program's.
@@ -37,5 +41,8 @@ void decode_reply(PacketView reply, PerftJob& job);
 void decode_reply(PacketView reply, IdentifyJob& job);
 void decode_reply(PacketView reply, SearchJob& job);
 void decode_reply(PacketView reply, WeightsJob& job);
+void decode_reply(PacketView reply, DeepenJob& job);
+void decode_reply(PacketView reply, ExchangeJob& job);
+void decode_reply(PacketView reply, NetworkJob& job);
 
 }  // namespace quadrille::wire

@@ -33,6 +33,15 @@ CONSTANTS = (
     Constant("later_moves", 6, "LMR: moves that it searches before it reduces by one more ply"),
     Constant("key_multiplier", 0x2C9277B5, "The multiplier of the hash that makes Zobrist keys"),
     Constant("key_rounds", 3, "The rounds of that hash"),
+    Constant("max_deepen_depth", 31, "Deepest iteration of a deepen job"),
+    Constant("max_line_moves", 15, "Longest principal variation that a context keeps"),
+    Constant("max_game_keys", 8, "Most positions of the game that a deepen request names"),
+    Constant("max_root_moves", 64, "Most root moves that a deepen request names"),
+    Constant("max_table_score", 21000, "No table entry's score is further from zero"),
+    Constant("max_entries", 60, "Most table entries in an exchange request, or in its reply"),
+    Constant("max_reports", 7, "Most reports in an exchange reply"),
+    Constant("export_entries", 256, "Table entries that can wait for an exchange"),
+    Constant("network_parts", 53, "Requests that load one evaluation for deepen jobs"),
     Constant("frame_flag", 0x7E, "Starts and ends a frame"),
     Constant("frame_escape", 0x7D, "Comes before a flag or escape byte inside a frame"),
     Constant("frame_escape_bit", 0x20, "Inverted in the byte after an escape"),
@@ -103,6 +112,9 @@ ENUMERATIONS = (
             Constant("abort", 4, "End the job that has this tag"),
             Constant("search", 5, "Score a position by alpha-beta search"),
             Constant("load_weights", 6, "Load one part of the evaluation's weights"),
+            Constant("deepen", 7, "Search a position by iterative deepening, on several contexts"),
+            Constant("exchange", 8, "Trade table entries, and hear how deepen jobs are doing"),
+            Constant("load_network", 9, "Load one part of the evaluation for deepen jobs"),
         ),
     ),
     Enumeration(
@@ -134,6 +146,7 @@ ENUMERATIONS = (
             Constant("generate", 1, "Runs generate jobs"),
             Constant("perft", 2, "Runs perft jobs"),
             Constant("search", 4, "Runs search jobs, and loads weights"),
+            Constant("deepen", 8, "Runs deepen and exchange jobs, and loads a network"),
         ),
     ),
     Enumeration(
@@ -155,6 +168,37 @@ ENUMERATIONS = (
             Constant("futility", 4, "Futility and reverse futility pruning"),
             Constant("exchanges", 8, "Prunes or reduces moves that fail a one-ply SEE"),
             Constant("delta", 16, "Delta pruning in quiescence"),
+        ),
+    ),
+    Enumeration(
+        "purpose",
+        2,
+        (
+            Constant("shared", 0, "Several contexts search together, through the lane's table"),
+            Constant("isolated", 1, "One context searches, with nothing from any other job"),
+            Constant("mate", 2, "An isolated proof of a mate, or of none"),
+            Constant("checking_mate", 3, "The same, if the attacker must check at every move"),
+        ),
+    ),
+    Enumeration(
+        "technique",
+        16,
+        (
+            Constant("table", 1, "Transposition table cutoffs"),
+            Constant("null_move", 2, "Null move pruning"),
+            Constant("reductions", 4, "Late move and internal iterative reductions"),
+            Constant("futility", 8, "Futility, reverse futility and delta pruning, and razoring"),
+            Constant("late_moves", 16, "Late move pruning"),
+            Constant("exchanges", 32, "Prunes or reduces moves that fail a two-ply SEE"),
+            Constant("check_extension", 64, "Extends a check that SEE finds safe"),
+            Constant("singular_extension", 128, "Singular extensions and multi-cut"),
+            Constant("damping", 256, "Shrinks the evaluation as the halfmove clock runs"),
+            Constant("history", 512, "Orders and reduces quiet moves by piece and target"),
+            Constant("killers", 1024, "Two killers"),
+            Constant("deferring", 2048, "Puts off a move that another context is searching"),
+            Constant("quiet_checks", 4096, "Keeps the checks when quiet moves are pruned"),
+            Constant("pawn_threats", 8192, "Puts a piece's move to where a pawn can take it last"),
+            Constant("catching_up", 16384, "Skips iterations that another context has ended"),
         ),
     ),
     Enumeration(
@@ -289,6 +333,76 @@ WORDS = (
         ),
     ),
     Word(
+        "root_word",
+        (
+            Field("clock", 0, 7, "The halfmove clock, up to `fifty_move_plies`"),
+            Field("black", 7, 1, "The mover is Black, which only the Zobrist keys depend on"),
+            Field("game_keys", 8, 4, "How many follow the request, up to `max_game_keys`"),
+            Field("root_moves", 12, 7, "How many follow those, up to `max_root_moves`; 0 for all"),
+        ),
+    ),
+    Word(
+        "plan_word",
+        (
+            Field("first_depth", 0, 5, "Of the first iteration, from 1"),
+            Field("last_depth", 5, 5, "Of the last, from `first_depth`"),
+            Field("margin", 10, 8, "Of aspiration windows; with 0, the window never changes"),
+            Field("contexts", 18, 5, "From 1 to those of a lane; 1 unless the job is shared"),
+            Field("age", 23, 4, "Of a shared job: changes with each search of the host's"),
+        ),
+    ),
+    Word(
+        "method_word",
+        (
+            Field("techniques", 0, 15, "The sum of the techniques to use"),
+            Field("purpose", 16, 2, "The kind of job"),
+            Field("grade_draws", 18, 1, "Score a draw by its evaluation, within `draw_band`"),
+            Field("forget", 19, 1, "A shared job first clears the table and the histories"),
+        ),
+    ),
+    Word(
+        "pair_word",
+        (
+            Field("first", 0, 15, "A move"),
+            Field("second", 16, 15, "The next; 0 after the last of an odd number"),
+        ),
+    ),
+    Word(
+        "report_word",
+        (
+            Field("score", 0, 16, "Signed, for the root's mover"),
+            Field("bound", 16, 2, "What the score proves of the line; `none` if there is neither"),
+            Field("depth", 18, 5, "Of the iteration that gave it"),
+            Field("whole", 23, 1, "That iteration has ended, so no move is better"),
+            Field("context", 24, 4, "Which one reports"),
+            Field("moves", 28, 4, "Of the line, which follows in pair words"),
+        ),
+    ),
+    Word(
+        "wish_word",
+        (
+            Field("entries", 0, 6, "The most to send back, up to `max_entries`"),
+            Field("entry_depth", 8, 5, "From now on, export entries this deep or more; 0 for none"),
+            Field("report_depth", 16, 5, "Send back reports this deep or more; 0 for none"),
+        ),
+    ),
+    Word(
+        "traffic_word",
+        (
+            Field("entries", 0, 6, "How many follow"),
+            Field("reports", 8, 3, "How many follow those"),
+            Field("offered", 16, 16, "Entries exported or dropped since the last reply; saturates"),
+        ),
+    ),
+    Word(
+        "check_word",
+        (
+            Field("key", 0, 24, "The low bits of the Zobrist key"),
+            Field("depth", 24, 5, "Plies"),
+            Field("bound", 29, 2, "What the score proves; with `none`, only the move counts"),
+        ),
+    ),
+    Word(
         "version_word",
         (
             Field("protocol", 0, 16, "`protocol_version`"),
@@ -360,6 +474,47 @@ MESSAGES = (
             Part("part", "part_word"),
             Part("tempo", "tempo_word"),
             Part("squares", "One `weight_word` a square, as the piece's owner sees it", 64),
+        ),
+    ),
+    Message(
+        "deepen_request",
+        (
+            *_POSITION,
+            Part("root", "root_word"),
+            Part("key", "The root's Zobrist key, low word first", 2),
+            Part("window", "window_word"),
+            Part("plan", "plan_word"),
+            Part("method", "method_word"),
+            Part("weights", "The id of the evaluation to use"),
+            Part("nodes", "The most that each context may visit; 0 for no limit"),
+        ),
+    ),
+    Message(
+        "deepen_reply",
+        (Part("nodes", "Of the context that reports; saturates"), Part("report", "report_word")),
+    ),
+    Message("exchange_request", (Part("wish", "wish_word"),)),
+    Message(
+        "exchange_reply",
+        (
+            Part("nodes", "Visited by shared jobs since the last reply, modulo 2^32"),
+            Part("traffic", "traffic_word"),
+        ),
+    ),
+    Message(
+        "entry_layout",
+        (
+            Part("key", "The high word of the Zobrist key"),
+            Part("check", "check_word"),
+            Part("verdict", "verdict_word"),
+        ),
+    ),
+    Message(
+        "network_request",
+        (
+            Part("weights", "The id of the whole evaluation, chosen by the host"),
+            Part("part", "From 0 to one less than `network_parts`"),
+            Part("image", "That part of [the image](lane.md#the-evaluation)", 128),
         ),
     ),
     Message(

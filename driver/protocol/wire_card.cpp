@@ -55,6 +55,21 @@ void WireCard::submit(WeightsJob& job) {
   enqueue(&job);
 }
 
+void WireCard::submit(DeepenJob& job) {
+  require_in_range(job);
+  enqueue(&job);
+}
+
+void WireCard::submit(ExchangeJob& job) {
+  require_in_range(job);
+  enqueue(&job);
+}
+
+void WireCard::submit(NetworkJob& job) {
+  require_in_range(job);
+  enqueue(&job);
+}
+
 void WireCard::submit(IdentifyJob& job) { enqueue(&job); }
 
 void WireCard::abort(Job& job) {
@@ -121,8 +136,9 @@ void WireCard::send_backlog() {
     const int tag = free_tags_.front();
     const wire::Packet request =
         std::visit([&](auto* some) { return wire::encode_request(*some, tag); }, job);
-    const Slot slot = {static_cast<int>(request.size()), std::holds_alternative<WeightsJob*>(job),
-                       job};
+    const bool weights =
+        std::holds_alternative<WeightsJob*>(job) || std::holds_alternative<NetworkJob*>(job);
+    const Slot slot = {static_cast<int>(request.size()), weights, job};
     if (!has_room(slot.words)) {
       return;
     }

@@ -23,6 +23,9 @@ class WireCard final : public Card {
   void submit(IdentifyJob& job) override;
   void submit(SearchJob& job) override;
   void submit(WeightsJob& job) override;
+  void submit(DeepenJob& job) override;
+  void submit(ExchangeJob& job) override;
+  void submit(NetworkJob& job) override;
   void abort(Job& job) override;
   void abandon(Job& job) override;
   void poll() override { collect(&Transport::poll); }
@@ -37,7 +40,7 @@ class WireCard final : public Card {
   [[nodiscard]] ModelledTime* modelled_time() const override { return transport_->modelled_time(); }
 
  private:
-  using AnyJob = std::variant<GenerateJob*, PerftJob*, IdentifyJob*, SearchJob*, WeightsJob*>;
+  using AnyJob = std::variant<GenerateJob*, PerftJob*, IdentifyJob*, SearchJob*, WeightsJob*, DeepenJob*, ExchangeJob*, NetworkJob*>;
 
   /// A tag stays taken until the card has replied, even if its job was abandoned.
   struct Slot {

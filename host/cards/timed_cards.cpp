@@ -18,8 +18,30 @@ namespace {
 constexpr std::string_view kPrefix = "timed:";
 constexpr std::string_view kRtlSuffix = ":rtl";
 
+/// Takes `:KEY=N` off the end of `board`, if it is there.
+bool take_setting(std::string_view& board, std::string_view key, int least, int most, int& value) {
+  const std::size_t start = board.rfind(':');
+  if (start == std::string_view::npos || !board.substr(start + 1).starts_with(fmt::format("{}=", key))) {
+    return false;
+  }
+  const auto number = parse_integer<int>(board.substr(start + key.size() + 2));
+  if (!number || *number < least || *number > most) {
+    throw InputError(fmt::format("a timed card's {} must be from {} to {}", key, least, most));
+  }
+  value = *number;
+  board = board.substr(0, start);
+  return true;
+}
+
 timed::Slot slot_named(std::string_view name) {
+  using lane::Shape;
   std::string_view board = name.substr(std::min(name.size(), kPrefix.size()));
+  Shape shape;
+  bool shaped = false;
+  while (take_setting(board, "table-bits", Shape::kLeastTableBits, Shape::kMostTableBits, shape.table_bits) ||
+         take_setting(board, "key-bits", 0, Shape::kMostCheckBits, shape.check_bits)) {
+    shaped = true;
+  }
   const bool rtl = board.ends_with(kRtlSuffix);
   board.remove_suffix(rtl ? kRtlSuffix.size() : 0);
   const auto revision = std::ranges::find(board_revisions(), board, &BoardRevision::board);
@@ -33,6 +55,12 @@ timed::Slot slot_named(std::string_view name) {
   });
   if (link == timed::kLinks.end()) {
     throw InputError(fmt::format("no link at {} baud is modelled", revision->fast_baud));
+  }
+  if (revision->deepen_khz != 0 && !rtl) {
+    return {*revision, *link, timed::CoreModel::Deepening, shape};
+  }
+  if (shaped) {
+    throw InputError(fmt::format("the card {} has no transposition table to change", quote(name)));
   }
   return {*revision, *link, rtl ? timed::CoreModel::Rtl : timed::CoreModel::ClockCosts};
 }
@@ -58,6 +86,7 @@ class CostedHost final : public ModelledHost {
     switch (work) {
       case Work::Node: return timed::host_costs::kNode;
       case Work::Job: return timed::host_costs::kJob;
+      case Work::Entry: return timed::host_costs::kEntry;
       case Work::StrandSwitch: return timed::host_costs::kSwitch;
       case Work::Fork: return timed::host_costs::kFork;
       case Work::NewStrand: break;

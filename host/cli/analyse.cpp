@@ -34,8 +34,10 @@ Json score_json(Score score) {
 
 ExitStatus run_analyse(const AnalyseArguments& arguments, const Globals& globals) {
   const Position position = globals.position();
-  const CardSet cards = globals.open_cards_to_search();
+  CardSet cards = globals.open_cards_to_search();
   Engine engine = globals.engine();
+  engine.get_ready(cards);
+  cards.restart_counts();
   std::optional<std::uint64_t> nodes_told;
   const Engine::Listener tell = [&](const SearchResult& result) {
     if (!globals.json && std::exchange(nodes_told, result.nodes) != result.nodes) {

@@ -42,6 +42,7 @@ class Annotator {
                     : std::optional(Output(*arguments.output, FileKind::Pgn))),
         cards_(globals.open_cards_to_search()),
         analyst_{engine_, cards_, arguments.limits.limits(kAnnotateTime)} {
+    engine_.get_ready(cards_);
     if (output_ && output_->is_stream()) {
       stream_.emplace(output_->path());
     }

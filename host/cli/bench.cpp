@@ -46,6 +46,7 @@ ExitStatus run_bench(std::optional<int> chosen_depth, const Globals& globals) {
   const CardSet cards = globals.open_cards();
   Engine engine = globals.engine();
   engine.set_offload(offload);
+  engine.get_ready(cards);
   if (engine.drops_network(cards)) {
     warn(std::string(kTablesAloneNotice));
   }

@@ -34,7 +34,7 @@ CardSet Globals::open_cards_to_search() const {
   if (is_slowed_by_lean_card(offload, opened)) {
     warn(std::string(kLeanCardWarning));
   }
-  if (load_weights().network && offload.applies_to_any(opened)) {
+  if (load_weights().network && offload.sends_subtrees_to_any(opened)) {
     warn(std::string(kTablesAloneNotice));
   }
   return opened;
@@ -49,7 +49,7 @@ const WeightSet& Globals::load_weights() const {
 
 Engine Globals::engine() const {
   return Engine(load_weights(), TranspositionTable::kDefaultMegabytes, offload,
-                endgames ? endgame::open_tables(*endgames) : nullptr);
+                endgames ? endgame::open_tables(*endgames) : nullptr, warn);
 }
 
 CommandLine Globals::engine_flags() const {

@@ -28,6 +28,7 @@ ExitStatus run_play(const PlayArguments& arguments, const Globals& globals) {
   const auto book = arguments.book ? std::make_unique<Book>(*arguments.book) : nullptr;
   const CardSet cards = globals.open_cards_to_search();
   Engine engine = globals.engine();
+  engine.get_ready(cards);
   const auto saved = arguments.pgn ? std::make_unique<PgnAppender>(*arguments.pgn) : nullptr;
   // Ctrl-C must wait until the game is saved.
   const study::Analyst analyst{engine, cards, arguments.limits.limits(kPlayTime),

@@ -31,6 +31,7 @@ ExitStatus run_solve(const SolveArguments& arguments, const Globals& globals) {
   EpdFile puzzles(globals.text_file(arguments.file), globals.letters(), warn, study::puzzle_of);
   const CardSet cards = globals.open_cards_to_search();
   Engine engine = globals.engine();
+  engine.get_ready(cards);
   study::Analyst analyst{engine, cards, arguments.limits.limits(kSolveTime)};
   ProgressLine progress("solving");
   const Stopwatch stopwatch;

@@ -21,7 +21,7 @@ inline constexpr std::string_view kTablesAloneNotice =
 inline bool is_slowed_by_lean_card(const Offload& offload, const CardSet& cards) {
   return offload.mode == Offload::Mode::Auto &&
          std::ranges::any_of(cards.all(), [](const auto& card) {
-           return card->pace() && !card->identity().can(Capability::Search);
+           return card->pace() && !can_search(*card);
          });
 }
 

@@ -6,23 +6,43 @@
 #include "cards/timed_cards.hpp"
 #include "jobs/card_pool.hpp"
 #include "offload/offloader.hpp"
+#include "offload/shared_search.hpp"
 #include "os/threads.hpp"
 #include "search/iterative_deepening.hpp"
 
 namespace quadrille {
+namespace {
+
+std::vector<Card*> cards_behind(Card& card) {
+  const auto* const pool = dynamic_cast<const CardPool*>(&card);
+  return pool != nullptr ? pool->cards() : std::vector{&card};
+}
+
+}  // namespace
 
 Engine::Engine(const WeightSet& weights, int table_megabytes, const Offload& offload,
-               std::shared_ptr<const endgame::Tables> endgames)
+               std::shared_ptr<const endgame::Tables> endgames, Warn warn)
     : evaluator_(weights),
       tables_alone_({weights.tables}),
       offload_(offload),
       endgames_(std::move(endgames)),
+      warn_(std::move(warn)),
+      ledger_(weights),
       tt_(table_megabytes),
       histories_(1) {}
 
 Engine::~Engine() = default;
 
+void Engine::get_ready(const CardSet& cards) {
+  for (const auto& card : cards.all()) {
+    if (can_deepen(*card) && offload_.applies_to(*card)) {
+      ledger_.load(cards_behind(*card));
+    }
+  }
+}
+
 void Engine::new_game() {
+  ledger_.new_game();
   tt_.clear();
   const std::size_t threads = histories_.size();
   histories_.clear();
@@ -32,6 +52,7 @@ void Engine::new_game() {
 void Engine::set_weights(const WeightSet& weights) {
   evaluator_ = Evaluator(weights);
   tables_alone_ = Evaluator({weights.tables});
+  ledger_ = CardLedger(weights);
   new_game();
 }
 
@@ -92,6 +113,9 @@ SearchResult Engine::search_on(Card& card, int thread, const Game& game, SearchC
     Strand::run_all(card, control, {&body, 1});
     return result;
   }
+  if (can_deepen(card)) {
+    return search_beside(card, context, listener);
+  }
 
   const std::unique_ptr<Card> generator = open_host_generator(card.modelled_time());
   Crew crew(card, *generator, plan_offload(offload_, card, control.limits()), evaluator_.tables(),
@@ -107,6 +131,22 @@ SearchResult Engine::search_on(Card& card, int thread, const Game& game, SearchC
   return result;
 }
 
+/// The main thread searches with the host's own move generator, and drives the cards meanwhile.
+SearchResult Engine::search_beside(Card& card, const SearchContext& context,
+                                   const Listener& listener) {
+  const std::unique_ptr<Card> generator = open_host_generator(card.modelled_time());
+  SharedSearch shared(cards_behind(card), ledger_, context, offload_.in_flight, warn_);
+  SearchResult result;
+  const Strand::Body body = [&](Strand& strand) {
+    Searcher searcher(context, strand, histories_.front(), &shared);
+    result = IterativeDeepening(searcher).run(true, listener);
+  };
+  Strand::run_all(*generator, context.control, {&body, 1});
+  context.control.stop();
+  shared.conclude(result);
+  return result;
+}
+
 SearchResult Engine::search(const CardSet& cards, const Game& game, SearchControl& control,
                             const Listener& listener) {
   std::vector<std::shared_ptr<Card>> by_thread = cards.all();
@@ -117,7 +157,7 @@ SearchResult Engine::search(const CardSet& cards, const Game& game, SearchContro
     by_thread.front() = std::make_shared<CardPool>(std::vector(by_thread.begin(), others));
     by_thread.erase(by_thread.begin() + 1, others);
   }
-  prepare(static_cast<int>(by_thread.size()), offload_.applies_to_any(cards));
+  prepare(static_cast<int>(by_thread.size()), offload_.sends_subtrees_to_any(cards));
   // Helpers would only repeat what the main thread finds in the endgame tables.
   const int threads =
       endgames_ && endgames_->covers(game.position()) ? 1 : static_cast<int>(by_thread.size());
@@ -142,7 +182,7 @@ SearchResult Engine::search(const CardSet& cards, const Game& game, SearchContro
 }
 
 SearchResult Engine::search(Card& card, const Game& game, const Limits& limits) {
-  prepare(1, offload_.applies_to(card));
+  prepare(1, offload_.sends_subtrees_to(card));
   SearchControl control(limits);
   return search_on(card, 0, game, control, {});
 }

@@ -7,6 +7,7 @@
 #include "eval/evaluator.hpp"
 #include "eval/weights_file.hpp"
 #include "jobs/card_set.hpp"
+#include "offload/card_ledger.hpp"
 #include "offload/offload.hpp"
 #include "search/control.hpp"
 #include "search/features.hpp"
@@ -17,6 +18,7 @@
 namespace quadrille {
 
 struct Histories;
+struct SearchContext;
 namespace endgame {
 class Tables;
 }
@@ -26,11 +28,13 @@ class Tables;
 class Engine {
  public:
   using Listener = std::function<void(const SearchResult&)>;
+  using Warn = std::function<void(const std::string&)>;
 
+  /// `warn` hears of a card that is reset or fails during a search that goes on without it.
   explicit Engine(const WeightSet& weights = shipped_weights(),
                   int table_megabytes = TranspositionTable::kDefaultMegabytes,
                   const Offload& offload = {},
-                  std::shared_ptr<const endgame::Tables> endgames = {});
+                  std::shared_ptr<const endgame::Tables> endgames = {}, Warn warn = {});
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
   ~Engine();
@@ -41,6 +45,11 @@ class Engine {
                       const Listener& listener = {});
   /// The same with one card, on this thread.
   SearchResult search(Card& card, const Game& game, const Limits& limits);
+
+  /// Gives the cards the network, so that no search spends its time on that. Throws CardError.
+  void get_ready(const CardSet& cards);
+  /// Call it when the cards are closed.
+  void forget_cards() { ledger_.forget_cards(); }
 
   /// Forgets every earlier search.
   void new_game();
@@ -54,7 +63,7 @@ class Engine {
   void resize_table(int megabytes) { tt_ = TranspositionTable(megabytes); }
   /// Whether a search on these cards would leave out the network that its weights have.
   [[nodiscard]] bool drops_network(const CardSet& cards) const {
-    return evaluator_.has_network() && offload_.applies_to_any(cards);
+    return evaluator_.has_network() && offload_.sends_subtrees_to_any(cards);
   }
   [[nodiscard]] const TranspositionTable& table() const { return tt_; }
 
@@ -62,6 +71,7 @@ class Engine {
   void prepare(int threads, bool offloads);
   SearchResult search_on(Card& card, int thread, const Game& game, SearchControl& control,
                          const Listener& listener);
+  SearchResult search_beside(Card& card, const SearchContext& context, const Listener& listener);
 
   Evaluator evaluator_;
   Evaluator tables_alone_;  ///< for a search that offloads, since a job has no network
@@ -70,6 +80,8 @@ class Engine {
   Parameters parameters_;
   Offload offload_;
   std::shared_ptr<const endgame::Tables> endgames_;
+  Warn warn_;
+  CardLedger ledger_;
   TranspositionTable tt_;
   HugeVector<Histories> histories_;  ///< by thread
 };

@@ -119,6 +119,16 @@ void CardPool::exchange() {
   });
 }
 
+std::vector<Card*> CardPool::cards() const {
+  std::vector<Card*> cards;
+  for (const Member& member : members_) {
+    const auto* const pool = dynamic_cast<const CardPool*>(member.card.get());
+    std::ranges::copy(pool != nullptr ? pool->cards() : std::vector{member.card.get()},
+                      std::back_inserter(cards));
+  }
+  return cards;
+}
+
 std::optional<Seconds> CardPool::answer_time() const {
   std::optional<Seconds> longest;
   for (const Member& member : members_) {

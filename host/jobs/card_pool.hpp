@@ -17,6 +17,7 @@ class CardPool final : public Card {
 
   /// The first card's, with the lanes of all and the capabilities that they share.
   [[nodiscard]] const Identity& identity() const override { return identity_; }
+  using Card::submit;
   void submit(GenerateJob& job) override { assign(job); }
   void submit(PerftJob& job) override { assign(job); }
   void submit(SearchJob& job) override { assign(job); }
@@ -33,6 +34,9 @@ class CardPool final : public Card {
   [[nodiscard]] ModelledTime* modelled_time() const override {
     return members_.front().card->modelled_time();
   }
+
+  /// For jobs that must go to one card and no other, as deepen jobs must.
+  [[nodiscard]] std::vector<Card*> cards() const;
 
  private:
   struct Member {

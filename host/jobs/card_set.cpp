@@ -12,6 +12,15 @@ void CardSet::add(std::unique_ptr<Card> card) {
   cards_.push_back(std::move(card));
 }
 
+void CardSet::restart_counts() {
+  for (int index = 0; index < size(); ++index) {
+    cycles_at_opening_[index] = cards_[index]->cycles().value_or(0);
+  }
+  if (const ModelledTime* time = cards_.front()->modelled_time()) {
+    modelled_at_opening_ = {time->now(), time->busy()};
+  }
+}
+
 int CardSet::lanes() const {
   int lanes = 0;
   for (const auto& card : cards_) {

@@ -16,6 +16,9 @@ class CardSet {
   explicit CardSet(std::unique_ptr<Card> card) { add(std::move(card)); }
   void add(std::unique_ptr<Card> card);
 
+  /// The clocks and the modelled time count from here, as if the cards had just been opened.
+  void restart_counts();
+
   [[nodiscard]] int size() const { return static_cast<int>(cards_.size()); }
   Card& operator[](int index) const { return *cards_[index]; }
   [[nodiscard]] const std::vector<std::shared_ptr<Card>>& all() const { return cards_; }

@@ -36,15 +36,15 @@ Offload::Mode Offload::mode_named(std::string_view name) {
 }
 
 bool Offload::applies_to(const Card& card) const {
-  const bool searches = card.identity().can(Capability::Search);
+  const bool searches = can_search(card);
   if (mode == Mode::On && !searches) {
     throw CardError("this card runs no search jobs, so offload cannot be on");
   }
   return mode == Mode::On || (mode == Mode::Auto && searches && !is_emulator(card));
 }
 
-bool Offload::applies_to_any(const CardSet& cards) const {
-  return std::ranges::any_of(cards.all(), [this](const auto& card) { return applies_to(*card); });
+bool Offload::sends_subtrees_to_any(const CardSet& cards) const {
+  return std::ranges::any_of(cards.all(), [this](const auto& card) { return sends_subtrees_to(*card); });
 }
 
 OffloadPlan plan_offload(const Offload& asked, const Card& card, const Limits& limits) {

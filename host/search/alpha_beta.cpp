@@ -463,6 +463,9 @@ inline void Searcher::store(const Node& node) {
   const TtEntry tt_entry = {node.best_move, node.best, node.depth,
                             node.best >= node.window.beta ? Bound::Lower : inside};
   context_.tt.store(tt_key(node.ply), node.ply, tt_entry);
+  if (peers_ != nullptr && peers_->want(node.depth)) [[unlikely]] {
+    peers_->share(tt_key(node.ply), tt_entry);
+  }
 
   // A cut node that fails low earns the previous move a bonus.
   if (uses(Feature::History) && !node.best_move && entry.last_quiet && node.type == NodeType::Cut) {

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <vector>
 
 #include "common/text.hpp"
 #include "quadrille/error.hpp"
@@ -13,14 +14,16 @@ namespace quadrille {
 Features Features::parse(std::string_view names) {
   std::string spaced(names);
   std::ranges::replace(spaced, ',', ' ');
-  unsigned bits = 0;
+  std::vector<std::string_view> known(kFeatureNames.begin(), kFeatureNames.end());
+  known.insert(known.end(), kCardFeatureNames.begin(), kCardFeatureNames.end());
+  Bits bits = 0;
   for (const std::string_view name : split_words(spaced)) {
-    const auto* const found = std::ranges::find(kFeatureNames, name);
-    if (found == kFeatureNames.end()) {
+    const auto found = std::ranges::find(known, name);
+    if (found == known.end()) {
       throw InputError(fmt::format("{} is not a feature of the search, which has {}", quote(name),
-                                   fmt::join(kFeatureNames, ", ")));
+                                   fmt::join(known, ", ")));
     }
-    bits |= 1U << (found - kFeatureNames.begin());
+    bits |= Bits{1} << (found - known.begin());
   }
   return Features(bits);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <initializer_list>
 #include <string_view>
 
@@ -32,28 +33,44 @@ inline constexpr auto kFeatureNames = std::to_array<std::string_view>(
      "quiescence-table", "draw-differentiation"});
 static_assert(kFeatureNames.size() == static_cast<std::size_t>(Feature::Count));
 
+/// What `Without` can turn off on a card that deepens, and not on its host: the protocol's
+/// techniques, in their order, and then the two ways in which the host uses the card's work.
+inline constexpr auto kCardFeatureNames = std::to_array<std::string_view>(
+    {"card-table", "card-null-move", "card-reductions", "card-futility", "card-late-moves",
+     "card-exchanges", "card-check-extension", "card-singular-extension", "card-damping",
+     "card-history", "card-killers", "card-deferring", "card-quiet-checks", "card-pawn-threats", "card-catching-up", "card-entries",
+     "card-vote", "ha", "hb", "hc"});
+enum class CardFeature { Entries = 15, Vote, Ha, Hb, Hc };
+
 class Features {
  public:
   constexpr Features(std::initializer_list<Feature> features) {
     for (const Feature feature : features) {
-      bits_ |= 1U << static_cast<unsigned>(feature);
+      bits_ |= Bits{1} << static_cast<unsigned>(feature);
     }
   }
-  static constexpr Features all() { return Features((1U << kFeatureNames.size()) - 1); }
+  static constexpr Features all() { return Features(~Bits{0}); }
   /// Reads names that spaces or commas separate. Throws InputError.
   static Features parse(std::string_view names);
 
   [[nodiscard]] constexpr bool has(Feature feature) const {
     return (bits_ >> static_cast<unsigned>(feature) & 1U) != 0;
   }
+  [[nodiscard]] constexpr bool has(CardFeature feature) const {
+    return (card_bits() >> static_cast<unsigned>(feature) & 1U) != 0;
+  }
+  /// A bit for each of kCardFeatureNames.
+  [[nodiscard]] constexpr unsigned card_bits() const { return bits_ >> kFeatureNames.size(); }
   [[nodiscard]] constexpr Features without(Features others) const {
     return Features(bits_ & ~others.bits_);
   }
 
  private:
-  constexpr explicit Features(unsigned bits) : bits_(bits) {}
+  using Bits = std::uint64_t;
 
-  unsigned bits_ = 0;
+  constexpr explicit Features(Bits bits) : bits_(bits) {}
+
+  Bits bits_ = 0;
 };
 
 /// Those that can hide a mate within the search's depth.

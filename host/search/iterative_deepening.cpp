@@ -21,6 +21,7 @@ constexpr Score kUnclaimedRisk = 150;
 
 SearchResult IterativeDeepening::run(bool main_thread, const Listener& listener) {
   if (start()) {
+    direct_peers(0);
     for (int depth = 1; depth <= context_.control.limits().depth && iterate(depth); ++depth) {
       if (main_thread && listener) {
         listener(result());
@@ -31,9 +32,19 @@ SearchResult IterativeDeepening::run(bool main_thread, const Listener& listener)
       if (tables_have_decided(depth)) {
         break;
       }
+      direct_peers(depth);
     }
   }
   return result();
+}
+
+void IterativeDeepening::direct_peers(int depth) {
+  if (Peers* const peers = searcher_.peers(); peers != nullptr && !context_.control.stopped()) {
+    std::vector<Move> ranked;
+    std::ranges::transform(moves_, std::back_inserter(ranked),
+                           [](const RootMove& root) { return root.move.move(); });
+    peers->direct(ranked, depth);
+  }
 }
 
 /// Leaves a result that stands however soon the search stops. False if the game is over.

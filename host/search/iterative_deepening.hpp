@@ -30,6 +30,7 @@ class IterativeDeepening {
   using Slot = std::vector<RootMove>::iterator;
 
   bool start();
+  void direct_peers(int depth);
   void probe_tablebases();
   void rank_claims(int depth);
   bool iterate(int depth);

@@ -15,27 +15,28 @@ constexpr std::uint64_t kPastClaimSalt = 0xbf58476d1ce4e5b9;
 /// Keeps the scores of the tables alone apart from those of the network.
 constexpr std::uint64_t kTablesAloneSalt = 0xd6e8feb86659fd93;
 
+}  // namespace
+
 /// An entry from before a position stood twice may hold a win that passes through it.
-std::uint64_t salt_for(const SearchContext& context) {
-  std::uint64_t salt = context.control.limits().mate ? kMateSearchSalt : 0;
-  salt += context.drops_network ? kTablesAloneSalt : 0;
-  for (const Position& repeated : context.game.repeated()) {
+std::uint64_t SearchContext::tt_salt() const {
+  std::uint64_t salt = control.limits().mate ? kMateSearchSalt : 0;
+  salt += drops_network ? kTablesAloneSalt : 0;
+  for (const Position& repeated : game.repeated()) {
     salt += repeated.key() * kMateSearchSalt;
   }
   return salt;
 }
 
-}  // namespace
-
-Searcher::Searcher(const SearchContext& context, CardChannel& card, Histories& histories)
+Searcher::Searcher(const SearchContext& context, CardChannel& card, Histories& histories, Peers* peers)
     : context_(context),
       card_(card),
+      peers_(peers),
       history_(histories.quiet),
       correction_(histories.correction),
       stack_(context.game, context.evaluator),
       grades_(context.features),
-      tt_salt_(salt_for(context)),
-      next_report_(context.control.allowance()) {}
+      tt_salt_(context.tt_salt()),
+      next_report_(peers != nullptr ? 1 : context.control.allowance()) {}
 
 std::vector<FlaggedMove> Searcher::root_moves() {
   GenerateJob job;
@@ -92,7 +93,7 @@ void Searcher::report_nodes() {
   control.account(fresh);
   const std::uint64_t allowance = control.allowance();
   next_report_ =
-      nodes_ + (splitter_ != nullptr ? std::min(allowance, kNodesBetweenPolls) : allowance);
+      nodes_ + (splitter_ != nullptr || peers_ != nullptr ? std::min(allowance, kNodesBetweenPolls) : allowance);
 }
 
 void Searcher::report(SearchResult& result) const {
@@ -118,6 +119,8 @@ std::optional<Score> Searcher::enter_without_probing(int ply) {
     report_nodes();
     if (splitter_ != nullptr) {
       splitter_->poll();
+    } else if (peers_ != nullptr) {
+      peers_->poll();
     }
   }
   if (stopped() || is_draw(ply)) {

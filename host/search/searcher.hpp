@@ -10,6 +10,7 @@
 #include "search/draw_grades.hpp"
 #include "search/move_source.hpp"
 #include "search/parameters.hpp"
+#include "search/peers.hpp"
 #include "search/splitter.hpp"
 #include "search/stack.hpp"
 #include "search/transposition_table.hpp"
@@ -27,6 +28,8 @@ struct SearchContext {
   const endgame::Tables* tablebases = nullptr;
   bool drops_network = false;  ///< the table may hold scores that came from one
 
+  /// XORed into every key of the transposition table.
+  [[nodiscard]] std::uint64_t tt_salt() const;
   [[nodiscard]] bool in_tablebases(const Position& position) const {
     return tablebases != nullptr && tablebases->covers(position);
   }
@@ -43,9 +46,11 @@ struct Histories {
 /// alpha_beta.cpp has the search, step by step; quiescence.cpp and tablebase.cpp have its leaves.
 class Searcher {
  public:
-  Searcher(const SearchContext& context, CardChannel& card, Histories& histories);
+  Searcher(const SearchContext& context, CardChannel& card, Histories& histories,
+           Peers* peers = nullptr);
 
   [[nodiscard]] const SearchContext& context() const { return context_; }
+  [[nodiscard]] Peers* peers() const { return peers_; }
   [[nodiscard]] bool stopped() const { return context_.control.stopped() || card_.interrupted(); }
 
   /// The root's legal moves, even if the search is stopped.
@@ -142,6 +147,7 @@ class Searcher {
 
   SearchContext context_;
   CardChannel& card_;
+  Peers* peers_;
   Splitter* splitter_ = nullptr;
   QuietHistory& history_;
   CorrectionHistory& correction_;

@@ -69,6 +69,18 @@ void TranspositionTable::store(std::uint64_t key, int ply, Entry entry) {
                 kRelaxed);
 }
 
+void TranspositionTable::import(std::uint64_t key, Entry entry) {
+  assert(!is_mate(entry.score));
+  const std::optional<Entry> held = probe(key, 0);
+  if (entry.bound == Bound::None) {
+    if (!held && entry.move) {
+      store(key, 0, {entry.move, mated_at(0), 0, Bound::Lower});  // which is true of any position
+    }
+  } else if (!held || (held->depth <= entry.depth && (!is_mate(held->score) || held->depth == 0))) {
+    store(key, 0, entry);
+  }
+}
+
 int TranspositionTable::permille_full() const {
   int used = 0;
   for (std::size_t index = 0; index < 250; ++index) {

@@ -39,6 +39,9 @@ class TranspositionTable {
   /// Mate scores are from the root outside the table, and from the node inside it.
   [[nodiscard]] std::optional<Entry> probe(std::uint64_t key, int ply) const;
   void store(std::uint64_t key, int ply, Entry entry);
+  /// Stores a card's entry, unless a deeper one or a mate is here. Its score is no mate. With no
+  /// bound, it only supplies a move where there is no entry.
+  void import(std::uint64_t key, Entry entry);
   void prefetch(std::uint64_t key) const { __builtin_prefetch(&buckets_[index_of(key)]); }
 
   /// How much of a sample the current search has written, in thousandths.

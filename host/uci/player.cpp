@@ -38,7 +38,8 @@ Player::Player(Say say, Defaults defaults)
     : say_(std::move(say)),
       settings_(std::move(defaults)),
       engine_(load_weights(settings_.weights), settings_.table_megabytes, {},
-              settings_.endgames.empty() ? nullptr : endgame::open_tables(settings_.endgames)) {
+              settings_.endgames.empty() ? nullptr : endgame::open_tables(settings_.endgames),
+              [this](const std::string& text) { warn(text); }) {
   declare_options();
 }
 
@@ -166,6 +167,7 @@ void Player::resize_table(int megabytes) {
 
 void Player::close_cards() {
   cards_.reset();
+  engine_.forget_cards();
   standing_in_ = false;
 }
 
@@ -205,6 +207,8 @@ void Player::introduce() const {
 void Player::get_ready() {
   try {
     open_cards();
+    engine_.set_offload(standing_in_ ? Offload() : settings_.offload);
+    engine_.get_ready(*cards_);
   } catch (const CardError& error) {
     stand_in(error);
   } catch (const std::exception& error) {

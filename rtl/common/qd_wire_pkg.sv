@@ -35,6 +35,15 @@ package qd_wire_pkg;
   localparam int LaterMoves = 6;
   localparam int KeyMultiplier = 747796405;
   localparam int KeyRounds = 3;
+  localparam int MaxDeepenDepth = 31;
+  localparam int MaxLineMoves = 15;
+  localparam int MaxGameKeys = 8;
+  localparam int MaxRootMoves = 64;
+  localparam int MaxTableScore = 21000;
+  localparam int MaxEntries = 60;
+  localparam int MaxReports = 7;
+  localparam int ExportEntries = 256;
+  localparam int NetworkParts = 53;
   localparam int FrameFlag = 126;
   localparam int FrameEscape = 125;
   localparam int FrameEscapeBit = 32;
@@ -49,6 +58,9 @@ package qd_wire_pkg;
   localparam opcode_t OpcodeAbort = 4;
   localparam opcode_t OpcodeSearch = 5;
   localparam opcode_t OpcodeLoadWeights = 6;
+  localparam opcode_t OpcodeDeepen = 7;
+  localparam opcode_t OpcodeExchange = 8;
+  localparam opcode_t OpcodeLoadNetwork = 9;
 
   typedef logic [3:0] status_t;
   localparam status_t StatusOk = 0;
@@ -68,6 +80,7 @@ package qd_wire_pkg;
   localparam capability_t CapabilityGenerate = 1;
   localparam capability_t CapabilityPerft = 2;
   localparam capability_t CapabilitySearch = 4;
+  localparam capability_t CapabilityDeepen = 8;
 
   typedef logic [1:0] bound_t;
   localparam bound_t BoundNone = 0;
@@ -81,6 +94,29 @@ package qd_wire_pkg;
   localparam pruning_t PruningFutility = 4;
   localparam pruning_t PruningExchanges = 8;
   localparam pruning_t PruningDelta = 16;
+
+  typedef logic [1:0] purpose_t;
+  localparam purpose_t PurposeShared = 0;
+  localparam purpose_t PurposeIsolated = 1;
+  localparam purpose_t PurposeMate = 2;
+  localparam purpose_t PurposeCheckingMate = 3;
+
+  typedef logic [15:0] technique_t;
+  localparam technique_t TechniqueTable = 1;
+  localparam technique_t TechniqueNullMove = 2;
+  localparam technique_t TechniqueReductions = 4;
+  localparam technique_t TechniqueFutility = 8;
+  localparam technique_t TechniqueLateMoves = 16;
+  localparam technique_t TechniqueExchanges = 32;
+  localparam technique_t TechniqueCheckExtension = 64;
+  localparam technique_t TechniqueSingularExtension = 128;
+  localparam technique_t TechniqueDamping = 256;
+  localparam technique_t TechniqueHistory = 512;
+  localparam technique_t TechniqueKillers = 1024;
+  localparam technique_t TechniqueDeferring = 2048;
+  localparam technique_t TechniqueQuietChecks = 4096;
+  localparam technique_t TechniquePawnThreats = 8192;
+  localparam technique_t TechniqueCatchingUp = 16384;
 
   typedef logic [3:0] frame_kind_t;
   localparam frame_kind_t FrameKindData = 1;
@@ -230,6 +266,80 @@ package qd_wire_pkg;
   localparam word_t WeightWordReserved = 32'he000e000;
 
   typedef struct packed {
+    logic [12:0] reserved_19;
+    logic [6:0] root_moves;
+    logic [3:0] game_keys;
+    logic black;
+    logic [6:0] clock;
+  } root_word_t;
+  localparam word_t RootWordReserved = 32'hfff80000;
+
+  typedef struct packed {
+    logic [4:0] reserved_27;
+    logic [3:0] age;
+    logic [4:0] contexts;
+    logic [7:0] margin;
+    logic [4:0] last_depth;
+    logic [4:0] first_depth;
+  } plan_word_t;
+  localparam word_t PlanWordReserved = 32'hf8000000;
+
+  typedef struct packed {
+    logic [11:0] reserved_20;
+    logic forget;
+    logic grade_draws;
+    logic [1:0] purpose;
+    logic reserved_15;
+    logic [14:0] techniques;
+  } method_word_t;
+  localparam word_t MethodWordReserved = 32'hfff08000;
+
+  typedef struct packed {
+    logic reserved_31;
+    logic [14:0] second;
+    logic reserved_15;
+    logic [14:0] first;
+  } pair_word_t;
+  localparam word_t PairWordReserved = 32'h80008000;
+
+  typedef struct packed {
+    logic [3:0] moves;
+    logic [3:0] context;
+    logic whole;
+    logic [4:0] depth;
+    logic [1:0] bound;
+    logic [15:0] score;
+  } report_word_t;
+  localparam word_t ReportWordReserved = 32'h00000000;
+
+  typedef struct packed {
+    logic [10:0] reserved_21;
+    logic [4:0] report_depth;
+    logic [2:0] reserved_13;
+    logic [4:0] entry_depth;
+    logic [1:0] reserved_6;
+    logic [5:0] entries;
+  } wish_word_t;
+  localparam word_t WishWordReserved = 32'hffe0e0c0;
+
+  typedef struct packed {
+    logic [15:0] offered;
+    logic [4:0] reserved_11;
+    logic [2:0] reports;
+    logic [1:0] reserved_6;
+    logic [5:0] entries;
+  } traffic_word_t;
+  localparam word_t TrafficWordReserved = 32'h0000f8c0;
+
+  typedef struct packed {
+    logic reserved_31;
+    logic [1:0] bound;
+    logic [4:0] depth;
+    logic [23:0] key;
+  } check_word_t;
+  localparam word_t CheckWordReserved = 32'h80000000;
+
+  typedef struct packed {
     logic [7:0] reserved_24;
     logic [7:0] board;
     logic [15:0] protocol;
@@ -295,6 +405,38 @@ package qd_wire_pkg;
   localparam int WeightsRequestPart = 0;
   localparam int WeightsRequestTempo = 1;
   localparam int WeightsRequestSquares = 2;
+
+  localparam int DeepenRequestWords = 17;
+  localparam int DeepenRequestState = 0;
+  localparam int DeepenRequestRanks = 1;
+  localparam int DeepenRequestRoot = 9;
+  localparam int DeepenRequestKey = 10;
+  localparam int DeepenRequestWindow = 12;
+  localparam int DeepenRequestPlan = 13;
+  localparam int DeepenRequestMethod = 14;
+  localparam int DeepenRequestWeights = 15;
+  localparam int DeepenRequestNodes = 16;
+
+  localparam int DeepenReplyWords = 2;
+  localparam int DeepenReplyNodes = 0;
+  localparam int DeepenReplyReport = 1;
+
+  localparam int ExchangeRequestWords = 1;
+  localparam int ExchangeRequestWish = 0;
+
+  localparam int ExchangeReplyWords = 2;
+  localparam int ExchangeReplyNodes = 0;
+  localparam int ExchangeReplyTraffic = 1;
+
+  localparam int EntryLayoutWords = 3;
+  localparam int EntryLayoutKey = 0;
+  localparam int EntryLayoutCheck = 1;
+  localparam int EntryLayoutVerdict = 2;
+
+  localparam int NetworkRequestWords = 130;
+  localparam int NetworkRequestWeights = 0;
+  localparam int NetworkRequestPart = 1;
+  localparam int NetworkRequestImage = 2;
 
   localparam int IdentifyReplyWords = 8;
   localparam int IdentifyReplyMagic = 0;

@@ -12,10 +12,10 @@ struct Refusal {
   Status status;
 };
 
-/// The mover of a position is always White.
+/// The mover of a position is always White, but in a deepen job, whose keys have colours.
 struct Request {
   wire::RequestHeader header;
-  std::variant<Refusal, Abort, IdentifyJob, GenerateJob, PerftJob, SearchJob, WeightsJob> job;
+  std::variant<Refusal, Abort, IdentifyJob, GenerateJob, PerftJob, SearchJob, WeightsJob, DeepenJob, ExchangeJob, NetworkJob> job;
 };
 
 /// `packet` has at least a header. A job that `capabilities` leave out is refused.

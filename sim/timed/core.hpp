@@ -7,7 +7,9 @@
 #include <vector>
 
 #include "boards/boards.hpp"
+#include "lane/shape.hpp"
 #include "protocol/codec.hpp"
+#include "quadrille/timing.hpp"
 
 namespace quadrille::timed {
 
@@ -26,10 +28,14 @@ class Core {
   [[nodiscard]] virtual std::optional<Clock> due() const = 0;
   /// Does what is due, and appends the replies that leave then.
   virtual void step(std::vector<wire::Packet>& replies) = 0;
+  /// How long deepen jobs have held contexts, summed over the contexts.
+  [[nodiscard]] virtual Seconds deepening() const { return {}; }
 };
 
 /// The emulator, which takes as many clocks as the RTL would.
 std::unique_ptr<Core> costed_core(const BoardRevision& board);
+/// The same, with the lane model's deepen jobs in the place of search jobs.
+std::unique_ptr<Core> deepening_core(const BoardRevision& board, lane::Shape shape);
 /// The Verilated RTL. Throws CardError if the build has no model with the board's shape.
 std::unique_ptr<Core> rtl_core(const BoardRevision& board);
 

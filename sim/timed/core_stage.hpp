@@ -17,17 +17,25 @@ class CoreStage final : public Stage {
 
   [[nodiscard]] Time period() const { return period_; }
   [[nodiscard]] int contexts() const { return contexts_; }
-  /// Summed over the contexts. A request counts from its arrival until its reply leaves.
-  [[nodiscard]] Seconds busy() const {
+  /// Summed over the contexts.
+  [[nodiscard]] Seconds busy() const { return held() + core_->deepening(); }
+
+ private:
+  /// A request counts as a context from its arrival until its reply leaves, unless it takes none
+  /// or the core keeps the count.
+  static int contexts_for(wire::Word header) {
+    using enum wire::Opcode;
+    const auto opcode = static_cast<wire::Opcode>(wire::RequestHeader::unpack(header).opcode);
+    return opcode == Abort || opcode == Deepen || opcode == Exchange || opcode == LoadNetwork ? 0 : 1;
+  }
+  [[nodiscard]] Seconds held() const {
     return busy_ + std::min(unanswered_, contexts_) * to_seconds(kernel_time() - counted_);
   }
 
- private:
   void receive(Bytes bytes) override {
     catch_up();
     cutter_.push(bytes, [this](wire::Packet request) {
-      const auto opcode = static_cast<wire::Opcode>(wire::RequestHeader::unpack(request[0]).opcode);
-      count(opcode == wire::Opcode::Abort ? 0 : 1);
+      count(contexts_for(request[0]));
       core_->accept(std::move(request), kernel_time() / period_);
     });
     wake();
@@ -46,13 +54,13 @@ class CoreStage final : public Stage {
       core_->step(replies);
     }
     for (const wire::Packet& reply : replies) {
-      count(-1);
+      count(-contexts_for(reply[0]));
       pass_on(bytes_of(reply), kernel_time());
     }
   }
 
   void count(int requests) {
-    busy_ = busy();
+    busy_ = held();
     counted_ = kernel_time();
     unanswered_ += requests;
   }

@@ -12,6 +12,8 @@ inline constexpr Seconds kList{90e-9};
 inline constexpr Seconds kListedMove{10e-9};
 /// Making, encoding and decoding a search job.
 inline constexpr Seconds kJob{600e-9};
+/// Encoding or decoding a table entry, and storing it, with its cache miss.
+inline constexpr Seconds kEntry{100e-9};
 /// Choosing a strand and switching to it, with the cache misses that follow.
 inline constexpr Seconds kSwitch{750e-9};
 /// Giving a strand the path to a node.

@@ -12,6 +12,15 @@ int sc_main(int /*argc*/, char* /*argv*/[]) { return EXIT_FAILURE; }  // NOLINT(
 namespace quadrille::timed {
 namespace {
 
+std::unique_ptr<Core> core_for(const Slot& slot) {
+  switch (slot.core) {
+    case CoreModel::Rtl: return rtl_core(slot.board);
+    case CoreModel::Deepening: return deepening_core(slot.board, slot.shape);
+    case CoreModel::ClockCosts: break;
+  }
+  return costed_core(slot.board);
+}
+
 struct Arrivals {
   Bytes bytes;
   int reads = 0;
@@ -45,7 +54,7 @@ class Platform final : public ModelledTime {
   explicit Platform(std::span<const Slot> slots) {
     std::vector<std::unique_ptr<Core>> cores;
     for (const Slot& slot : slots) {
-      cores.push_back(slot.core == CoreModel::Rtl ? rtl_core(slot.board) : costed_core(slot.board));
+      cores.push_back(core_for(slot));
     }
     const Kernel::Turn turn(kernel_);
     for (std::size_t index = 0; index < slots.size(); ++index) {

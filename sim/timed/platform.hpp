@@ -6,17 +6,19 @@
 #include <vector>
 
 #include "boards/boards.hpp"
+#include "lane/shape.hpp"
 #include "quadrille/card.hpp"
 #include "timed/links.hpp"
 
 namespace quadrille::timed {
 
-enum class CoreModel { ClockCosts, Rtl };
+enum class CoreModel { ClockCosts, Deepening, Rtl };
 
 struct Slot {
   BoardRevision board;
   Link link;
   CoreModel core = CoreModel::ClockCosts;
+  lane::Shape shape{};  ///< of a deepening core
 };
 
 /// A card for each slot. They share one host and one time, so one thread must drive them all.

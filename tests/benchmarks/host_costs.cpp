@@ -53,7 +53,7 @@ void compare_alone() {
 }
 
 void compare_searches() {
-  auto board = open_card("timed:ulx3s-85f", {.link = "usb-hs"});
+  auto board = open_card("timed:ulx3s-45f", {.link = "usb-hs"});
   board->load(shipped_weights().tables);
   TapedCard card(std::move(board));
   Times taping;

@@ -2,6 +2,7 @@
 
 import argparse
 import random
+import shutil
 import time
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import chess
 import chess.engine
 
 RANDOM_PLIES = 6
+JUDGE_NODES = 30_000_000
 
 
 class Foul(Exception):
@@ -52,6 +54,7 @@ class Player:
         self.engine = chess.engine.SimpleEngine.popen(Recorder, str(program), timeout=60)
         self.engine.configure(options)
         self.lines_checked = 0
+        self.last_mate: int | None = None  # of its last line, in moves
 
     def move(self, board: chess.Board, limit: chess.engine.Limit) -> tuple[chess.Move, float]:
         recorder = self.engine.protocol
@@ -68,6 +71,8 @@ class Player:
                 if line.startswith("info") and not line.startswith("info string"):
                     first_move = check_line(board, line.split())
                     self.lines_checked += 1
+                    claim = line.partition(" score mate ")[2]
+                    self.last_mate = int(claim.split()[0]) if claim else None
             except (Foul, ValueError) as foul:
                 raise Foul(f"{foul}: {line}, in {board.fen()}") from foul
         if move is None or move != first_move:
@@ -104,13 +109,54 @@ def play_on_the_clock(players: list[Player], board: chess.Board, base: float, ga
     return least
 
 
+def confirm_mate(judge: chess.engine.SimpleEngine, board: chess.Board, moves: int) -> None:
+    """A line that mates shows only one defence, so another engine must find a mate as short."""
+    with judge.analysis(board, chess.engine.Limit(nodes=JUDGE_NODES)) as analysis:
+        for info in analysis:
+            found = info["score"].relative.mate() if "score" in info else None
+            if found is not None and 0 < found / moves <= 1:
+                return
+    raise Foul(f"the judge finds no mate in {moves} in {board.fen()}")
+
+
+def play_at_movetime(
+    players: list[Player], board: chess.Board, seconds: float, judge: chess.engine.SimpleEngine
+) -> int:
+    """Returns how many mates were claimed, and so confirmed."""
+    mates = 0
+    while not is_over(board):
+        player = players[board.turn]
+        move, _ = player.move(board, chess.engine.Limit(time=seconds))
+        if player.last_mate is not None:
+            confirm_mate(judge, board, player.last_mate)
+            mates += 1
+        board.push(move)
+    return mates
+
+
+def referee_card(arguments: argparse.Namespace) -> None:
+    options = {"Hash": 1, "Card": arguments.card, "Link": "pcie"}
+    players = [Player(arguments.build / "quadrille", options) for _ in chess.COLORS]
+    judge = chess.engine.SimpleEngine.popen_uci(shutil.which("stockfish") or "/usr/games/stockfish")
+    with players[0].engine, players[1].engine, judge:
+        mates = sum(
+            play_at_movetime(players, opening(seed), 0.001, judge) for seed in range(arguments.games)
+        )
+    lines = sum(player.lines_checked for player in players)
+    print(f"{arguments.games} games, {lines} lines, {mates} mates confirmed by Stockfish, no foul")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
     parser.add_argument("--games", type=int, default=500)
     parser.add_argument("--seconds", type=float, default=0.25)
     parser.add_argument("--increment", type=float, default=0.002)
+    parser.add_argument("--card", help="a timed board, which plays at a modelled 1 ms a move")
     arguments = parser.parse_args()
+    if arguments.card:
+        referee_card(arguments)
+        return
     # The smallest table, never cleared, makes the most collisions.
     options = {"Hash": 1, "Move Overhead": 50}
     players = [Player(arguments.build / "quadrille", options) for _ in chess.COLORS]

@@ -10,7 +10,7 @@ import pytest
 from program import BUILD, ROOT
 
 HOST = sorted({path.parent.name for path in ROOT.glob("host/*/*.cpp")})
-SIM = ["emulator/emulator_card.hpp", "rtl/rtl_card.hpp", "timed/host_costs.hpp"]
+SIM = ["emulator/emulator_card.hpp", "lane/lane.hpp", "rtl/rtl_card.hpp", "timed/host_costs.hpp"]
 
 
 def can_include(folder, header):

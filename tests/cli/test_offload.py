@@ -8,7 +8,8 @@ import pytest
 
 from program import ROOT, Uci, ask, run
 
-BOARD = "timed:ulx3s-85f"
+BOARD = "timed:ulx3s-45f"
+RTL_BOARD = "timed:ulx3s-85f:rtl"
 PERFT_BOARD = "timed:ecpix5-85f-perft"
 LINKS = ["uart-3m", "uart-12m", "usb-hs", "pcie"]
 
@@ -173,7 +174,7 @@ def test_a_match_charges_modelled_time(tmp_path):
     path, opening = tmp_path / "games.pgn", tmp_path / "opening.epd"
     opening.write_text("4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - - 84 60")
     result = ask(
-        *["match", "--first-option", f"Card={BOARD}:rtl", "--first-option", "Link=pcie"],
+        *["match", "--first-option", f"Card={RTL_BOARD}", "--first-option", "Link=pcie"],
         *["--first-option", "Move Overhead=0", "--second-option", "Card=timed:host"],
         *["--second-option", "Move Overhead=0", "--clock", "0.02+0.001", "--games", 2],
         *["--openings", opening, "--pgn", path],

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "boards/boards.hpp"
-#include "cards/open_card.hpp"
 #include "emulator/job_search.hpp"
 #include "eval/weights_file.hpp"
 #include "jobs/batch.hpp"
@@ -14,6 +13,7 @@
 #include "selftest/sampler.hpp"
 #include "selftest/selftest.hpp"
 #include "support/catch.hpp"
+#include "timed/platform.hpp"
 
 namespace quadrille::testing {
 namespace {
@@ -292,7 +292,10 @@ TEST_CASE("The link's model has the costs that the pins show", "[ulpi_rates]") {
   CHECK(std::abs(bytes_a_second / high_speed::kBytesASecond - 1) < 0.1);
   CHECK(simulated >= 100'000);
 #ifdef QUADRILLE_HAS_SYSTEMC
-  const CardSet cards = open_cards({"timed:ecpix5-85f-hs"}, 1, {});
+  const timed::Slot slot = {
+      *std::ranges::find(board_revisions(), "ecpix5-85f-hs", &BoardRevision::board),
+      *std::ranges::find(timed::kLinks, "usb-hs", &timed::Link::name)};
+  const CardSet cards(std::move(timed::open_cards({&slot, 1}).front()));
   const double modelled =
       search_jobs_a_second(cards, [&] { return cards.modelled().value().time; });
   fmt::print("modelled: {:.0f} search jobs/s\n", modelled);

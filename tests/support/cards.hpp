@@ -11,12 +11,12 @@
 
 namespace quadrille::testing {
 
-/// The cards that this build can open with no hardware. The RTL is last, if it is there.
+/// The cards with search jobs that this build can open with no hardware. The RTL is last, if it is there.
 inline std::vector<std::string> card_names() {
   return {
       "emulator",
 #ifdef QUADRILLE_HAS_SYSTEMC
-      "timed:ulx3s-85f",
+      "timed:ulx3s-45f",
 #endif
 #ifdef QUADRILLE_HAS_RTL
       "rtl",
@@ -29,6 +29,15 @@ inline std::vector<std::string> conforming_cards() {
   std::vector<std::string> names = card_names();
 #ifdef QUADRILLE_HAS_RTL
   names.insert(names.end(), {"pcie by ring", "pcie by mmio"});
+#endif
+  return names;
+}
+
+/// Those, and one that deepens.
+inline std::vector<std::string> generating_cards() {
+  std::vector<std::string> names = conforming_cards();
+#ifdef QUADRILLE_HAS_SYSTEMC
+  names.emplace_back("timed:ulx3s-85f");
 #endif
   return names;
 }

@@ -57,7 +57,7 @@ class MiscountingCard final : public Card {
 }  // namespace
 
 TEST_CASE("Moves come in the documented order") {
-  const CardSet cards(open_conforming(GENERATE(from_range(conforming_cards()))));
+  const CardSet cards(open_conforming(GENERATE(from_range(generating_cards()))));
   const std::string_view fen = "1n2k3/P7/8/2pP1q2/6P1/4N3/8/4K2R w K c6 0 1";
   const std::string noisy = "g4f5 e3f5 a7b8q a7b8r a7b8b a7b8n d5c6 a7a8q a7a8r a7a8b a7a8n";
   CHECK(order(cards, fen, Mode::Captures) == noisy);
@@ -72,7 +72,7 @@ TEST_CASE("Moves come in the documented order") {
 }
 
 TEST_CASE("Hints and modes only reorder and narrow the full list") {
-  const CardSet cards(open_conforming(GENERATE(from_range(conforming_cards()))));
+  const CardSet cards(open_conforming(GENERATE(from_range(generating_cards()))));
   Sampler sampler(2);
   std::vector<Position> positions;
   std::vector<GenerateJob> jobs;
@@ -101,7 +101,7 @@ TEST_CASE("Hints and modes only reorder and narrow the full list") {
 }
 
 TEST_CASE("Positions that have tripped other generators have the right counts") {
-  const CardSet cards(open_conforming(GENERATE(from_range(conforming_cards()))));
+  const CardSet cards(open_conforming(GENERATE(from_range(generating_cards()))));
   const auto counts = [&](const Position& position) {
     std::vector<std::uint64_t> leaves;
     for (int depth = 1; depth <= 4; ++depth) {
@@ -120,7 +120,7 @@ TEST_CASE("Positions that have tripped other generators have the right counts") 
 }
 
 TEST_CASE("The breakdown of a published position is as published") {
-  const CardSet cards(open_conforming(GENERATE(from_range(conforming_cards()))));
+  const CardSet cards(open_conforming(GENERATE(from_range(generating_cards()))));
   const Breakdown totals = break_down(cards, parse_fen(kKnownCounts[2].fen).position, 4);
   CHECK(std::vector{totals.leaves, totals.captures, totals.en_passant, totals.checks,
                     totals.discovered_checks, totals.checkmates} ==
@@ -128,7 +128,7 @@ TEST_CASE("The breakdown of a published position is as published") {
 }
 
 TEST_CASE("More jobs than the card can hold may be in flight, and each can be aborted") {
-  const auto card = open_conforming(GENERATE(from_range(conforming_cards())));
+  const auto card = open_conforming(GENERATE(from_range(generating_cards())));
   std::vector<PerftJob> jobs(300);
   for (std::size_t index = 0; index < jobs.size(); ++index) {
     jobs[index].depth = index % 3 == 0 ? 2 : wire::kMaxPerftDepth;
@@ -152,7 +152,7 @@ TEST_CASE("More jobs than the card can hold may be in flight, and each can be ab
 }
 
 TEST_CASE("An abandoned job is done at once, even behind others, and is never touched again") {
-  const auto card = open_conforming(GENERATE(from_range(conforming_cards())));
+  const auto card = open_conforming(GENERATE(from_range(generating_cards())));
   std::vector<PerftJob> jobs(20);
   for (PerftJob& job : jobs) {
     job.depth = wire::kMaxPerftDepth;
@@ -172,7 +172,7 @@ TEST_CASE("An abandoned job is done at once, even behind others, and is never to
 }
 
 TEST_CASE("A job that is out of range is refused at once") {
-  const auto card = open_conforming(GENERATE(from_range(conforming_cards())));
+  const auto card = open_conforming(GENERATE(from_range(generating_cards())));
   PerftJob perft;
   perft.depth = GENERATE(-1, wire::kMaxPerftDepth + 1);
   CHECK_THROWS_AS(card->submit(perft), std::invalid_argument);
@@ -187,7 +187,7 @@ TEST_CASE("A job that is out of range is refused at once") {
 TEST_CASE("The self-test passes good cards, and fails a bad one") {
   int failed = 0;
   Selftest selftest([&](const SelftestStage& stage) { failed += stage.failed; });
-  for (const std::string& name : conforming_cards()) {
+  for (const std::string& name : generating_cards()) {
     selftest.run([&] { return open_conforming(name); });
   }
   CHECK(failed == 0);

@@ -211,7 +211,7 @@ TEST_CASE("Auto offloads to a card that can search, and to no other") {
 #ifdef QUADRILLE_HAS_SYSTEMC
 TEST_CASE("On every link, a search keeps to its modelled time and leaves the card idle") {
   const timed::Link link = GENERATE(from_range(timed::kLinks));
-  const CardSet cards = open_cards({"timed:ulx3s-85f"}, 1, {.link = std::string(link.name)});
+  const CardSet cards = open_cards({"timed:ulx3s-45f"}, 1, {.link = std::string(link.name)});
   const SearchResult result = offloaded(cards, kBenchPositions[2], {.movetime = Milliseconds(150)});
   CHECK(result.card_nodes > 0);
   // However fast the link, small subtrees stay with the host, which judges them better.
@@ -231,7 +231,7 @@ TEST_CASE("On every link, a search keeps to its modelled time and leaves the car
 
 TEST_CASE("A cutoff far above a strand leaves no node half searched") {
   // The crew throws if one is. Many shallow jobs make for long chains of helpers.
-  const CardSet cards = open_cards({"timed:ecpix5-85f"}, 1, {.link = "usb-hs"});
+  const CardSet cards = open_cards({"timed:ulx3s-45f"}, 1, {.link = "usb-hs"});
   for (const std::string_view fen : kBenchPositions) {
     CHECK_NOTHROW(offloaded(cards, fen, {.depth = 12}, {Offload::Mode::On, 64, 4}));
   }

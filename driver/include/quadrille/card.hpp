@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "quadrille/deepen.hpp"
 #include "quadrille/job.hpp"
 #include "quadrille/timing.hpp"
 
@@ -29,6 +30,10 @@ class Card {
   /// submitted after them, and a card may hold both back until every earlier job has ended.
   virtual void submit(SearchJob& job);
   virtual void submit(WeightsJob& job);
+  /// The same for a card that cannot deepen. An exchange waits for no other job.
+  virtual void submit(DeepenJob& job);
+  virtual void submit(ExchangeJob& job);
+  virtual void submit(NetworkJob& job);
 
   /// Asks for an early end. The job ends aborted, or with its true answer, as soon as it has a
   /// context; one that is queued on the card must first wait for another job to end.

@@ -39,6 +39,15 @@ inline constexpr int kLateMoves = 3;  ///< LMR: moves that a node searches befor
 inline constexpr int kLaterMoves = 6;  ///< LMR: moves that it searches before it reduces by one more ply
 inline constexpr int kKeyMultiplier = 747796405;  ///< The multiplier of the hash that makes Zobrist keys
 inline constexpr int kKeyRounds = 3;  ///< The rounds of that hash
+inline constexpr int kMaxDeepenDepth = 31;  ///< Deepest iteration of a deepen job
+inline constexpr int kMaxLineMoves = 15;  ///< Longest principal variation that a context keeps
+inline constexpr int kMaxGameKeys = 8;  ///< Most positions of the game that a deepen request names
+inline constexpr int kMaxRootMoves = 64;  ///< Most root moves that a deepen request names
+inline constexpr int kMaxTableScore = 21000;  ///< No table entry's score is further from zero
+inline constexpr int kMaxEntries = 60;  ///< Most table entries in an exchange request, or in its reply
+inline constexpr int kMaxReports = 7;  ///< Most reports in an exchange reply
+inline constexpr int kExportEntries = 256;  ///< Table entries that can wait for an exchange
+inline constexpr int kNetworkParts = 53;  ///< Requests that load one evaluation for deepen jobs
 inline constexpr int kFrameFlag = 126;  ///< Starts and ends a frame
 inline constexpr int kFrameEscape = 125;  ///< Comes before a flag or escape byte inside a frame
 inline constexpr int kFrameEscapeBit = 32;  ///< Inverted in the byte after an escape
@@ -89,6 +98,9 @@ enum class Opcode : std::uint8_t {
   Abort = 4,  ///< End the job that has this tag
   Search = 5,  ///< Score a position by alpha-beta search
   LoadWeights = 6,  ///< Load one part of the evaluation's weights
+  Deepen = 7,  ///< Search a position by iterative deepening, on several contexts
+  Exchange = 8,  ///< Trade table entries, and hear how deepen jobs are doing
+  LoadNetwork = 9,  ///< Load one part of the evaluation for deepen jobs
 };
 
 enum class Status : std::uint8_t {
@@ -111,6 +123,7 @@ enum class Capability : std::uint16_t {
   Generate = 1,  ///< Runs generate jobs
   Perft = 2,  ///< Runs perft jobs
   Search = 4,  ///< Runs search jobs, and loads weights
+  Deepen = 8,  ///< Runs deepen and exchange jobs, and loads a network
 };
 
 enum class Bound : std::uint8_t {
@@ -126,6 +139,31 @@ enum class Pruning : std::uint8_t {
   Futility = 4,  ///< Futility and reverse futility pruning
   Exchanges = 8,  ///< Prunes or reduces moves that fail a one-ply SEE
   Delta = 16,  ///< Delta pruning in quiescence
+};
+
+enum class Purpose : std::uint8_t {
+  Shared = 0,  ///< Several contexts search together, through the lane's table
+  Isolated = 1,  ///< One context searches, with nothing from any other job
+  Mate = 2,  ///< An isolated proof of a mate, or of none
+  CheckingMate = 3,  ///< The same, if the attacker must check at every move
+};
+
+enum class Technique : std::uint16_t {
+  Table = 1,  ///< Transposition table cutoffs
+  NullMove = 2,  ///< Null move pruning
+  Reductions = 4,  ///< Late move and internal iterative reductions
+  Futility = 8,  ///< Futility, reverse futility and delta pruning, and razoring
+  LateMoves = 16,  ///< Late move pruning
+  Exchanges = 32,  ///< Prunes or reduces moves that fail a two-ply SEE
+  CheckExtension = 64,  ///< Extends a check that SEE finds safe
+  SingularExtension = 128,  ///< Singular extensions and multi-cut
+  Damping = 256,  ///< Shrinks the evaluation as the halfmove clock runs
+  History = 512,  ///< Orders and reduces quiet moves by piece and target
+  Killers = 1024,  ///< Two killers
+  Deferring = 2048,  ///< Puts off a move that another context is searching
+  QuietChecks = 4096,  ///< Keeps the checks when quiet moves are pruned
+  PawnThreats = 8192,  ///< Puts a piece's move to where a pawn can take it last
+  CatchingUp = 16384,  ///< Skips iterations that another context has ended
 };
 
 enum class FrameKind : std::uint8_t {
@@ -500,6 +538,206 @@ struct WeightWord {
   }
 };
 
+struct RootWord {
+  Word clock = 0;  ///< The halfmove clock, up to `fifty_move_plies`
+  Word black = 0;  ///< The mover is Black, which only the Zobrist keys depend on
+  Word game_keys = 0;  ///< How many follow the request, up to `max_game_keys`
+  Word root_moves = 0;  ///< How many follow those, up to `max_root_moves`; 0 for all
+
+  static constexpr Word kReserved = 0xfff80000U;
+  static constexpr Word kClockMask = 0x7fU;
+  static constexpr Word kBlackMask = 0x80U;
+  static constexpr Word kGameKeysMask = 0xf00U;
+  static constexpr Word kRootMovesMask = 0x7f000U;
+
+  [[nodiscard]] constexpr Word pack() const {
+    return ((clock << 0U) & 0x7fU)
+         | ((black << 7U) & 0x80U)
+         | ((game_keys << 8U) & 0xf00U)
+         | ((root_moves << 12U) & 0x7f000U);
+  }
+  static constexpr RootWord unpack(Word word) {
+    return {(word & 0x7fU) >> 0U,
+            (word & 0x80U) >> 7U,
+            (word & 0xf00U) >> 8U,
+            (word & 0x7f000U) >> 12U};
+  }
+};
+
+struct PlanWord {
+  Word first_depth = 0;  ///< Of the first iteration, from 1
+  Word last_depth = 0;  ///< Of the last, from `first_depth`
+  Word margin = 0;  ///< Of aspiration windows; with 0, the window never changes
+  Word contexts = 0;  ///< From 1 to those of a lane; 1 unless the job is shared
+  Word age = 0;  ///< Of a shared job: changes with each search of the host's
+
+  static constexpr Word kReserved = 0xf8000000U;
+  static constexpr Word kFirstDepthMask = 0x1fU;
+  static constexpr Word kLastDepthMask = 0x3e0U;
+  static constexpr Word kMarginMask = 0x3fc00U;
+  static constexpr Word kContextsMask = 0x7c0000U;
+  static constexpr Word kAgeMask = 0x7800000U;
+
+  [[nodiscard]] constexpr Word pack() const {
+    return ((first_depth << 0U) & 0x1fU)
+         | ((last_depth << 5U) & 0x3e0U)
+         | ((margin << 10U) & 0x3fc00U)
+         | ((contexts << 18U) & 0x7c0000U)
+         | ((age << 23U) & 0x7800000U);
+  }
+  static constexpr PlanWord unpack(Word word) {
+    return {(word & 0x1fU) >> 0U,
+            (word & 0x3e0U) >> 5U,
+            (word & 0x3fc00U) >> 10U,
+            (word & 0x7c0000U) >> 18U,
+            (word & 0x7800000U) >> 23U};
+  }
+};
+
+struct MethodWord {
+  Word techniques = 0;  ///< The sum of the techniques to use
+  Word purpose = 0;  ///< The kind of job
+  Word grade_draws = 0;  ///< Score a draw by its evaluation, within `draw_band`
+  Word forget = 0;  ///< A shared job first clears the table and the histories
+
+  static constexpr Word kReserved = 0xfff08000U;
+  static constexpr Word kTechniquesMask = 0x7fffU;
+  static constexpr Word kPurposeMask = 0x30000U;
+  static constexpr Word kGradeDrawsMask = 0x40000U;
+  static constexpr Word kForgetMask = 0x80000U;
+
+  [[nodiscard]] constexpr Word pack() const {
+    return ((techniques << 0U) & 0x7fffU)
+         | ((purpose << 16U) & 0x30000U)
+         | ((grade_draws << 18U) & 0x40000U)
+         | ((forget << 19U) & 0x80000U);
+  }
+  static constexpr MethodWord unpack(Word word) {
+    return {(word & 0x7fffU) >> 0U,
+            (word & 0x30000U) >> 16U,
+            (word & 0x40000U) >> 18U,
+            (word & 0x80000U) >> 19U};
+  }
+};
+
+struct PairWord {
+  Word first = 0;  ///< A move
+  Word second = 0;  ///< The next; 0 after the last of an odd number
+
+  static constexpr Word kReserved = 0x80008000U;
+  static constexpr Word kFirstMask = 0x7fffU;
+  static constexpr Word kSecondMask = 0x7fff0000U;
+
+  [[nodiscard]] constexpr Word pack() const {
+    return ((first << 0U) & 0x7fffU)
+         | ((second << 16U) & 0x7fff0000U);
+  }
+  static constexpr PairWord unpack(Word word) {
+    return {(word & 0x7fffU) >> 0U,
+            (word & 0x7fff0000U) >> 16U};
+  }
+};
+
+struct ReportWord {
+  Word score = 0;  ///< Signed, for the root's mover
+  Word bound = 0;  ///< What the score proves of the line; `none` if there is neither
+  Word depth = 0;  ///< Of the iteration that gave it
+  Word whole = 0;  ///< That iteration has ended, so no move is better
+  Word context = 0;  ///< Which one reports
+  Word moves = 0;  ///< Of the line, which follows in pair words
+
+  static constexpr Word kReserved = 0x0U;
+  static constexpr Word kScoreMask = 0xffffU;
+  static constexpr Word kBoundMask = 0x30000U;
+  static constexpr Word kDepthMask = 0x7c0000U;
+  static constexpr Word kWholeMask = 0x800000U;
+  static constexpr Word kContextMask = 0xf000000U;
+  static constexpr Word kMovesMask = 0xf0000000U;
+
+  [[nodiscard]] constexpr Word pack() const {
+    return ((score << 0U) & 0xffffU)
+         | ((bound << 16U) & 0x30000U)
+         | ((depth << 18U) & 0x7c0000U)
+         | ((whole << 23U) & 0x800000U)
+         | ((context << 24U) & 0xf000000U)
+         | ((moves << 28U) & 0xf0000000U);
+  }
+  static constexpr ReportWord unpack(Word word) {
+    return {(word & 0xffffU) >> 0U,
+            (word & 0x30000U) >> 16U,
+            (word & 0x7c0000U) >> 18U,
+            (word & 0x800000U) >> 23U,
+            (word & 0xf000000U) >> 24U,
+            (word & 0xf0000000U) >> 28U};
+  }
+};
+
+struct WishWord {
+  Word entries = 0;  ///< The most to send back, up to `max_entries`
+  Word entry_depth = 0;  ///< From now on, export entries this deep or more; 0 for none
+  Word report_depth = 0;  ///< Send back reports this deep or more; 0 for none
+
+  static constexpr Word kReserved = 0xffe0e0c0U;
+  static constexpr Word kEntriesMask = 0x3fU;
+  static constexpr Word kEntryDepthMask = 0x1f00U;
+  static constexpr Word kReportDepthMask = 0x1f0000U;
+
+  [[nodiscard]] constexpr Word pack() const {
+    return ((entries << 0U) & 0x3fU)
+         | ((entry_depth << 8U) & 0x1f00U)
+         | ((report_depth << 16U) & 0x1f0000U);
+  }
+  static constexpr WishWord unpack(Word word) {
+    return {(word & 0x3fU) >> 0U,
+            (word & 0x1f00U) >> 8U,
+            (word & 0x1f0000U) >> 16U};
+  }
+};
+
+struct TrafficWord {
+  Word entries = 0;  ///< How many follow
+  Word reports = 0;  ///< How many follow those
+  Word offered = 0;  ///< Entries exported or dropped since the last reply; saturates
+
+  static constexpr Word kReserved = 0xf8c0U;
+  static constexpr Word kEntriesMask = 0x3fU;
+  static constexpr Word kReportsMask = 0x700U;
+  static constexpr Word kOfferedMask = 0xffff0000U;
+
+  [[nodiscard]] constexpr Word pack() const {
+    return ((entries << 0U) & 0x3fU)
+         | ((reports << 8U) & 0x700U)
+         | ((offered << 16U) & 0xffff0000U);
+  }
+  static constexpr TrafficWord unpack(Word word) {
+    return {(word & 0x3fU) >> 0U,
+            (word & 0x700U) >> 8U,
+            (word & 0xffff0000U) >> 16U};
+  }
+};
+
+struct CheckWord {
+  Word key = 0;  ///< The low bits of the Zobrist key
+  Word depth = 0;  ///< Plies
+  Word bound = 0;  ///< What the score proves; with `none`, only the move counts
+
+  static constexpr Word kReserved = 0x80000000U;
+  static constexpr Word kKeyMask = 0xffffffU;
+  static constexpr Word kDepthMask = 0x1f000000U;
+  static constexpr Word kBoundMask = 0x60000000U;
+
+  [[nodiscard]] constexpr Word pack() const {
+    return ((key << 0U) & 0xffffffU)
+         | ((depth << 24U) & 0x1f000000U)
+         | ((bound << 29U) & 0x60000000U);
+  }
+  static constexpr CheckWord unpack(Word word) {
+    return {(word & 0xffffffU) >> 0U,
+            (word & 0x1f000000U) >> 24U,
+            (word & 0x60000000U) >> 29U};
+  }
+};
+
 struct VersionWord {
   Word protocol = 0;  ///< `protocol_version`
   Word board = 0;  ///< The board's number; 0 in a simulation
@@ -651,6 +889,56 @@ struct WeightsRequest {
   static constexpr int kTempo = 1;
   static constexpr int kSquares = 2;
   static constexpr int kWords = 66;
+};
+
+/// Word offsets after the header.
+struct DeepenRequest {
+  static constexpr int kState = 0;
+  static constexpr int kRanks = 1;
+  static constexpr int kRoot = 9;
+  static constexpr int kKey = 10;
+  static constexpr int kWindow = 12;
+  static constexpr int kPlan = 13;
+  static constexpr int kMethod = 14;
+  static constexpr int kWeights = 15;
+  static constexpr int kNodes = 16;
+  static constexpr int kWords = 17;
+};
+
+/// Word offsets after the header.
+struct DeepenReply {
+  static constexpr int kNodes = 0;
+  static constexpr int kReport = 1;
+  static constexpr int kWords = 2;
+};
+
+/// Word offsets after the header.
+struct ExchangeRequest {
+  static constexpr int kWish = 0;
+  static constexpr int kWords = 1;
+};
+
+/// Word offsets after the header.
+struct ExchangeReply {
+  static constexpr int kNodes = 0;
+  static constexpr int kTraffic = 1;
+  static constexpr int kWords = 2;
+};
+
+/// Word offsets after the header.
+struct EntryLayout {
+  static constexpr int kKey = 0;
+  static constexpr int kCheck = 1;
+  static constexpr int kVerdict = 2;
+  static constexpr int kWords = 3;
+};
+
+/// Word offsets after the header.
+struct NetworkRequest {
+  static constexpr int kWeights = 0;
+  static constexpr int kPart = 1;
+  static constexpr int kImage = 2;
+  static constexpr int kWords = 130;
 };
 
 /// Word offsets after the header.

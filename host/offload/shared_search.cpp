@@ -1,0 +1,211 @@
+#include "offload/shared_search.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "offload/vote.hpp"
+#include "quadrille/error.hpp"
+
+namespace quadrille {
+namespace {
+
+/// Beyond these, the host's own search has to do for a MultiPV line.
+constexpr int kMostLines = 4;
+constexpr Score kAspirationMargin = 16;
+/// With so few more men than the endgame tables have, a search soon reaches them.
+constexpr int kMenNearTables = 2;
+
+/// A technique needs its own name, and that of the host's step that does the same.
+unsigned techniques_of(Features features) {
+  constexpr auto kKin = std::to_array<std::pair<Technique, Feature>>(
+      {{Technique::NullMove, Feature::NullMove},
+       {Technique::Reductions, Feature::Lmr},
+       {Technique::Futility, Feature::Futility},
+       {Technique::LateMoves, Feature::LateMovePruning},
+       {Technique::Exchanges, Feature::See},
+       {Technique::CheckExtension, Feature::CheckExtension},
+       {Technique::SingularExtension, Feature::SingularExtension},
+       {Technique::Damping, Feature::CorrectionHistory},
+       {Technique::History, Feature::History}});
+  unsigned techniques = features.card_bits() & DeepenJob::kAllTechniques;
+  for (const auto& [technique, feature] : kKin) {
+    techniques &= features.has(feature) ? ~0U : ~static_cast<unsigned>(technique);
+  }
+  return techniques;
+}
+
+/// A card knows nothing of the tables, and a collision in its table could hide a mate.
+bool can_trust_scores(const SearchContext& context) {
+  return !context.control.limits().mate &&
+         (context.tablebases == nullptr ||
+          !at_most(endgame::kMostMen + kMenNearTables, context.game.position().occupied()));
+}
+
+}  // namespace
+
+SharedSearch::SharedSearch(const std::vector<Card*>& cards, CardLedger& ledger,
+                           const SearchContext& context, std::optional<int> most_contexts,
+                           Warn warn)
+    : context_(context),
+      warn_(warn ? std::move(warn) : [](const std::string& /*text*/) {}),
+      trusts_scores_(can_trust_scores(context)),
+      votes_(trusts_scores_ && context.control.limits().variations == 1 &&
+             context.features.has(CardFeature::Vote)),
+      trades_entries_(context.features.has(CardFeature::Entries)) {
+  int contexts_left = most_contexts.value_or(INT_MAX);
+  if (context.in_tablebases(context.game.position())) {
+    contexts_left = 0;
+  }
+  const int senders = std::max(static_cast<int>(cards.size()) - 1, 1);
+  for (Card* const card : cards) {
+    const int contexts = std::min(contexts_left, card->identity().contexts);
+    contexts_left -= contexts;
+    if (contexts > 0) {
+      Member& member = members_.emplace_back(contexts);
+      member.session.emplace(
+          *card, ledger, senders,
+          CardSession::Listener{[&](const ExchangeJob& exchange) { take(member, exchange); },
+                                [&](const Report& report) { take(member, report); }, warn_});
+    }
+  }
+}
+
+template <typename Action>
+void SharedSearch::with_each_card(Action action) {
+  for (Member& member : members_) {
+    try {
+      if (member.session) {
+        action(member, *member.session);
+      }
+    } catch (const CardError& error) {
+      drop(member);
+      warn_(fmt::format("{}, so this search goes on without that card", error.what()));
+    }
+  }
+}
+
+void SharedSearch::drop(Member& member) {
+  jobs_ += member.session ? member.session->jobs_sent() : 0;
+  member.session.reset();
+}
+
+/// `moves` is empty for all.
+DeepenJob SharedSearch::job_for(std::span<const Move> moves, int depth) const {
+  DeepenJob job;
+  job.purpose = Purpose::Shared;
+  job.position = context_.game.position();
+  job.salt = context_.tt_salt();
+  const std::span<const Position> repeated = context_.game.repeated();
+  for (const Position& position :
+       repeated.last(std::min<std::size_t>(repeated.size(), wire::kMaxGameKeys))) {
+    job.game_keys.push_back(DeepenJob::game_key(position.key() ^ job.salt));
+  }
+  job.root_moves.assign(moves.begin(),
+                        moves.begin() + std::min<std::ptrdiff_t>(std::ssize(moves), wire::kMaxRootMoves));
+  job.last_depth = std::min(context_.control.limits().depth, wire::kMaxDeepenDepth);
+  job.first_depth = std::clamp(depth, 1, job.last_depth);
+  job.margin = context_.features.has(Feature::Aspiration) ? kAspirationMargin : 0;
+  job.techniques = techniques_of(context_.features);
+  job.grade_draws = context_.features.has(Feature::DrawDifferentiation);
+  return job;
+}
+
+/// Each MultiPV line has its share of the contexts, which pass over the moves of the lines before.
+void SharedSearch::direct(std::span<const Move> ranked, int depth) {
+  host_depth_ = depth;
+  root_moves_.assign(ranked.begin(), ranked.end());
+  const Limits& limits = context_.control.limits();
+  const int lines = std::min({limits.variations, static_cast<int>(ranked.size()), kMostLines});
+  for (int line = 0; line < lines; ++line) {
+    std::vector<Move> passed(ranked.begin(), ranked.begin() + line);
+    std::ranges::sort(passed, {}, [](Move move) { return move.bits(); });
+    if (line == std::ssize(passed_over_)) {
+      passed_over_.push_back(passed);
+    } else if (std::exchange(passed_over_[line], passed) == passed) {
+      continue;
+    }
+    const bool all = line == 0 && limits.root_moves.empty();
+    DeepenJob job = job_for(all ? std::span<const Move>() : ranked.subspan(line), depth);
+    with_each_card([&](const Member& member, CardSession& session) {
+      job.contexts = (member.contexts + lines - 1 - line) / lines;
+      if (job.contexts > 0) {
+        context_.control.charge(ModelledHost::Work::Job);
+        session.run(line, job);
+      }
+    });
+  }
+  if (depth == 0) {
+    poll();
+  }
+}
+
+void SharedSearch::poll() {
+  const Seconds now = context_.control.elapsed();
+  const int report_depth =
+      votes_ ? std::clamp(std::max(host_depth_, card_depth_) - 1, 1, wire::kMaxDeepenDepth) : 0;
+  with_each_card([&](const Member& /*member*/, CardSession& session) {
+    session.poll(now, trades_entries_, report_depth);
+    if (trades_entries_) {
+      // The host has a tenth of a card's nodes, and the way to the card carries little else.
+      want_from(std::max(session.entry_depth() - (context_.features.has(CardFeature::Ha) ? 2 : 0), 1));
+    }
+  });
+}
+
+void SharedSearch::share(std::uint64_t key, const TranspositionTable::Entry& entry) {
+  const TableEntry sent = TableEntry{key, entry.move, entry.score,
+                                     std::min(entry.depth, wire::kMaxDeepenDepth), entry.bound}
+                              .without_mate();
+  with_each_card([&](const Member& /*member*/, CardSession& session) {
+    context_.control.charge(ModelledHost::Work::Entry);
+    session.send(sent);
+  });
+}
+
+void SharedSearch::take(Member& member, const ExchangeJob& exchange) {
+  SearchControl& control = context_.control;
+  control.charge(ModelledHost::Work::Job);
+  control.charge(ModelledHost::Work::Entry, exchange.from_card.size() * members_.size());
+  card_nodes_ += exchange.nodes;
+  control.account(exchange.nodes);
+  for (const TableEntry& received : exchange.from_card) {
+    const TableEntry entry = received.without_mate();
+    context_.tt.import(entry.key, {entry.move, entry.score, entry.depth,
+                                   trusts_scores_ ? entry.bound : Bound::None});
+    for (Member& other : members_) {
+      if (&other != &member && other.session) {
+        other.session->send(entry);
+      }
+    }
+  }
+  for (const Report& report : exchange.reports) {
+    take(member, report);
+  }
+}
+
+void SharedSearch::take(Member& member, const Report& report) {
+  if (votes_ && !report.line.empty() && std::ranges::count(root_moves_, report.line.front()) != 0) {
+    member.reports[report.context] = report;
+    card_depth_ = std::max(card_depth_, report.whole ? report.depth : 0);
+  }
+}
+
+void SharedSearch::conclude(SearchResult& result) {
+  std::vector<Report> reports;
+  for (Member& member : members_) {
+    drop(member);
+    for (auto& [context, report] : member.reports) {
+      reports.push_back(std::move(report));
+    }
+  }
+  if (!result.line.empty()) {
+    static_cast<Variation&>(result) = vote(result, reports, context_.game, DrawGrades(context_.features), context_.features);
+  }
+  result.offloaded = true;
+  result.card_nodes = card_nodes_;
+  result.jobs = jobs_;
+}
+
+}  // namespace quadrille

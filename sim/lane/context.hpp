@@ -1,0 +1,165 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+#include "lane/node.hpp"
+#include "lane/table.hpp"
+
+namespace quadrille::lane {
+
+/// What the contexts of one job share.
+struct Team {
+  DeepenJob* job = nullptr;
+  const Evaluator* evaluator = nullptr;  ///< a mate job needs none
+  int deepest = 0;                       ///< the last iteration that any has finished
+  bool ended = false;                    ///< as soon as one context has
+};
+
+/// One alpha-beta search, as a state machine that makes one pass at a time. A pass makes at most
+/// one move, and reads and writes each memory no more often than it has ports for. Work on a
+/// context's own memories that takes several passes is done at once, and the passes are then owed.
+///
+/// context.cpp has the pass, enter.cpp and moves.cpp have the pruning, and root.cpp the iterations.
+class Context {
+ public:
+  Context(int index, Table& table) : index_(index), table_(table) {}
+
+  /// Its first pass at the root comes after `delay` others. `team` must outlive the job.
+  void start(Team& team, int delay);
+  void stop();
+  void forget_history() { history_ = {}; }
+
+  [[nodiscard]] Team* team() const { return team_; }
+  [[nodiscard]] const Report& report() const { return report_; }
+  /// Since the job started.
+  [[nodiscard]] std::uint64_t nodes() const { return nodes_; }
+  /// Whether the report has changed since `take_news`.
+  [[nodiscard]] bool has_news() const { return has_news_; }
+  const Report& take_news() {
+    has_news_ = false;
+    return report_;
+  }
+
+  /// It must have a team. It ends the team's job when its own work is over.
+  void pass() {
+    if (owed_ > 0) {
+      --owed_;
+    } else {
+      work();
+    }
+  }
+
+  /// Sixteen searches do not fit a first-level cache, so the model fetches each ahead of its pass.
+  void prefetch() const {
+    const char* const nodes = reinterpret_cast<const char*>(&stack_[ply_]);
+#pragma GCC unroll 20
+    for (std::size_t offset = 0; offset < 2 * sizeof(Node); offset += 64) {
+      __builtin_prefetch(nodes + offset);
+    }
+  }
+
+ private:
+  /// What the next pass does.
+  enum class Task : std::uint8_t { OpenRoot, NullMove, Pick, FinishMove, Widen, Receive, End };
+
+  /// The array scans a position after a move to it, so to do so again takes two null moves.
+  static constexpr int kRescanPasses = 2;
+
+  struct Deferred {
+    Move move{};
+    std::uint8_t place = 0;
+    std::uint8_t level = 0;
+  };
+  struct Line {
+    std::array<Move, wire::kMaxLineMoves> moves{};
+    int length = 0;
+  };
+
+  // context.cpp
+  void work();
+  bool advance(Node& node, Task task);
+  void make_null_move(Node& node);
+  bool make_move(Node& node);
+  void take_score(Node& node, Score score);
+  [[nodiscard]] bool is_done(const Node& node) const;
+  [[nodiscard]] bool has_lesson(const Node& node) const;
+  void close(Node& node);
+  void learn(Node& node);
+  void leave(Node& node);
+  [[gnu::noinline]] void extend_line(Move move);
+
+  // enter.cpp. Each `bool` says that the child is a leaf, whose score is then in its `best`.
+  bool enter(Node& parent, Node& child);
+  bool is_decided_by_rule(const Node& parent, Node& child);
+  [[nodiscard]] bool is_repetition(const Node& child) const;
+  void evaluate(const Node& parent, Node& child);
+  bool enter_quiescence(Node& child);
+  bool enter_full_width(Node& child, const Table::Entry& entry);
+  bool enter_mate_search(Node& child);
+  void begin_moves(Node& node);
+  [[gnu::noinline]] void end_singular_search(Node& node);
+
+  // moves.cpp
+  bool pick(Node& node);
+  std::optional<int> admit(Node& node, Node& child);
+  std::optional<int> admit_in_quiescence(Node& node, Node& child);
+  [[nodiscard]] std::optional<Score> futility_bound(const Node& node, int depth) const;
+  [[nodiscard]] int reduction_of(const Node& node, bool check) const;
+  bool prunes(Node& node, int reduction, int exchange);
+  bool defer(Node& node);
+  void drop_quiet_moves(Node& node) const;
+
+  // root.cpp
+  [[nodiscard]] Score first_margin() const;
+  [[gnu::noinline]] void open_root();
+  [[gnu::noinline]] void note_root_move(const Node& root, Score score);
+  [[gnu::noinline]] void close_root(const Node& root);
+  void end();
+
+  [[nodiscard]] bool uses(Technique technique) const {
+    return (techniques_ & static_cast<unsigned>(technique)) != 0;
+  }
+  [[nodiscard]] Score graded(Score evaluation) const {
+    return grades_draws_ ? beyond_draws(evaluation) : evaluation;
+  }
+  [[nodiscard]] std::uint64_t key_of(const Node& node) const { return node.board.key() ^ salt_; }
+
+  int index_;
+  Table& table_;
+  Team* team_ = nullptr;
+
+  // The job, where each pass has it to hand.
+  const Evaluator* evaluator_ = nullptr;
+  std::uint64_t salt_ = 0;
+  unsigned techniques_ = 0;
+  int slice_ = Table::kNoSlice;
+  bool proves_mate_ = false;
+  bool grades_draws_ = false;
+  bool has_game_keys_ = false;
+  std::size_t root_moves_ = 0;  ///< that the job lists
+  std::uint64_t node_limit_ = 0;
+
+  Task task_ = Task::OpenRoot;
+  int owed_ = 0;
+  int ply_ = 0;
+  Score returned_ = 0;  ///< by the last child, for the mover at `ply_`
+  bool halfway_ = false;  ///< through a move that takes two passes
+  bool repeats_ = false;  ///< the move has been made before, for a narrower search
+  int null_reduction_ = 0;
+  std::uint64_t nodes_ = 0;
+
+  Goal iteration_;
+  Score margin_ = 0;
+  std::size_t next_root_move_ = 0;
+  bool has_news_ = false;
+  Report report_;
+
+  History history_;
+  std::array<Deferred, kDeferredMoves> deferred_{};
+  std::array<Line, wire::kMaxLineMoves + 1> lines_{};  ///< the triangular PV table
+  std::array<Node, kPlies> stack_{};
+};
+
+}  // namespace quadrille::lane

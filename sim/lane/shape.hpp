@@ -1,0 +1,30 @@
+// The sizes of the lane's memories. docs/lane.md counts them in block RAMs.
+#pragma once
+
+#include "quadrille/deepen.hpp"
+
+namespace quadrille::lane {
+
+/// One for each stage of the barrel pipeline.
+inline constexpr int kContexts = DeepenJob::kMostContexts;
+inline constexpr int kPlies = wire::kMaxSearchPly + 1;
+/// Quiet moves that a node remembers, to give each a malus.
+inline constexpr int kMalusMoves = 8;
+/// Deferred moves that a context holds, for all its plies.
+inline constexpr int kDeferredMoves = 64;
+inline constexpr int kBusyCells = 1024;
+/// A pass reads the table in stage 9, and its write lands 16 clocks after it starts. So the first
+/// pass to see a write starts this many clocks after the one that made it.
+inline constexpr int kWriteDelay = 8;
+
+/// What an experiment may change. The defaults are the design's.
+struct Shape {
+  static constexpr int kLeastTableBits = 6;
+  static constexpr int kMostTableBits = 24;
+  static constexpr int kMostCheckBits = 16;
+
+  int table_bits = 14;              ///< log2 of the entries
+  int check_bits = kMostCheckBits;  ///< of the key, that an entry keeps
+};
+
+}  // namespace quadrille::lane
