@@ -83,8 +83,8 @@ quadrille_test_program(unit_tests
 
 quadrille_test_program(endgame_tables SOURCES unit/endgame_test.cpp LIBRARIES ZLIB::ZLIB)
 
-quadrille_test_program(deepening
-  SOURCES unit/cursor_test.cpp unit/deepen_codec_test.cpp unit/lane_test.cpp unit/shared_search_test.cpp)
+quadrille_test_program(deepen_tests
+  SOURCES deepen/codec_test.cpp deepen/cursor_test.cpp deepen/lane_test.cpp deepen/shared_search_test.cpp)
 
 add_subdirectory(debug)
 

@@ -374,7 +374,7 @@ WORDS = (
             Field("bound", 16, 2, "What the score proves of the line; `none` if there is neither"),
             Field("depth", 18, 5, "Of the iteration that gave it"),
             Field("whole", 23, 1, "That iteration has ended, so no move is better"),
-            Field("context", 24, 4, "Which one reports"),
+            Field("reporter", 24, 4, "The number of the context; 0 unless the job is shared"),
             Field("moves", 28, 4, "Of the line, which follows in pair words"),
         ),
     ),

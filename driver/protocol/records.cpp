@@ -22,7 +22,7 @@ void append_report(Packet& packet, const Report& report) {
                               .bound = static_cast<Word>(report.bound),
                               .depth = static_cast<Word>(report.depth),
                               .whole = static_cast<Word>(report.whole),
-                              .context = static_cast<Word>(report.context),
+                              .reporter = static_cast<Word>(report.context),
                               .moves = static_cast<Word>(report.line.size())}
                        .pack());
   append_moves(packet, report.line);
@@ -59,7 +59,7 @@ Report RecordReader::report() {
           .score = signed_field(word.score, ReportWord::kScoreMask),
           .depth = static_cast<int>(word.depth),
           .whole = word.whole != 0,
-          .context = static_cast<int>(word.context),
+          .context = static_cast<int>(word.reporter),
           .line = moves(static_cast<int>(word.moves))};
 }
 

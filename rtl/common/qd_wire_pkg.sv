@@ -304,7 +304,7 @@ package qd_wire_pkg;
 
   typedef struct packed {
     logic [3:0] moves;
-    logic [3:0] context;
+    logic [3:0] reporter;
     logic whole;
     logic [4:0] depth;
     logic [1:0] bound;

@@ -643,7 +643,7 @@ struct ReportWord {
   Word bound = 0;  ///< What the score proves of the line; `none` if there is neither
   Word depth = 0;  ///< Of the iteration that gave it
   Word whole = 0;  ///< That iteration has ended, so no move is better
-  Word context = 0;  ///< Which one reports
+  Word reporter = 0;  ///< The number of the context; 0 unless the job is shared
   Word moves = 0;  ///< Of the line, which follows in pair words
 
   static constexpr Word kReserved = 0x0U;
@@ -651,7 +651,7 @@ struct ReportWord {
   static constexpr Word kBoundMask = 0x30000U;
   static constexpr Word kDepthMask = 0x7c0000U;
   static constexpr Word kWholeMask = 0x800000U;
-  static constexpr Word kContextMask = 0xf000000U;
+  static constexpr Word kReporterMask = 0xf000000U;
   static constexpr Word kMovesMask = 0xf0000000U;
 
   [[nodiscard]] constexpr Word pack() const {
@@ -659,7 +659,7 @@ struct ReportWord {
          | ((bound << 16U) & 0x30000U)
          | ((depth << 18U) & 0x7c0000U)
          | ((whole << 23U) & 0x800000U)
-         | ((context << 24U) & 0xf000000U)
+         | ((reporter << 24U) & 0xf000000U)
          | ((moves << 28U) & 0xf0000000U);
   }
   static constexpr ReportWord unpack(Word word) {

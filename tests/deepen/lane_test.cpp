@@ -5,7 +5,7 @@
 #include "quadrille/fen.hpp"
 #include "selftest/sampler.hpp"
 #include "support/catch.hpp"
-#include "support/lane_run.hpp"
+#include "deepen/lane_run.hpp"
 #include "support/search_cases.hpp"
 
 namespace quadrille::testing {
