@@ -383,7 +383,7 @@ WORDS = (
         (
             Field("entries", 0, 6, "The most to send back, up to `max_entries`"),
             Field("entry_depth", 8, 5, "From now on, export entries this deep or more; 0 for none"),
-            Field("report_depth", 16, 5, "Send back reports this deep or more; 0 for none"),
+            Field("report_depth", 16, 5, "Send back mates, and reports this deep; 0 for none"),
         ),
     ),
     Word(

@@ -40,7 +40,8 @@ class WireCard final : public Card {
   [[nodiscard]] ModelledTime* modelled_time() const override { return transport_->modelled_time(); }
 
  private:
-  using AnyJob = std::variant<GenerateJob*, PerftJob*, IdentifyJob*, SearchJob*, WeightsJob*, DeepenJob*, ExchangeJob*, NetworkJob*>;
+  using AnyJob = std::variant<GenerateJob*, PerftJob*, IdentifyJob*, SearchJob*, WeightsJob*,
+                              DeepenJob*, ExchangeJob*, NetworkJob*>;
 
   /// A tag stays taken until the card has replied, even if its job was abandoned.
   struct Slot {

@@ -21,7 +21,8 @@ constexpr std::string_view kRtlSuffix = ":rtl";
 /// Takes `:KEY=N` off the end of `board`, if it is there.
 bool take_setting(std::string_view& board, std::string_view key, int least, int most, int& value) {
   const std::size_t start = board.rfind(':');
-  if (start == std::string_view::npos || !board.substr(start + 1).starts_with(fmt::format("{}=", key))) {
+  if (start == std::string_view::npos ||
+      !board.substr(start + 1).starts_with(fmt::format("{}=", key))) {
     return false;
   }
   const auto number = parse_integer<int>(board.substr(start + key.size() + 2));
@@ -38,7 +39,8 @@ timed::Slot slot_named(std::string_view name) {
   std::string_view board = name.substr(std::min(name.size(), kPrefix.size()));
   Shape shape;
   bool shaped = false;
-  while (take_setting(board, "table-bits", Shape::kLeastTableBits, Shape::kMostTableBits, shape.table_bits) ||
+  while (take_setting(board, "table-bits", Shape::kLeastTableBits, Shape::kMostTableBits,
+                      shape.table_bits) ||
          take_setting(board, "key-bits", 0, Shape::kMostCheckBits, shape.check_bits)) {
     shaped = true;
   }
@@ -146,6 +148,13 @@ std::unique_ptr<Card> open_timed_cards(std::span<const std::string> names,
   for (const std::string& name : names) {
     slots.push_back(slot_named(name));
     slots.back().link = link ? link_named(*link) : slots.back().link;
+  }
+  // Cards can share a search only if they run the same jobs.
+  using timed::CoreModel;
+  if (std::ranges::count(slots, CoreModel::Deepening, &timed::Slot::core) != std::ssize(slots)) {
+    for (timed::Slot& slot : slots) {
+      slot.core = slot.core == CoreModel::Deepening ? CoreModel::ClockCosts : slot.core;
+    }
   }
   auto cards = timed::open_cards(slots);
   if (cards.size() == 1) {

@@ -20,9 +20,8 @@ inline constexpr std::string_view kTablesAloneNotice =
 /// False if the user has turned offload off, and so expects it.
 inline bool is_slowed_by_lean_card(const Offload& offload, const CardSet& cards) {
   return offload.mode == Offload::Mode::Auto &&
-         std::ranges::any_of(cards.all(), [](const auto& card) {
-           return card->pace() && !can_search(*card);
-         });
+         std::ranges::any_of(cards.all(),
+                             [](const auto& card) { return card->pace() && !can_search(*card); });
 }
 
 }  // namespace quadrille

@@ -33,8 +33,8 @@ class Engine {
   /// `warn` hears of a card that is reset or fails during a search that goes on without it.
   explicit Engine(const WeightSet& weights = shipped_weights(),
                   int table_megabytes = TranspositionTable::kDefaultMegabytes,
-                  const Offload& offload = {},
-                  std::shared_ptr<const endgame::Tables> endgames = {}, Warn warn = {});
+                  const Offload& offload = {}, std::shared_ptr<const endgame::Tables> endgames = {},
+                  Warn warn = {});
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
   ~Engine();

@@ -28,6 +28,7 @@ CardSession::CardSession(Card& card, CardLedger& ledger, int senders, Listener l
 
 CardSession::~CardSession() {
   record_.entry_depth = budget_.depth();
+  record_loaded_parts();
   try {
     const auto abandon = [this](Job& job) {
       if (!job.done) {
@@ -94,17 +95,22 @@ void CardSession::poll(Seconds now, bool wants_entries, int report_depth) {
   }
 }
 
-/// The card may take it up again from any part that it holds.
-void CardSession::follow_loading() {
-  while (!parts_.empty() && parts_.front().done) {
-    if (parts_.front().status == Status::OtherWeights) {
-      start_loading();
-      break;
-    }
-    Card::require_ok(parts_.front());
+void CardSession::record_loaded_parts() {
+  for (; !parts_.empty() && parts_.front().done && parts_.front().status == Status::Ok;
+       parts_.pop_front()) {
     record_.parts_held = parts_.front().part + 1;
     record_.stale = false;  // the last part empties the table
-    parts_.pop_front();
+  }
+}
+
+/// The card may take it up again from any part that it holds.
+void CardSession::follow_loading() {
+  record_loaded_parts();
+  if (!parts_.empty() && parts_.front().done) {
+    if (parts_.front().status != Status::OtherWeights) {
+      Card::require_ok(parts_.front());
+    }
+    start_loading();
   }
   for (int part = parts_.empty() ? record_.parts_held : parts_.back().part + 1;
        part < wire::kNetworkParts && parts_.size() < kPartsInFlight; ++part) {

@@ -41,6 +41,7 @@ class CardSession {
 
  private:
   void start_loading();
+  void record_loaded_parts();
   void follow_loading();
   void follow_jobs();
   [[nodiscard]] bool is_loaded() const { return record_.parts_held == wire::kNetworkParts; }

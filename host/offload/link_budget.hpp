@@ -11,8 +11,8 @@ namespace quadrille {
 /// How often the host exchanges with a card, and how deep an entry must be to cross the link.
 class LinkBudget {
  public:
-  /// `senders` counts the cards whose entries this link brings or takes. `depth` is where the last
-  /// search left it, or 0.
+  /// `senders` counts those whose entries this link takes to its card: the host and the other
+  /// cards. `depth` is where the last search left it, or 0.
   LinkBudget(std::optional<LinkPace> pace, int senders, int depth)
       : pace_(pace.value_or(kNoLink)),
         interval_(std::clamp(pace_.round_trip, kShortestInterval, kLongestInterval)),

@@ -44,7 +44,8 @@ bool Offload::applies_to(const Card& card) const {
 }
 
 bool Offload::sends_subtrees_to_any(const CardSet& cards) const {
-  return std::ranges::any_of(cards.all(), [this](const auto& card) { return sends_subtrees_to(*card); });
+  return std::ranges::any_of(cards.all(),
+                             [this](const auto& card) { return sends_subtrees_to(*card); });
 }
 
 OffloadPlan plan_offload(const Offload& asked, const Card& card, const Limits& limits) {

@@ -13,7 +13,9 @@ namespace {
 
 /// Beyond these, the host's own search has to do for a MultiPV line.
 constexpr int kMostLines = 4;
-constexpr Score kAspirationMargin = 16;
+/// Each card adds a step to the margin, so that no two search alike.
+constexpr Score kAspirationMargin = 12;
+constexpr Score kMarginStep = 4;
 /// With so few more men than the endgame tables have, a search soon reaches them.
 constexpr int kMenNearTables = 2;
 
@@ -58,7 +60,7 @@ SharedSearch::SharedSearch(const std::vector<Card*>& cards, CardLedger& ledger,
   if (context.in_tablebases(context.game.position())) {
     contexts_left = 0;
   }
-  const int senders = std::max(static_cast<int>(cards.size()) - 1, 1);
+  const int senders = static_cast<int>(cards.size());
   for (Card* const card : cards) {
     const int contexts = std::min(contexts_left, card->identity().contexts);
     contexts_left -= contexts;
@@ -102,8 +104,8 @@ DeepenJob SharedSearch::job_for(std::span<const Move> moves, int depth) const {
        repeated.last(std::min<std::size_t>(repeated.size(), wire::kMaxGameKeys))) {
     job.game_keys.push_back(DeepenJob::game_key(position.key() ^ job.salt));
   }
-  job.root_moves.assign(moves.begin(),
-                        moves.begin() + std::min<std::ptrdiff_t>(std::ssize(moves), wire::kMaxRootMoves));
+  job.root_moves.assign(moves.begin(), moves.begin() + std::min<std::ptrdiff_t>(
+                                                           std::ssize(moves), wire::kMaxRootMoves));
   job.last_depth = std::min(context_.control.limits().depth, wire::kMaxDeepenDepth);
   job.first_depth = std::clamp(depth, 1, job.last_depth);
   job.margin = context_.features.has(Feature::Aspiration) ? kAspirationMargin : 0;
@@ -130,6 +132,8 @@ void SharedSearch::direct(std::span<const Move> ranked, int depth) {
     DeepenJob job = job_for(all ? std::span<const Move>() : ranked.subspan(line), depth);
     with_each_card([&](const Member& member, CardSession& session) {
       job.contexts = (member.contexts + lines - 1 - line) / lines;
+      job.margin =
+          std::min(job.margin + (job.margin != 0 ? kMarginStep : 0), DeepenJob::kMostMargin);
       if (job.contexts > 0) {
         context_.control.charge(ModelledHost::Work::Job);
         session.run(line, job);
@@ -143,13 +147,14 @@ void SharedSearch::direct(std::span<const Move> ranked, int depth) {
 
 void SharedSearch::poll() {
   const Seconds now = context_.control.elapsed();
-  const int report_depth =
-      votes_ ? std::clamp(std::max(host_depth_, card_depth_) - 1, 1, wire::kMaxDeepenDepth) : 0;
+  const int report_depth = votes_ ? std::clamp(std::max(host_depth_, card_depth_) - kVotingDepths,
+                                               1, wire::kMaxDeepenDepth)
+                                  : 0;
   with_each_card([&](const Member& /*member*/, CardSession& session) {
     session.poll(now, trades_entries_, report_depth);
     if (trades_entries_) {
       // The host has a tenth of a card's nodes, and the way to the card carries little else.
-      want_from(std::max(session.entry_depth() - (context_.features.has(CardFeature::Ha) ? 2 : 0), 1));
+      want_from(std::max(session.entry_depth() - 2, 1));
     }
   });
 }
@@ -171,12 +176,12 @@ void SharedSearch::take(Member& member, const ExchangeJob& exchange) {
   card_nodes_ += exchange.nodes;
   control.account(exchange.nodes);
   for (const TableEntry& received : exchange.from_card) {
-    const TableEntry entry = received.without_mate();
+    const TableEntry entry = received.within(kDecisive);
     context_.tt.import(entry.key, {entry.move, entry.score, entry.depth,
                                    trusts_scores_ ? entry.bound : Bound::None});
     for (Member& other : members_) {
       if (&other != &member && other.session) {
-        other.session->send(entry);
+        other.session->send(received.without_mate());
       }
     }
   }
@@ -201,7 +206,8 @@ void SharedSearch::conclude(SearchResult& result) {
     }
   }
   if (!result.line.empty()) {
-    static_cast<Variation&>(result) = vote(result, reports, context_.game, DrawGrades(context_.features), context_.features);
+    static_cast<Variation&>(result) =
+        vote(result, reports, context_.game, DrawGrades(context_.features));
   }
   result.offloaded = true;
   result.card_nodes = card_nodes_;

@@ -8,17 +8,20 @@
 namespace quadrille {
 namespace {
 
-/// Reports this much shallower than the deepest are out of date.
-constexpr int kStaleDepth = 3;
 /// What the lowest score still counts for.
 constexpr int kLeastLead = 14;
-/// The host's search is better than a context's, and has heard from them all.
-constexpr int kHostVotes = 3;
 
-/// The report's line as far as it is legal and the game goes on. A mate that it does not show to
-/// the end becomes a bound, which still outvotes any evaluation.
+struct Voter {
+  Variation variation;
+  Score claimed = 0;   ///< which may be a mate that the line does not show
+  bool speaks = true;  ///< its line and score may be the result
+};
+
+/// The report's line as far as it is legal and the game goes on. A decisive score becomes a bound,
+/// unless it is a mate that the line shows to the end.
 Variation checked(const Report& report, Game game, DrawGrades grades) {
-  Variation variation = {.line = {}, .score = grades.plain(report.score),
+  Variation variation = {.line = {},
+                         .score = grades.plain(report.score),
                          .depth = report.depth,
                          .lower_bound = report.bound == Bound::Lower};
   const bool knew_the_game = std::ssize(game.repeated()) <= wire::kMaxGameKeys;
@@ -27,64 +30,82 @@ Variation checked(const Report& report, Game game, DrawGrades grades) {
       break;
     }
     const bool claimable = game.can_claim_in(game.position().after(move));
-    game.play(move);
-    // Which draw to enter is the host's affair.
-    if (claimable && variation.line.empty()) {
-      return {};
-    }
-    variation.line.push_back(move);
+    game.play(variation.line.emplace_back(move));
     if (claimable || is_dead(game.position())) {
       break;
     }
   }
   const bool mates = game.position().checkers() != 0 && legal_moves(game.position()).empty();
   const int plies = static_cast<int>(variation.line.size());
-  if (is_mate(report.score) &&
-      !(mates && knew_the_game && plies % 2 == 1 && report.score == mates_at(plies))) {
-    variation.score = std::clamp(report.score, -wire::kMaxTableScore, wire::kMaxTableScore);
+  const bool shown = mates && knew_the_game && report.bound != Bound::Upper && plies % 2 == 1 &&
+                     report.score == mates_at(plies);
+  if (variation.score > kDecisive && !shown) {
+    variation.score = kDecisive;
     variation.lower_bound = true;
   }
   return variation;
 }
 
-}  // namespace
-
-Variation vote(const Variation& host, std::span<const Report> reports, const Game& game,
-               DrawGrades grades, Features features) {
+/// The host comes first.
+std::vector<Voter> voters_of(const Variation& host, std::span<const Report> reports,
+                             const Game& game, DrawGrades grades) {
+  const auto enters_claim = [&](const Variation& variation) {
+    return game.can_claim_in(game.position().after(variation.best_move()));
+  };
   int deepest = host.depth;
   for (const Report& report : reports) {
     deepest = std::max(deepest, report.depth);
   }
-  std::vector<Variation> voters = {host};
+  std::vector<Voter> voters = {{host, host.score}};
   for (const Report& report : reports) {
-    if (report.score > -wire::kMaxTableScore &&
-        (report.depth > deepest - kStaleDepth || is_mate(report.score))) {
-      if (Variation voter = checked(report, game, grades); !voter.line.empty()) {
-        voters.push_back(std::move(voter));
-      }
+    const bool speaks = report.bound != Bound::Upper;
+    const bool mate = speaks && is_mate(report.score);
+    if (report.score < -kDecisive || (report.depth < deepest - kVotingDepths && !mate)) {
+      continue;
+    }
+    const Variation variation = checked(report, game, grades);
+    if (variation.line.empty()) {
+      continue;
+    }
+    if (!enters_claim(variation)) {
+      voters.push_back({variation, mate ? report.score : variation.score, speaks});
+    } else if (enters_claim(host)) {
+      // Which draw to enter is the host's affair.
+      voters.push_back({host, host.score, false});
     }
   }
+  return voters;
+}
 
-  // What is proven needs no vote.
-  const Variation& highest = *std::ranges::max_element(voters, {}, &Variation::score);
+}  // namespace
+
+Variation vote(const Variation& host, std::span<const Report> reports, const Game& game,
+               DrawGrades grades) {
   if (host.score < -wire::kMaxTableScore) {
     return host;
   }
-  if (is_mate(highest.score) || std::ranges::count_if(reports, [&](const Report& report) {
-                                  return report.score >= kMateBound;
-                                }) + (host.score > wire::kMaxTableScore ? 1 : 0) > 0) {
-    return highest;
+  const std::vector<Voter> voters = voters_of(host, reports, game, grades);
+
+  // A mate needs no vote: the shortest that is shown, or else the shortest.
+  const Voter& surest = *std::ranges::max_element(voters, {}, [](const Voter& voter) {
+    return std::pair(is_mate(voter.variation.score), voter.claimed);
+  });
+  if (is_mate(surest.claimed) || host.score > kDecisive) {
+    return surest.variation;
   }
 
-  const Score lowest = std::ranges::min(voters, {}, &Variation::score).score;
-  std::map<unsigned, std::int64_t> votes;
-  for (const Variation& voter : voters) {
-    votes[voter.best_move().bits()] += std::int64_t{voter.score - lowest + kLeastLead} *
-                                       voter.depth * (&voter == voters.data() ? (features.has(CardFeature::Hb) ? kHostVotes : 1) : 1);
+  const auto score_of = [](const Voter& voter) { return voter.variation.score; };
+  const Score lowest = score_of(*std::ranges::min_element(voters, {}, score_of));
+  std::map<unsigned, int> votes;
+  for (const Voter& voter : voters) {
+    votes[voter.variation.best_move().bits()] +=
+        (score_of(voter) - lowest + kLeastLead) * voter.variation.depth;
   }
-  return std::ranges::max(voters, {}, [&](const Variation& voter) {
-    return std::tuple(features.has(CardFeature::Hc) ? 0 : voter.depth, votes[voter.best_move().bits()], !voter.lower_bound, voter.depth);
-  });
+  const auto rank = [&](const Voter& voter) {
+    const Variation& own = voter.variation;
+    return std::tuple(voter.speaks, votes[own.best_move().bits()], !own.lower_bound, own.depth);
+  };
+  return std::ranges::max_element(voters, {}, rank)->variation;
 }
 
 }  // namespace quadrille

@@ -38,9 +38,9 @@ static_assert(kFeatureNames.size() == static_cast<std::size_t>(Feature::Count));
 inline constexpr auto kCardFeatureNames = std::to_array<std::string_view>(
     {"card-table", "card-null-move", "card-reductions", "card-futility", "card-late-moves",
      "card-exchanges", "card-check-extension", "card-singular-extension", "card-damping",
-     "card-history", "card-killers", "card-deferring", "card-quiet-checks", "card-pawn-threats", "card-catching-up", "card-entries",
-     "card-vote", "ha", "hb", "hc"});
-enum class CardFeature { Entries = 15, Vote, Ha, Hb, Hc };
+     "card-history", "card-killers", "card-deferring", "card-quiet-checks", "card-pawn-threats",
+     "card-catching-up", "card-entries", "card-vote"});
+enum class CardFeature { Entries = 15, Vote };
 
 class Features {
  public:

@@ -27,7 +27,8 @@ std::uint64_t SearchContext::tt_salt() const {
   return salt;
 }
 
-Searcher::Searcher(const SearchContext& context, CardChannel& card, Histories& histories, Peers* peers)
+Searcher::Searcher(const SearchContext& context, CardChannel& card, Histories& histories,
+                   Peers* peers)
     : context_(context),
       card_(card),
       peers_(peers),
@@ -93,7 +94,8 @@ void Searcher::report_nodes() {
   control.account(fresh);
   const std::uint64_t allowance = control.allowance();
   next_report_ =
-      nodes_ + (splitter_ != nullptr || peers_ != nullptr ? std::min(allowance, kNodesBetweenPolls) : allowance);
+      nodes_ + (splitter_ != nullptr || peers_ != nullptr ? std::min(allowance, kNodesBetweenPolls)
+                                                          : allowance);
 }
 
 void Searcher::report(SearchResult& result) const {

@@ -15,7 +15,9 @@ struct Refusal {
 /// The mover of a position is always White, but in a deepen job, whose keys have colours.
 struct Request {
   wire::RequestHeader header;
-  std::variant<Refusal, Abort, IdentifyJob, GenerateJob, PerftJob, SearchJob, WeightsJob, DeepenJob, ExchangeJob, NetworkJob> job;
+  std::variant<Refusal, Abort, IdentifyJob, GenerateJob, PerftJob, SearchJob, WeightsJob, DeepenJob,
+               ExchangeJob, NetworkJob>
+      job;
 };
 
 /// `packet` has at least a header. A job that `capabilities` leave out is refused.

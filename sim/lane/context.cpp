@@ -56,9 +56,8 @@ QUADRILLE_FOR_EACH_PROCESSOR void Context::work() {
     }
   }
   // A node that has nothing to learn ends in the pass of its last move.
-  if ((task == Task::Pick && is_done(node)) ||
-      (advance(node, task) && task_ == Task::Pick && owed_ == 0 && is_done(node) &&
-       !has_lesson(node))) {
+  if ((task == Task::Pick && is_done(node)) || (advance(node, task) && task_ == Task::Pick &&
+                                                owed_ == 0 && is_done(node) && !has_lesson(node))) {
     close(node);
   }
 }

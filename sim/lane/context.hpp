@@ -51,15 +51,6 @@ class Context {
     }
   }
 
-  /// Sixteen searches do not fit a first-level cache, so the model fetches each ahead of its pass.
-  void prefetch() const {
-    const char* const nodes = reinterpret_cast<const char*>(&stack_[ply_]);
-#pragma GCC unroll 20
-    for (std::size_t offset = 0; offset < 2 * sizeof(Node); offset += 64) {
-      __builtin_prefetch(nodes + offset);
-    }
-  }
-
  private:
   /// What the next pass does.
   enum class Task : std::uint8_t { OpenRoot, NullMove, Pick, FinishMove, Widen, Receive, End };
@@ -144,7 +135,7 @@ class Context {
   Task task_ = Task::OpenRoot;
   int owed_ = 0;
   int ply_ = 0;
-  Score returned_ = 0;  ///< by the last child, for the mover at `ply_`
+  Score returned_ = 0;    ///< by the last child, for the mover at `ply_`
   bool halfway_ = false;  ///< through a move that takes two passes
   bool repeats_ = false;  ///< the move has been made before, for a narrower search
   int null_reduction_ = 0;

@@ -148,8 +148,8 @@ class Cursor {
     return move;
   }
 
-  /// Castling, and then each square bids the best level among the kinds that reach it. If `wary`, a piece
-  /// bids 0 for a square that an enemy pawn guards. There must be a move, and no noisy one.
+  /// Castling, and then each square bids the best level among the kinds that reach it. If `wary`, a
+  /// piece bids 0 for a square that an enemy pawn guards. There must be a move, and no noisy one.
   Pick next_quiet(const Position& board, const History::Levels& levels, bool wary) {
     if (latched_ == 0 && castling_ != 0) {
       const Square rook = highest(castling_);
@@ -194,8 +194,7 @@ class Cursor {
   }
 
   static Bitboard pawn_guarded(const Position& board) {
-    const Bitboard ahead =
-        std::rotl(board.pieces(!board.mover(), Pawn), forward(!board.mover()));
+    const Bitboard ahead = std::rotl(board.pieces(!board.mover(), Pawn), forward(!board.mover()));
     return (ahead & ~kFileA) >> 1U | (ahead & ~kFileH) << 1U;
   }
 

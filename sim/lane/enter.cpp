@@ -124,8 +124,9 @@ void Context::evaluate(const Node& parent, Node& child) {
     // It goes by the parent's score, since the child's comes too late to multiply.
     score += parent.accumulator.score * child.board.halfmove_clock() / 256;
   }
-  child.eval = child.in_check ? -kInfinity
-                              : graded(std::clamp(score, -wire::kMaxEvaluation, wire::kMaxEvaluation));
+  child.eval = child.in_check
+                   ? -kInfinity
+                   : graded(std::clamp(score, -wire::kMaxEvaluation, wire::kMaxEvaluation));
 }
 
 bool Context::enter_quiescence(Node& child) {
@@ -167,7 +168,8 @@ bool Context::enter_quiescence(Node& child) {
 bool Context::enter_full_width(Node& child, const Table::Entry& entry) {
   const int ply = ply_ + 1;
   Goal& goal = child.goal;
-  const bool trusted = uses(Technique::Table) && entry.bound != Bound::None && !is_certain(entry.score);
+  const bool trusted =
+      uses(Technique::Table) && entry.bound != Bound::None && !is_certain(entry.score);
   child.improving = ply >= 2 && child.eval > stack_[ply - 2].eval;
 
   // These three prune the whole node, by how far its evaluation exceeds beta.
@@ -176,11 +178,12 @@ bool Context::enter_full_width(Node& child, const Table::Entry& entry) {
     const bool refined = trusted && entry.holds_for(child.eval, child.eval);
     const Score excess = (refined ? entry.score : child.eval) - goal.beta;
     if (uses(Technique::Futility) && goal.depth <= margins::kPruningDepth &&
-        excess >= margins::kRfpPerPly * goal.depth - (child.improving ? margins::kRfpImproving : 0)) {
+        excess >=
+            margins::kRfpPerPly * goal.depth - (child.improving ? margins::kRfpImproving : 0)) {
       return leaf(child, goal.beta + excess / 2);
     }
-    if (uses(Technique::Futility) && goal.depth <= margins::kRazoringDepth && child.eval < goal.beta &&
-        -excess > margins::kRazoringPerPly * goal.depth) {
+    if (uses(Technique::Futility) && goal.depth <= margins::kRazoringDepth &&
+        child.eval < goal.beta && -excess > margins::kRazoringPerPly * goal.depth) {
       goal.depth = 0;
       return enter_quiescence(child);
     }
@@ -234,7 +237,8 @@ void Context::begin_moves(Node& node) {
   node.hash_due = node.hash_move && !node.singular;
   node.killers_due = 0;
   for (int index = 0; index < 2; ++index) {
-    node.killers_due |= node.killers[index] && node.killers[index] != node.hash_move ? 1 << index : 0;
+    node.killers_due |=
+        node.killers[index] && node.killers[index] != node.hash_move ? 1 << index : 0;
   }
   node.moves_tried = node.quiet_count = 0;
 

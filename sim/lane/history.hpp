@@ -11,8 +11,8 @@ namespace quadrille::lane {
 /// A plane of squares for each kind of piece, the pawn's first.
 using Planes = std::array<Bitboard, 6>;
 
-/// A context's history heuristic, by piece and target. Counters of 9 bits are in block RAM. The array sees only each counter's
-/// level, of 3 bits, which LUT RAM holds for all squares at once.
+/// A context's history heuristic, by piece and target. Counters of 9 bits are in block RAM. The
+/// array sees only each counter's level, of 3 bits, which LUT RAM holds for all squares at once.
 class History {
  public:
   static constexpr int kLevelBits = 3;

@@ -117,7 +117,9 @@ void Lane::exchange(ExchangeJob& job) {
       continue;
     }
     nodes += context.nodes();
-    if (context.has_news() && job.report_depth != 0 && context.report().depth >= job.report_depth &&
+    const Report& report = context.report();
+    if (context.has_news() && job.report_depth != 0 &&
+        (report.depth >= job.report_depth || is_mate(report.score)) &&
         std::ssize(job.reports) < wire::kMaxReports) {
       job.reports.push_back(context.take_news());
       next_to_report_ = (turn + 1) % kContexts;
@@ -143,7 +145,6 @@ DeepenJob* Lane::run_until(Clock end) {
       continue;
     }
     ++passes_;
-    contexts_[now_ % kContexts].prefetch();
     context.pass();
     if (team->ended) [[unlikely]] {
       DeepenJob& job = *team->job;

@@ -100,8 +100,8 @@ std::optional<int> Context::admit(Node& node, Node& child) {
   }
 
   const int singular = move.move() == node.hash_move ? node.hash_extension : 0;
-  const bool extended = check && uses(Technique::CheckExtension) && exchange >= 0 &&
-                        ply_ < 2 * iteration_.depth;
+  const bool extended =
+      check && uses(Technique::CheckExtension) && exchange >= 0 && ply_ < 2 * iteration_.depth;
   attempt.depth = std::clamp(depth - 1 + (singular != 0 ? singular : static_cast<int>(extended)), 0,
                              wire::kMaxDeepenDepth);
   attempt.doubly_extended = singular == 2;

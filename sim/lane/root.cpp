@@ -96,7 +96,8 @@ void Context::note_root_move(const Node& root, Score score) {
   report_.score = score;
   report_.depth = iteration_.depth;
   report_.whole = false;
-  report_.line.assign(lines_[0].moves.begin(), lines_[0].moves.begin() + (inside ? lines_[0].length : 1));
+  report_.line.assign(lines_[0].moves.begin(),
+                      lines_[0].moves.begin() + (inside ? lines_[0].length : 1));
   report_.line.front() = root.best_move;
   has_news_ = true;
 }
@@ -113,7 +114,16 @@ void Context::close_root(const Node& root) {
   const bool high = score >= iteration_.beta;
   if ((low || high) && job.margin != 0) {
     margin_ = std::min(2 * margin_, wire::kMaxTableScore);
-    (low ? iteration_.alpha : iteration_.beta) = low ? below(score, margin_) : above(score, margin_);
+    (low ? iteration_.alpha : iteration_.beta) =
+        low ? below(score, margin_) : above(score, margin_);
+    if (low && !report_.line.empty()) {
+      // Its move stands, but no longer has the score that it had.
+      report_.bound = Bound::Upper;
+      report_.score = score;
+      report_.depth = iteration_.depth;
+      report_.whole = false;
+      has_news_ = true;
+    }
     return;
   }
 

@@ -12,6 +12,8 @@ inline constexpr int kPlies = wire::kMaxSearchPly + 1;
 inline constexpr int kMalusMoves = 8;
 /// Deferred moves that a context holds, for all its plies.
 inline constexpr int kDeferredMoves = 64;
+/// Entries from the host that wait for the table's write port. More are dropped.
+inline constexpr int kWaitingImports = 256;
 inline constexpr int kBusyCells = 1024;
 /// A pass reads the table in stage 9, and its write lands 16 clocks after it starts. So the first
 /// pass to see a write starts this many clocks after the one that made it.

@@ -29,8 +29,10 @@ void Table::reserve(int slice) {
 
 void Table::exchange(ExchangeJob& job) {
   imports_.insert(imports_.end(), job.to_card.begin(), job.to_card.end());
+  imports_.resize(std::min<std::size_t>(imports_.size(), kWaitingImports));
   export_depth_ = job.entry_depth == 0 ? wire::kMaxDeepenDepth + 1 : job.entry_depth;
-  const auto end = exports_.begin() + std::min<std::ptrdiff_t>(job.most_entries, std::ssize(exports_));
+  const auto end =
+      exports_.begin() + std::min<std::ptrdiff_t>(job.most_entries, std::ssize(exports_));
   job.from_card.assign(exports_.begin(), end);
   exports_.erase(exports_.begin(), end);
   job.offered = static_cast<int>(std::min<std::uint64_t>(std::exchange(offered_, 0), UINT16_MAX));

@@ -137,11 +137,9 @@ class Table {
     Bucket& bucket = buckets_[index];
     const bool deepest = entry.depth >= bucket[0].depth || ages_[index] != age;
     ages_[index] = age;
-    bucket[deepest ? 0 : 1] = Entry{static_cast<std::uint16_t>(entry.key & check_mask_),
-                               entry.move,
-                               static_cast<std::int16_t>(entry.score),
-                               static_cast<std::uint8_t>(entry.depth),
-                               entry.bound};
+    bucket[deepest ? 0 : 1] = Entry{static_cast<std::uint16_t>(entry.key & check_mask_), entry.move,
+                                    static_cast<std::int16_t>(entry.score),
+                                    static_cast<std::uint8_t>(entry.depth), entry.bound};
   }
 
   std::vector<Bucket> buckets_;

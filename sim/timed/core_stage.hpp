@@ -26,7 +26,8 @@ class CoreStage final : public Stage {
   static int contexts_for(wire::Word header) {
     using enum wire::Opcode;
     const auto opcode = static_cast<wire::Opcode>(wire::RequestHeader::unpack(header).opcode);
-    return opcode == Abort || opcode == Deepen || opcode == Exchange || opcode == LoadNetwork ? 0 : 1;
+    return opcode == Abort || opcode == Deepen || opcode == Exchange || opcode == LoadNetwork ? 0
+                                                                                              : 1;
   }
   [[nodiscard]] Seconds held() const {
     return busy_ + std::min(unanswered_, contexts_) * to_seconds(kernel_time() - counted_);

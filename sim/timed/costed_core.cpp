@@ -39,7 +39,8 @@ class CostedCore final : public Core {
     identity_.lanes = board.lanes;
     identity_.contexts = board.contexts;
     identity_.queue_words = kQueueWords;
-    identity_.capabilities &= ~(board.search && !model_ ? 0U : static_cast<unsigned>(Capability::Search));
+    identity_.capabilities &=
+        ~(board.search && !model_ ? 0U : static_cast<unsigned>(Capability::Search));
     identity_.capabilities |= model_ ? static_cast<unsigned>(Capability::Deepen) : 0U;
   }
 
@@ -139,7 +140,8 @@ class CostedCore final : public Core {
   bool run_model(Clock end) {
     const DeepenJob* const done = model_ ? model_->run_until(end) : nullptr;
     if (done != nullptr) {
-      end_deepening([&](const auto& task) { return &std::get<DeepenJob>(task->request.job) == done; });
+      end_deepening(
+          [&](const auto& task) { return &std::get<DeepenJob>(task->request.job) == done; });
     }
     return done != nullptr;
   }

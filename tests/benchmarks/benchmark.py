@@ -8,15 +8,15 @@ from pathlib import Path
 import measured
 from bar_chart import bar_chart
 from boards import ROOT, TABLE, Board
-from engine import HOST, Engine, modelled_rate, total
-from figures import link_text, rate_text, report, row, verdict
-from offload import LINK_BOARD, LINKS, cards
+from engine import Engine, modelled_rate, total
+from figures import rate_text, report, verdict
 from report import Report
 
 IMAGES = ROOT / "docs/images"
 CLOCK_TARGETS = {"ulx3s-85f": 75, "ecpix5-85f": 100}
 PERFT_BOARDS = ("ulx3s-85f", "ecpix5-85f-hs", "ecpix5-85f-perft")
-SEARCH_BOARDS = ("ulx3s-85f", "ecpix5-85f", "ecpix5-85f-hs")
+SEARCH_BOARDS = ("ulx3s-45f", "ulx3s-85f", "ecpix5-85f-hs")
+LINKS = ("uart-3m", "uart-12m", "usb-hs", "pcie")
 PERFT_TARGET, SEARCH_TARGET = 2_500e6, 25e6
 PERFT_DEPTH, PERFT_LEAVES = 7, 3_195_901_860
 
@@ -65,13 +65,13 @@ def modelled_search(engine: Engine) -> measured.Rates:
     fens = engine.bench_positions()
     rates = {}
     for board in SEARCH_BOARDS:
-        answers = engine.analyse(fens, "--card", f"timed:{board}", "--movetime", 2000)
+        answers = engine.analyse(fens, "--card", f"timed:{board}", "--movetime", 500)
         rates[board] = modelled_rate(answers)
         share = total(answers, "card_nodes") / total(answers, "nodes")
         busy = total(answers, "busy") / len(answers)
         report(
             "modelled",
-            f"search, 2 s a move, {board}: {rate_text(rates[board])} nodes/s, "
+            f"search, 0.5 s a move, {board}: {rate_text(rates[board])} nodes/s, "
             f"{share:.0%} of them on the card, contexts {busy:.0%} busy",
         )
     report_best("search nodes/s", rates, SEARCH_TARGET)
@@ -106,24 +106,9 @@ def rates_beside_peers(engine: Engine) -> None:
 
 def rates_by_link(engine: Engine) -> None:
     fens = engine.bench_positions()
-
-    def rate(*flags: str) -> float:
-        return modelled_rate(engine.analyse(fens, "--movetime", 500, *flags))
-
-    counts = {"on, 1 card": 1, "on, 2 cards": 2, "on, 4 cards": 4}
-    series = ("offload off", *counts)
-    alone = rate(*HOST)
-    report("modelled", f"search nodes/s at 0.5 s a move; the host alone has {rate_text(alone)}")
-    row("link", *series)
-    groups = {}
-    for link in LINKS:
-        bars = {series[0]: rate(*cards(link), "--offload", "off")}
-        bars |= {name: rate(*cards(link, count)) for name, count in counts.items()}
-        groups[link_text(link)] = bars
-        row(link_text(link), *map(rate_text, bars.values()))
-    megahertz = Board.named(LINK_BOARD).clock_khz / 1000
-    title = f"Search nodes a second, with one lane at {megahertz:g} MHz (modelled)"
-    (IMAGES / "links.svg").write_text(bar_chart(title, series, groups, (alone, "the host alone")))
+    flags = ("--card", "timed:ulx3s-85f", "--offload", "off", "--movetime", 500)
+    rates = {link: modelled_rate(engine.analyse(fens, *flags, "--link", link)) for link in LINKS}
+    report("modelled", f"search nodes/s with offload off: {measured.listed(rates)}")
 
 
 def main() -> None:

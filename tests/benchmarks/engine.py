@@ -7,11 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import chess
-
 Answer = dict[str, Any]
 
-HOST = ("--card", "timed:host")
 # Modelled figures do not depend on the machine's load, so they are worked out side by side.
 WORKERS = 2
 
@@ -35,18 +32,6 @@ class Engine:
         command = [str(self.build / "quadrille"), "bench", "--depth", "1"]
         lines = subprocess.check_output(command, text=True).splitlines()
         return [line.split(maxsplit=2)[2] for line in lines[:-1]]
-
-    def played_on(self, fens: list[str], steps: int) -> list[str]:
-        """Those positions, and more from every third ply of the engine's play in them."""
-        found = list(fens)
-        for _ in range(steps):
-            boards = [chess.Board(fen, chess960=True) for fen in fens]
-            for board, answer in zip(boards, self.analyse(fens, "--depth", 12), strict=True):
-                for move in answer["pv"][:3]:
-                    board.push_uci(move)
-            fens = [board.fen() for board in boards]
-            found += fens
-        return list(dict.fromkeys(found))
 
 
 def total(answers: list[Answer], field: str) -> float:

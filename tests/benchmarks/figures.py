@@ -9,14 +9,6 @@ def rate_text(rate: float) -> str:
     return f"{float(f'{rate:.2g}'):,.0f}"
 
 
-def link_text(link: str) -> str:
-    return f"{link} (no bitstream)" if link == "pcie" else link
-
-
-def row(*cells: object) -> None:
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-
-
 def report(kind: str, text: str) -> None:
     print(f"{kind}: {text}", flush=True)
 

@@ -1,58 +1,66 @@
-"""Prints the modelled times to a fixed depth in docs/performance.md. They repeat exactly."""
+"""Plays the modelled matches of docs/performance.md. One that was cut short carries on."""
 
 import argparse
-import math
-import statistics
+import os
+from dataclasses import dataclass
 from pathlib import Path
 
-from engine import HOST, Engine
-from figures import link_text, report, row
+from boards import ROOT
+from engine import WORKERS, Engine
+from figures import report, verdict
 
-LINK_BOARD = "ulx3s-85f"
-HIGH_SPEED_BOARD = "ecpix5-85f-hs"
-LINKS = ("uart-3m", "uart-12m", "usb-hs", "pcie")
-IN_FLIGHT = (1, 16, 24, 64)
-DEPTH = 15
-
-
-def cards(link: str, count: int = 1) -> tuple[str, ...]:
-    return ("--card", f"timed:{LINK_BOARD}") * count + ("--link", link)
+DATA = Path(os.environ.get("QUADRILLE_DATA", ROOT.parent / "shared/data"))
+OPENINGS = DATA / "openings/8moves_v3-sample.epd"
+HOST, ULX3S, ECPIX5 = "timed:host", "timed:ulx3s-85f", "timed:ecpix5-85f-hs"
 
 
-def times_to_depth(engine: Engine) -> None:
-    fens = engine.played_on(engine.bench_positions(), 5)
-    alone = engine.analyse(fens, "--depth", DEPTH, *HOST)
-    seconds = statistics.geometric_mean(answer["modelled_seconds"] for answer in alone)
-    report(
-        "modelled",
-        f"{len(fens)} positions; the host alone takes {1000 * seconds:.0f} ms to depth {DEPTH}. "
-        "Each cell is time and nodes, as multiples of the host's, and contexts busy",
+@dataclass(frozen=True)
+class Match:
+    first: str
+    second: str
+    milliseconds: int
+    games: int
+    target: int | None = None  # Elo
+
+
+MATCHES = {
+    "ecpix5": Match(ECPIX5, HOST, 25, 200, 150),
+    "ulx3s": Match(ULX3S, HOST, 100, 100, 100),
+    "two-cards": Match(f"{ECPIX5} {ECPIX5}", ECPIX5, 2, 200, 1),
+    "larger-table": Match(f"{ECPIX5}:table-bits=18", ECPIX5, 8, 60),
+}
+
+
+def play(engine: Engine, name: str) -> None:
+    match = MATCHES[name]
+    folder = engine.build / "matches"
+    folder.mkdir(exist_ok=True)
+    answer = engine.ask(
+        *["match", "--adjudicate", "--openings", OPENINGS, "--concurrency", WORKERS],
+        *["--first-option", f"Card={match.first}", "--second-option", f"Card={match.second}"],
+        *["--movetime", match.milliseconds, "--games", match.games],
+        *["--pgn", folder / f"{name}.pgn"],
     )
-
-    def cell(*flags: object) -> str:
-        answers = engine.analyse(fens, "--depth", DEPTH, *flags)
-
-        def logarithms(field: str) -> list[float]:
-            return [math.log(a[field] / b[field]) for a, b in zip(answers, alone, strict=True)]
-
-        times = logarithms("modelled_seconds")
-        ratio = math.exp(statistics.mean(times))
-        error = 1.96 * ratio * statistics.stdev(times) / math.sqrt(len(times))
-        nodes = math.exp(statistics.mean(logarithms("nodes")))
-        busy = statistics.mean(answer["busy"] for answer in answers)
-        return f"{ratio:.2f} ± {error:.2f}; {nodes:.1f}; {busy:.0%}"
-
-    row(LINK_BOARD, *(f"{jobs} in flight" for jobs in IN_FLIGHT))
-    for link in LINKS:
-        row(link_text(link), *(cell(*cards(link), "--in-flight", jobs) for jobs in IN_FLIGHT))
-    for link in ("uart-12m", "usb-hs"):
-        row(HIGH_SPEED_BOARD, link, cell("--card", f"timed:{HIGH_SPEED_BOARD}", "--link", link))
+    elo, error = answer["elo"], answer["elo_error"]
+    text = "{first} against {second} at {milliseconds} ms a move: ".format(**vars(match))
+    text += "+{wins} ={draws} -{losses}, {score:.1%}".format(**answer)
+    if elo is not None and error is not None:
+        text += f", {elo:+.0f} ± {error:.0f} Elo"
+        if match.target is not None:
+            text += " " + verdict(elo, match.target, f"{match.target:+}")
+    report("modelled", text)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
-    times_to_depth(Engine(parser.parse_args().build))
+    parser.add_argument("--only", choices=MATCHES)
+    arguments = parser.parse_args()
+    if not OPENINGS.exists():
+        raise SystemExit(f"there is no {OPENINGS}: set QUADRILLE_DATA to the folder of public data")
+    for name in MATCHES:
+        if arguments.only in (None, name):
+            play(Engine(arguments.build), name)
 
 
 if __name__ == "__main__":

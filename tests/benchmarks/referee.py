@@ -140,7 +140,8 @@ def referee_card(arguments: argparse.Namespace) -> None:
     judge = chess.engine.SimpleEngine.popen_uci(shutil.which("stockfish") or "/usr/games/stockfish")
     with players[0].engine, players[1].engine, judge:
         mates = sum(
-            play_at_movetime(players, opening(seed), 0.001, judge) for seed in range(arguments.games)
+            play_at_movetime(players, opening(seed), 0.001, judge)
+            for seed in range(arguments.games)
         )
     lines = sum(player.lines_checked for player in players)
     print(f"{arguments.games} games, {lines} lines, {mates} mates confirmed by Stockfish, no foul")

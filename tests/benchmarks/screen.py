@@ -42,7 +42,9 @@ def play(program: str, changes: list[str], seed: int, flags: list[str]) -> Match
 
 def report(matches: list[Match], changes: list[str]) -> None:
     """The fit is linear in the score, so it understates gains that add up to hundreds of Elo."""
-    sides = np.array([[1 if each in match["first"] else -1 for each in changes] for match in matches])
+    sides = np.array(
+        [[1 if each in match["first"] else -1 for each in changes] for match in matches]
+    )
     leads = np.array([match["score"] - 0.5 for match in matches]) * 1600 / math.log(10)
     gains = np.linalg.lstsq(sides, leads)[0]
     variance = np.sum((leads - sides @ gains) ** 2) / (len(matches) - len(changes))

@@ -24,7 +24,7 @@ def test_on_its_uart_the_ulx3s_is_busy_and_makes_25_million_nodes_a_second():
     result = analyse("--movetime", 100)
     assert result["modelled_seconds"] == pytest.approx(0.1, abs=0.001)
     assert 0.9 < result["busy"] <= 1
-    assert 25e6 < result["nodes"] / result["modelled_seconds"]
+    assert result["nodes"] / result["modelled_seconds"] > 25e6
     assert result["card_nodes"] < 65e6 * result["modelled_seconds"]
 
 
@@ -57,7 +57,10 @@ def test_the_tables_alone_can_be_loaded_too():
 
 def test_with_offload_off_it_only_generates_moves():
     result = analyse("--offload", "off", "--depth", 3)
-    assert (result["card_nodes"], result["nodes"]) == (0, analyse("--depth", 3, card="emulator")["nodes"])
+    assert (result["card_nodes"], result["nodes"]) == (
+        0,
+        analyse("--depth", 3, card="emulator")["nodes"],
+    )
 
 
 def test_a_node_limit_counts_the_cards_nodes():
@@ -132,3 +135,19 @@ def test_a_bad_shape_is_refused_with_the_cause(card, cause):
     result = run("analyse", "--depth", 2, "--card", card)
     assert (result.returncode, result.stdout) == (2, "")
     assert cause in result.stderr
+
+
+def test_beside_a_board_that_takes_subtrees_it_takes_them_too():
+    flags = ["--card", BOARD, "--card", "timed:ulx3s-45f", "--depth", 5, "--job-depth", 3]
+    assert "has no network" in run("analyse", *flags).stderr
+    assert ask("analyse", *flags)["card_nodes"] > 0
+
+
+def test_a_won_ending_is_mated_with_scores_that_mean_something():
+    board = chess.Board("8/8/8/4k3/8/8/8/KR6 w - - 0 1")
+    with chess.engine.SimpleEngine.popen_uci([str(PROGRAM), "--card", FAST_BOARD]) as engine:
+        while not is_over(board):
+            played = engine.play(board, chess.engine.Limit(time=0.004), info=chess.engine.INFO_ALL)
+            assert abs(played.info["score"].white().score() or 0) < 2500
+            board.push(played.move)
+    assert board.is_checkmate()

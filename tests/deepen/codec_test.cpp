@@ -66,7 +66,8 @@ TEST_CASE("A deepen job reaches the card with the host's key, and its report com
 TEST_CASE("The fullest exchange fits a message each way, and one cut short is an error") {
   Sampler sampler(2);
   ExchangeJob job;
-  std::generate_n(std::back_inserter(job.to_card), wire::kMaxEntries, [&] { return any_entry(sampler); });
+  std::generate_n(std::back_inserter(job.to_card), wire::kMaxEntries,
+                  [&] { return any_entry(sampler); });
   job.entry_depth = 7;
   job.report_depth = 31;
   emulator::Request request = emulator::decode_request(wire::encode_request(job, 0), kDeepens);
@@ -79,7 +80,8 @@ TEST_CASE("The fullest exchange fits a message each way, and one cut short is an
   got.offered = UINT16_MAX;
   wire::Packet reply = emulator::encode_reply(request);
   wire::decode_reply(reply, job);
-  CHECK((job.from_card == got.from_card && job.reports == got.reports && job.offered == UINT16_MAX));
+  CHECK(
+      (job.from_card == got.from_card && job.reports == got.reports && job.offered == UINT16_MAX));
   reply.pop_back();
   reply[0] -= wire::ReplyHeader{.length = 1}.pack();
   CHECK_THROWS_AS(wire::decode_reply(reply, job), CardError);

@@ -59,10 +59,12 @@ TEST_CASE("With no history, moves come in the array's order, but for those a paw
     std::ranges::stable_partition(expected, [&](FlaggedMove move) {
       const Bitboard guards =
           pawn_attacks(board.mover(), move.move().to()) & board.pieces(!board.mover(), Pawn);
-      return move.noisy() || move.castle() || guards == 0 || board.kind_at(move.move().from()) == Pawn;
+      return move.noisy() || move.castle() || guards == 0 ||
+             board.kind_at(move.move().from()) == Pawn;
     });
     Moves order;
-    std::ranges::transform(expected, std::back_inserter(order), [](FlaggedMove move) { return move.move().bits(); });
+    std::ranges::transform(expected, std::back_inserter(order),
+                           [](FlaggedMove move) { return move.move().bits(); });
     CAPTURE(to_fen(board));
     REQUIRE(drain(scanned(board), board, {}, [] {}) == order);
   }
@@ -141,8 +143,8 @@ TEST_CASE("The two-ply SEE counts the cheapest taker that is not pinned") {
       {"4k3/8/8/3p4/8/8/8/3RK3 w - - 0 1", 100},
       {"4k3/8/4p3/3p4/8/8/8/3RK3 w - - 0 1", -400},
       {"4k3/8/4p3/3p4/8/8/6B1/3R1K2 w - - 0 1", -300},
-      {"4k3/8/4p3/3p4/8/8/8/3RRK2 w - - 0 1", 100},   // the pawn is pinned
-      {"8/8/4k3/3p4/8/8/6B1/3RK3 w - - 0 1", 100},    // a king cannot take what is defended
+      {"4k3/8/4p3/3p4/8/8/8/3RRK2 w - - 0 1", 100},  // the pawn is pinned
+      {"8/8/4k3/3p4/8/8/6B1/3RK3 w - - 0 1", 100},   // a king cannot take what is defended
       {"3qk3/8/8/3p4/8/8/6B1/3RK3 w - - 0 1", 100},
   }));
   const Position board = parse_fen(fen).position;

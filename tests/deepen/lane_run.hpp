@@ -33,7 +33,8 @@ class LoadedLane : public lane::Lane {
   }
 };
 
-inline DeepenJob deepen_job(const Position& position, int depth, Purpose purpose = Purpose::Isolated) {
+inline DeepenJob deepen_job(const Position& position, int depth,
+                            Purpose purpose = Purpose::Isolated) {
   DeepenJob job;
   job.position = position;
   job.purpose = purpose;

@@ -1,11 +1,11 @@
 // What a deepen job means, and what its passes cost.
 #include "chess/game.hpp"
 #include "chess/move_generator.hpp"
+#include "deepen/lane_run.hpp"
 #include "engine/bench_positions.hpp"
 #include "quadrille/fen.hpp"
 #include "selftest/sampler.hpp"
 #include "support/catch.hpp"
-#include "deepen/lane_run.hpp"
 #include "support/search_cases.hpp"
 
 namespace quadrille::testing {
@@ -33,7 +33,8 @@ class Minimax {
       position.play(move);
     }
     const Score score = score_of(position, static_cast<int>(line.size()));
-    return nodes_ <= kMostNodes ? std::optional(line.size() % 2 == 0 ? score : -score) : std::nullopt;
+    return nodes_ <= kMostNodes ? std::optional(line.size() % 2 == 0 ? score : -score)
+                                : std::nullopt;
   }
 
  private:
@@ -83,7 +84,8 @@ bool forces_mate(const Position& position, int plies, bool checks_only = false) 
       return (move.check() || (plies > 1 && !checks_only)) && mates_after(move);
     });
   }
-  return moves.empty() ? position.checkers() != 0 : plies > 0 && std::ranges::all_of(moves, mates_after);
+  return moves.empty() ? position.checkers() != 0
+                       : plies > 0 && std::ranges::all_of(moves, mates_after);
 }
 
 Position after_line(Position position, std::span<const Move> line) {
@@ -118,7 +120,8 @@ TEST_CASE("With pruning off, an isolated job equals minimax, and its line leads 
     const bool rare = turn < 4 * kRuleCases.size();
     Position position = rare ? at(kRuleCases[turn / 4]) : sampler.position();
     position.set_halfmove_clock(sampler.below(8) == 0 ? 96 + sampler.below(5) : 0);
-    DeepenJob job = deepen_job(position, rare ? 2 + static_cast<int>(turn % 4) : 1 + sampler.below(3));
+    DeepenJob job =
+        deepen_job(position, rare ? 2 + static_cast<int>(turn % 4) : 1 + sampler.below(3));
     job.techniques = sampler.below(2) == 0 ? 0 : kOrdering;
     job.first_depth = 1 + sampler.below(job.last_depth);
     job.margin = sampler.below(2) * 5;
@@ -241,7 +244,8 @@ TEST_CASE("However many collisions there are, a line is legal and a mate is true
     after_line(position, report.line);
     const int plies = kMate - std::abs(report.score);
     if (plies <= 5 && (report.whole || report.score > 0)) {
-      REQUIRE(lane.run(deepen_job(position, std::max(plies, 2 - plies % 2), Purpose::Mate)).report.score != kDraw);
+      REQUIRE(lane.run(deepen_job(position, std::max(plies, 2 - plies % 2), Purpose::Mate))
+                  .report.score != kDraw);
       ++mates;
     }
   }
@@ -269,9 +273,13 @@ TEST_CASE("A job keeps to its root moves and to the game's repetitions") {
 
 TEST_CASE("A shared job repeats, and each technique changes it") {
   const auto search = [](unsigned techniques) {
-    DeepenJob job = deepen_job(at(kBenchPositions[1]), 8, Purpose::Shared);
+    // Damping needs a fifty-move count that is well on its way.
+    const Position root =
+        at("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 40 60");
+    DeepenJob job = deepen_job(root, 8, Purpose::Shared);
     job.techniques = techniques;
     job.node_limit = 40'000;
+    job.margin = 16;
     LoadedLane lane;
     return std::pair(lane.run(job).nodes, lane.passes());
   };
@@ -304,7 +312,9 @@ TEST_CASE("Refused hints, castling, new keys and lines each cost their passes") 
 TEST_CASE("A write to the table shows eight clocks later, and the host's wait for a free port") {
   constexpr int kShared = lane::Table::kNoSlice;
   lane::Table table({});
-  const auto holds = [&](std::uint64_t key) { return table.probe(key, kShared)[0]->bound != Bound::None; };
+  const auto holds = [&](std::uint64_t key) {
+    return table.probe(key, kShared)[0]->bound != Bound::None;
+  };
   const auto key = [](std::uint64_t number) { return number << 56U | number; };
   for (int clock = 1; clock <= 20; ++clock) {
     table.tick();
@@ -340,7 +350,8 @@ TEST_CASE("An exchange gives deep entries with the host's keys, every node once,
     entries.insert(entries.end(), exchange.from_card.begin(), exchange.from_card.end());
     nodes += exchange.nodes;
     reports += static_cast<int>(exchange.reports.size());
-    CHECK(std::ranges::all_of(exchange.reports, [](const Report& report) { return report.depth >= 3; }));
+    CHECK(std::ranges::all_of(exchange.reports,
+                              [](const Report& report) { return report.depth >= 3; }));
   } while (!job.done);
   CHECK(job.report.score == mates_at(5));
   CHECK(reports >= lane::kContexts);
@@ -348,7 +359,8 @@ TEST_CASE("An exchange gives deep entries with the host's keys, every node once,
   CHECK(std::ranges::all_of(entries, [](const TableEntry& entry) {
     return entry.depth >= 3 && std::abs(entry.score) <= wire::kMaxTableScore;
   }));
-  CHECK(std::ranges::count(entries, root.after(job.report.line[0]).key() ^ job.salt, &TableEntry::key) > 0);
+  CHECK(std::ranges::count(entries, root.after(job.report.line[0]).key() ^ job.salt,
+                           &TableEntry::key) > 0);
   lane.exchange(exchange);
   CHECK(exchange.nodes == 0);
 }

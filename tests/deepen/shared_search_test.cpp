@@ -132,7 +132,8 @@ struct Rig {
   std::vector<Bench*> benches;
   std::vector<std::string> warnings;
   CardSet cards;
-  Engine engine{shipped_weights(), 1, {}, {}, [this](const std::string& text) { warnings.push_back(text); }};
+  Engine engine{
+      shipped_weights(), 1, {}, {}, [this](const std::string& text) { warnings.push_back(text); }};
 };
 
 const Limits kBrief = {.movetime = Milliseconds(6)};
@@ -272,9 +273,19 @@ TEST_CASE("Contexts outvote the host, but not what it has proven") {
   CHECK(chosen(host, {Bound::Exact, 900, 4, true, 0, other.line}, 8).line == host.line);
   CHECK(chosen({host.line, mates_at(7), 10}, other, 8).line == host.line);
   CHECK(chosen({host.line, mated_at(8), 10}, other, 8).line == host.line);
-  CHECK(chosen(host, {Bound::Exact, mates_at(1), 2, true, 0, line_of(root, {"a1a8"})}, 1).score == mates_at(1));
+  CHECK(chosen(host, {Bound::Exact, mates_at(1), 2, true, 0, line_of(root, {"a1a8"})}, 1).score ==
+        mates_at(1));
   const Variation unshown = chosen(host, {Bound::Exact, mates_at(19), 20, true, 0, other.line}, 1);
-  CHECK((unshown.line == other.line && unshown.lower_bound && !is_mate(unshown.score)));
+  CHECK((unshown.line == other.line && unshown.lower_bound && unshown.score == kDecisive));
+  const std::vector<Report> mates = {{Bound::Exact, mates_at(21), 22, true, 0, host.line},
+                                     {Bound::Exact, mates_at(19), 20, true, 1, other.line}};
+  CHECK(vote(host, mates, game, DrawGrades(Features{})).line == other.line);
+  CHECK(chosen({host.line, mates_at(25), 10}, mates[1], 8).score == mates_at(25));
+  // A win with no distance shows no way forward, and a bound from above shows no move.
+  const Report certain = {Bound::Lower, wire::kMaxTableScore, 10, false, 0, other.line};
+  CHECK(chosen({host.line, 2500, 10}, certain, 8).line == host.line);
+  CHECK(chosen(host, certain, 8).score == kDecisive);
+  CHECK(chosen(host, {Bound::Upper, 510, 10, false, 0, other.line}, 8).line == host.line);
 
   // A line ends where a draw can be claimed, and only the host chooses to enter one.
   for (const Move move : line_of(root, {"e1d1", "g8f8", "d1e1", "f8g8", "e1d1", "g8f8"})) {

@@ -69,7 +69,8 @@ class ScriptedCard final : public ByteStream {
 bool frames(const std::string& input) try {
   const auto card = std::make_shared<ScriptedCard>(input);
   LinkTransport link(card, {.tries = 5}, 1);
-  std::tuple<GenerateJob, PerftJob, SearchJob, IdentifyJob, WeightsJob, DeepenJob, ExchangeJob> jobs;
+  std::tuple<GenerateJob, PerftJob, SearchJob, IdentifyJob, WeightsJob, DeepenJob, ExchangeJob>
+      jobs;
   Word tags = 0;
   std::apply([&](auto&... job) { (link.send(wire::encode_request(job, tags++)), ...); }, jobs);
 

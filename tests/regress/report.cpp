@@ -42,6 +42,7 @@ struct Describer {
     return fmt::format("load part {} of weights {:06x}", job.part, job.weights_id);
   }
   std::string operator()(const IdentifyJob& /*job*/) const { return "identify"; }
+  std::string operator()(const Job& /*job*/) const { return "a job that the RTL does not run"; }
   std::string operator()(emulator::Abort /*abort*/) const { return "abort"; }
   std::string operator()(emulator::Refusal refusal) const {
     return fmt::format("a request to refuse: {}", status_name(refusal.status));

@@ -11,7 +11,8 @@
 
 namespace quadrille::testing {
 
-/// The cards with search jobs that this build can open with no hardware. The RTL is last, if it is there.
+/// The cards with search jobs that this build can open with no hardware. The RTL is last, if it is
+/// there.
 inline std::vector<std::string> card_names() {
   return {
       "emulator",

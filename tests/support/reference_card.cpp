@@ -13,7 +13,7 @@ std::optional<wire::Packet> reference_reply(wire::PacketView request) {
   }
   std::visit(
       [&](auto& job) {
-        if constexpr (requires { job.done; }) {
+        if constexpr (requires { card.submit(job); }) {
           card.submit(job);
           card.wait(job);
         }

@@ -67,16 +67,17 @@ struct TableEntry {
   int depth = 0;
   Bound bound = Bound::None;
 
-  /// The same, with a certain win or loss made a bound at kMaxTableScore. So no collision can
-  /// give a false mate.
-  [[nodiscard]] TableEntry without_mate() const {
-    if (std::abs(score) <= wire::kMaxTableScore) {
+  /// The same, with a score beyond `most` either way made a bound there.
+  [[nodiscard]] TableEntry within(Score most) const {
+    if (std::abs(score) <= most) {
       return *this;
     }
     const Bound kept = score > 0 ? Bound::Lower : Bound::Upper;
-    return {key, move, score > 0 ? wire::kMaxTableScore : -wire::kMaxTableScore, depth,
+    return {key, move, score > 0 ? most : -most, depth,
             bound == kept || bound == Bound::Exact ? kept : Bound::None};
   }
+  /// So that no collision can give a false mate.
+  [[nodiscard]] TableEntry without_mate() const { return within(wire::kMaxTableScore); }
 
   bool operator==(const TableEntry&) const = default;
 };

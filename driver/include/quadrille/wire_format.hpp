@@ -675,7 +675,7 @@ struct ReportWord {
 struct WishWord {
   Word entries = 0;  ///< The most to send back, up to `max_entries`
   Word entry_depth = 0;  ///< From now on, export entries this deep or more; 0 for none
-  Word report_depth = 0;  ///< Send back reports this deep or more; 0 for none
+  Word report_depth = 0;  ///< Send back mates, and reports this deep; 0 for none
 
   static constexpr Word kReserved = 0xffe0e0c0U;
   static constexpr Word kEntriesMask = 0x3fU;
