@@ -73,6 +73,7 @@ Score Searcher::search(int ply, int depth, Window window, NodeType type, Move ex
   }
 
   stack_[ply + 1].killers = {};
+  stack_[ply + 2].cutoffs = 0;
   Node node = {.ply = ply,
                .depth = std::min(depth, kMaxDepth),
                .window = window,
@@ -109,6 +110,7 @@ Score Searcher::search(int ply, int depth, Window window, NodeType type, Move ex
   }
 
   // Steps 9 to 16. The move loop.
+  entry.threats = Threats(entry.board);
   if (splitter_ == nullptr) {
     search_moves(node);
   } else {
@@ -131,12 +133,15 @@ Score Searcher::search(int ply, int depth, Window window, NodeType type, Move ex
   return node.best;
 }
 
-/// Step 5. Reverse futility pruning (RFP).
+/// Step 5. Reverse futility pruning (RFP). An evaluation that needed much correction is in doubt.
 inline std::optional<Score> Searcher::reverse_futility_pruning(const Node& node,
                                                                Score excess) const {
   const Score margin =
       tuned().rfp_per_ply * node.depth - (node.improving ? tuned().rfp_improving : 0);
-  const Position& board = stack_[node.ply].board;
+  const StackEntry& entry = stack_[node.ply];
+  const Position& board = entry.board;
+  excess -= std::abs(grades_.plain(entry.static_eval) - entry.accumulator.score) *
+            tuned().rfp_correction_percent / 100;
   if (uses(Feature::Futility) && node.depth <= tuned().pruning_max_depth &&
       excess >= std::max(margin, 0) &&
       (node.depth <= tuned().king_attack_max_depth || !attacks_king_ring(board, !board.mover()))) {
@@ -227,7 +232,8 @@ struct Searcher::MoveLoop {  // NOLINT(*-member-init): the list is filled as it 
   MoveLoop(Node& searched, StackEntry& at, MoveSource source, const QuietHistory& history, bool see)
       : node(searched),
         entry(at),
-        picker(source, at.board, history, {searched.hash_move, at.killers, at.continuation, see}) {}
+        picker(source, at.board, at.threats, history,
+               {searched.hash_move, at.killers, at.continuation, see}) {}
 
   Node& node;
   StackEntry& entry;  ///< on the stack of the searcher that owns the node
@@ -310,6 +316,7 @@ void Searcher::search_moves(Node& node) {
   if (score > node.window.alpha) {
     node.best_move = move.move();
     if (score >= node.window.beta) {
+      ++loop.entry.cutoffs;
       if (!move.noisy()) {
         update_quiet_histories(node, loop.entry, {loop.quiets_tried.data(), loop.quiet_count});
       }
@@ -339,14 +346,15 @@ inline int Searcher::late_move_reduction(const Node& node, FlaggedMove move) con
                                          tuned().lmr_log_sixteenths / 16;
   reduction += node.type == NodeType::Cut ? tuned().lmr_cut_node : 0;
   reduction += node.improving ? 0 : tuned().lmr_not_improving;
+  reduction += stack_[node.ply + 1].cutoffs > 2 ? tuned().lmr_many_cutoffs : 0;
   reduction -= pv_node ? tuned().lmr_pv_node : 0;
   reduction -= move.check() ? tuned().lmr_check : 0;
   if (move.noisy() || is_hash_move_or_killer(node, entry, move.move())) {
     reduction -= tuned().lmr_noisy_or_killer;
   }
   if (!move.noisy()) {
-    reduction -=
-        history_.score(entry.board, entry.continuation, move.move()) / tuned().lmr_history_divisor;
+    reduction -= history_.score(entry.board, entry.history_keys(), move.move()) /
+                 tuned().lmr_history_divisor;
   }
   return std::clamp(reduction / kPly, 0, node.depth - 2);
 }
@@ -361,7 +369,7 @@ inline Searcher::Prune Searcher::prune_move(Node& node, FlaggedMove move, int re
   const int depth = move.noisy() ? node.depth : node.depth - reduction;
   const auto has_bad_history = [&] {
     return uses(Feature::LateMovePruning) &&
-           history_.score(entry.board, entry.continuation, move.move()) <
+           history_.score(entry.board, entry.history_keys(), move.move()) <
                -tuned().history_pruning_per_ply * node.depth;
   };
   const auto bound = move.noisy() ? std::nullopt : futility_bound(node, depth);
@@ -395,8 +403,8 @@ inline Score Searcher::search_move(Node& live, FlaggedMove move, int reduction) 
   }
 
   // Step 15. PVS: a reduced null-window search, then a full-depth one, then a full-window one, each
-  // only if the last beat alpha, and never the same one twice. It starts again if a helper has
-  // raised alpha meanwhile.
+  // only if the last beat alpha, and never the same one twice. The history learns whether the
+  // second bore out the first. It starts again if a helper has raised alpha meanwhile.
   const bool pv_node = node.type == NodeType::Pv;
   for (const int full_depth = depth;; depth = full_depth) {
     const Window null_window = node.window.null().negated();
@@ -423,6 +431,11 @@ inline Score Searcher::search_move(Node& live, FlaggedMove move, int reduction) 
       assert(settled || reduction == 0 || depth > full_depth - reduction);
       const NodeType child = node.type == NodeType::Cut ? NodeType::All : NodeType::Cut;
       const Score score = settled ? *settled : -search(ply, depth, null_window, child);
+      if (reduction > 0 && !settled && !move.noisy() && uses(Feature::History) && !stopped()) {
+        const int bonus = history_bonus(tuned(), node.depth) / 2;
+        history_.update(stack_[node.ply].board, stack_[node.ply].history_keys(), move.move(),
+                        score > node.window.alpha ? bonus : -bonus);
+      }
       if (!pv_node || score <= node.window.alpha || stopped()) {
         return score;
       }
@@ -449,9 +462,9 @@ void Searcher::update_quiet_histories(const Node& node, StackEntry& entry,
   if (uses(Feature::History)) {
     const bool clear = grades_.lead(node.best, node.window.beta) > tuned().history_cutoff_margin;
     const int bonus = history_bonus(tuned(), clear ? node.depth + 1 : node.depth);
-    history_.update(entry.board, entry.continuation, node.best_move, bonus);
+    history_.update(entry.board, entry.history_keys(), node.best_move, bonus);
     for (const Move move : quiets_tried) {
-      history_.update(entry.board, entry.continuation, move, -bonus);
+      history_.update(entry.board, entry.history_keys(), move, -bonus);
     }
   }
 }
@@ -470,7 +483,7 @@ inline void Searcher::store(const Node& node) {
   // A cut node that fails low earns the previous move a bonus.
   if (uses(Feature::History) && !node.best_move && entry.last_quiet && node.type == NodeType::Cut) {
     const StackEntry& parent = stack_[node.ply - 1];
-    history_.update(parent.board, parent.continuation, entry.last_quiet,
+    history_.update(parent.board, parent.history_keys(), entry.last_quiet,
                     history_bonus(tuned(), node.depth) / 2);
   }
 

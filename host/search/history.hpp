@@ -32,23 +32,35 @@ inline void add_with_gravity(std::int16_t& value, int bonus) {
   assert(std::abs(value) <= kHistoryLimit);
 }
 
+/// What picks a move's counters, beside the move.
+struct HistoryKeys {
+  Continuation continuation;
+  Bitboard attacked;  ///< by the enemy
+};
+
 class QuietHistory {
  public:
-  [[nodiscard]] int score(const Position& position, Continuation before, Move move) const {
+  [[nodiscard]] int score(const Position& position, HistoryKeys keys, Move move) const {
     const PieceTo index = piece_to(position, move);
-    return butterfly_[position.mover()][move.bits()] + continuation_[before[0]][index] +
-           continuation_[before[1]][index];
+    return butterfly_[board_of(position, keys, move)][move.bits()] +
+           continuation_[keys.continuation[0]][index] + continuation_[keys.continuation[1]][index];
   }
 
-  void update(const Position& position, Continuation before, Move move, int bonus) {
+  void update(const Position& position, HistoryKeys keys, Move move, int bonus) {
     const PieceTo index = piece_to(position, move);
-    add_with_gravity(butterfly_[position.mover()][move.bits()], bonus);
-    add_with_gravity(continuation_[before[0]][index], bonus);
-    add_with_gravity(continuation_[before[1]][index], bonus);
+    add_with_gravity(butterfly_[board_of(position, keys, move)][move.bits()], bonus);
+    add_with_gravity(continuation_[keys.continuation[0]][index], bonus);
+    add_with_gravity(continuation_[keys.continuation[1]][index], bonus);
   }
 
  private:
-  std::array<std::array<std::int16_t, 64 * 64>, 2> butterfly_{};
+  /// A butterfly board for each mover, and for whether each end of the move is attacked.
+  static int board_of(const Position& position, HistoryKeys keys, Move move) {
+    return 4 * position.mover() + (contains(keys.attacked, move.from()) ? 2 : 0) +
+           (contains(keys.attacked, move.to()) ? 1 : 0);
+  }
+
+  std::array<std::array<std::int16_t, 64 * 64>, 8> butterfly_{};
   std::array<std::array<std::int16_t, kPieceTos>, kPieceTos> continuation_{};
 };
 

@@ -6,6 +6,7 @@
 #include "search/history.hpp"
 #include "search/move_scores.hpp"
 #include "search/move_source.hpp"
+#include "search/threats.hpp"
 
 namespace quadrille {
 
@@ -22,8 +23,9 @@ class MovePicker {
   };
 
   // NOLINTNEXTLINE(*-member-init): the lists are filled as they are used
-  MovePicker(MoveSource source, const Position& position, const QuietHistory& history, Hints hints)
-      : source_(source), position_(position), history_(history), hints_(hints) {}
+  MovePicker(MoveSource source, const Position& position, const Threats& threats,
+             const QuietHistory& history, Hints hints)
+      : source_(source), position_(position), threats_(threats), history_(history), hints_(hints) {}
 
   /// Null when there are no more, or the search was stopped while waiting.
   const FlaggedMove* next() {
@@ -72,6 +74,7 @@ class MovePicker {
 
   static constexpr int kKillerScore = 1 << 17;
   static constexpr int kCheckBonus = 1 << 13;
+  static constexpr int kEscapeBonus = 1 << 13;
 
   const FlaggedMove* next_noisy() {
     while (const FlaggedMove* move = source_.next()) {
@@ -89,26 +92,32 @@ class MovePicker {
     return nullptr;
   }
 
+  [[nodiscard]] int score_of(FlaggedMove quiet) const {
+    const Move move = quiet.move();
+    if (move == hints_.killers[0] || move == hints_.killers[1]) {
+      return kKillerScore;
+    }
+    return history_.score(position_, {hints_.continuation, threats_.all()}, move) +
+           (quiet.check() ? kCheckBonus : 0) +
+           kEscapeBonus * threats_.escape(position_.kind_at(move.from()), move);
+  }
+
   void list_quiets() {
     source_.open(checks_only_ ? Mode::Checks : Mode::All, checks_only_ ? 0 : noisy_,
                  hints_.killers);
     while (const FlaggedMove* move = source_.next()) {
-      const Move plain = move->move();
-      if (plain == hints_.hash_move || move->noisy()) {
+      if (move->move() == hints_.hash_move || move->noisy()) {
         continue;
       }
-      const int score = plain == hints_.killers[0] || plain == hints_.killers[1]
-                            ? kKillerScore
-                            : history_.score(position_, hints_.continuation, plain) +
-                                  (move->check() ? kCheckBonus : 0);
       moves_[bad_noisy_ + quiets_.size()] = *move;
-      quiets_.add(score);
+      quiets_.add(score_of(*move));
     }
     quiets_.close();
   }
 
   MoveSource source_;
   const Position& position_;
+  const Threats& threats_;
   const QuietHistory& history_;
   Hints hints_;
   Stage stage_ = Stage::HashMove;

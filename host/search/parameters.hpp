@@ -19,6 +19,7 @@ namespace quadrille {
   /* Reverse futility pruning (RFP) and razoring */                                                \
   X(rfp_per_ply,                       78,    30,   300)                                           \
   X(rfp_improving,                     45,     0,   150)                                           \
+  X(rfp_correction_percent,           50,     0,   200)                                            \
   X(razoring_max_depth,                 3,     0,     8)                                           \
   X(razoring_per_ply,                 190,    50,   800)                                           \
   /* Null move pruning (NMP) */                                                                    \
@@ -48,6 +49,7 @@ namespace quadrille {
   X(lmr_log_sixteenths,                13,     4,    32)                                           \
   X(lmr_cut_node,                    1536,     0,  3072)                                           \
   X(lmr_not_improving,                512,     0,  3072)                                           \
+  X(lmr_many_cutoffs,                900,     0,  3072)                                            \
   X(lmr_pv_node,                     1024,     0,  3072)                                           \
   X(lmr_check,                       1024,     0,  3072)                                           \
   X(lmr_noisy_or_killer,             1024,     0,  3072)                                           \
@@ -61,8 +63,9 @@ namespace quadrille {
   /* Percent of the soft time limit; see soft_limit_scale */                                       \
   X(time_base,                        210,    50,   400)                                           \
   X(time_best_move_share,             150,     0,   300)                                           \
-  /* Quiescence: delta pruning, and the plies after which it only recaptures */                    \
+  /* Quiescence: delta pruning, and the moves and plies after which it only recaptures */          \
   X(delta_margin,                      90,     0,   600)                                           \
+  X(quiescence_moves,                  2,     1,    16)                                            \
   X(quiescence_recapture_ply,           6,     2,    16)
 // clang-format on
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cassert>
-#include <utility>
 
 #include "chess/see.hpp"
 #include "search/king_ring.hpp"
@@ -20,14 +19,17 @@ inline Score Searcher::delta_bound(const StackEntry& entry, FlaggedMove move,
   return grades_.plus(stand_pat, kSeeValue[victim_of(entry.board, move)] + tuned().delta_margin);
 }
 
-inline bool Searcher::prune_in_quiescence(int ply, int plies, FlaggedMove move) const {
+inline bool Searcher::prune_in_quiescence(int ply, int plies, int tried, FlaggedMove move) const {
   const StackEntry& entry = stack_[ply];
   const Kind promotion = move.move().promotion();
   if (!move.noisy() || (promotion != NoKind && promotion != Queen)) {
     return true;
   }
-  // Only recaptures from here on, so that a board full of queens comes to rest.
-  if (plies >= tuned().quiescence_recapture_ply && move.move().to() != entry.continuation[0] % 64) {
+  // Only recaptures late in the list; and far down, so that a board full of queens comes to rest.
+  const bool late = uses(Feature::LateMovePruning) && tried >= tuned().quiescence_moves &&
+                    !entry.in_check && !move.check() && promotion == NoKind;
+  if ((late || plies >= tuned().quiescence_recapture_ply) &&
+      move.move().to() != entry.continuation[0] % 64) {
     return true;
   }
   // SEE pruning.
@@ -52,7 +54,7 @@ Score Searcher::quiescence(int ply, int plies, Window window) {
   MoveSource moves = move_source(ply);
   moves.open(entry.in_check ? Mode::All : Mode::Captures);
   Move best_move{};
-  bool searched = false;
+  int tried = 0;
   while (const FlaggedMove* move = best < window.beta ? moves.next() : nullptr) {
     // Step 2. Prune, unless every move so far loses.
     if (best > -endgame::kLeastWinScore) {
@@ -60,14 +62,14 @@ Score Searcher::quiescence(int ply, int plies, Window window) {
         best = std::max(best, bound);
         continue;
       }
-      if (prune_in_quiescence(ply, plies, *move)) {
+      if (prune_in_quiescence(ply, plies, tried, *move)) {
         continue;
       }
     }
 
     // Step 3. Transposition table cutoff. Most nodes never get this far, and by now the prefetch
     // has had its time.
-    if (!std::exchange(searched, true) && uses_tt) {
+    if (++tried == 1 && uses_tt) {
       const auto tt_entry = context_.tt.probe(tt_key(ply), ply);
       if (tt_entry && allows_tt_cutoff(*tt_entry, ply, window)) {
         return tt_entry->score;
@@ -91,7 +93,7 @@ Score Searcher::quiescence(int ply, int plies, Window window) {
   }
 
   // Step 5. Store.
-  if (uses_tt && searched) {
+  if (uses_tt && tried > 0) {
     context_.tt.store(tt_key(ply), ply,
                       {best_move, best, 0, best_move ? Bound::Lower : Bound::Upper});
   }

@@ -117,7 +117,7 @@ class Searcher {
   // quiescence.cpp. `plies` counts those already made in quiescence.
   Score quiescence(int ply, int plies, Window window);
   Score quiescence_with_checks(int ply, Window window);
-  [[nodiscard]] bool prune_in_quiescence(int ply, int plies, FlaggedMove move) const;
+  [[nodiscard]] bool prune_in_quiescence(int ply, int plies, int tried, FlaggedMove move) const;
   [[nodiscard]] Score delta_bound(const StackEntry& entry, FlaggedMove move, Score stand_pat) const;
 
   // tablebase.cpp, for positions that the tables cover.

@@ -11,6 +11,7 @@
 #include "search/history.hpp"
 #include "search/position.hpp"
 #include "search/score.hpp"
+#include "search/threats.hpp"
 
 namespace quadrille {
 
@@ -39,6 +40,10 @@ struct PlyState : SearchPosition {
   Continuation continuation = {kNoPieceTo, kNoPieceTo};
   Score static_eval = -kInfinity;  ///< -kInfinity in check
   std::array<Move, 2> killers{};
+  int cutoffs = 0;  ///< at this ply, since the search entered the node two plies above
+  Threats threats;  ///< set before the move loop
+
+  [[nodiscard]] HistoryKeys history_keys() const { return {continuation, threats.all()}; }
 };
 
 struct StackEntry : PlyState {
@@ -51,11 +56,12 @@ class SearchStack {
  public:
   SearchStack(const Game& game, const Evaluator& evaluator)
       : evaluator_(evaluator),
-        entries_(kMaxPly + 1),
+        entries_(kMaxPly + 2),
         keys_(game.keys().begin(), game.keys().end()),
         root_index_(static_cast<int>(keys_.size()) - 1) {
     keys_.resize(keys_.size() + kMaxPly);
     static_cast<SearchPosition&>(entries_[0]) = SearchPosition::of(game.position(), evaluator);
+    entries_[0].threats = Threats(game.position());
   }
 
   StackEntry& operator[](int ply) { return entries_[ply]; }
@@ -86,6 +92,7 @@ class SearchStack {
       static_cast<PlyState&>(entries_[at]) = other[at];
     }
     entries_[ply + 1].killers = other[ply + 1].killers;
+    entries_[ply + 1].cutoffs = other[ply + 1].cutoffs;
   }
 
   /// How many of the plies before `ply` hold positions that a job there may not repeat. The root

@@ -9,7 +9,7 @@ import pytest
 from program import BUILD, PROGRAM, THREE_MEN, Uci, ask
 
 # A commit that changes the search changes this, and gives the new count in its message.
-BENCH_NODES = 6071753
+BENCH_NODES = 4262377
 
 
 def debug(*arguments, program="quadrille_debug"):

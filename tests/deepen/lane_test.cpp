@@ -272,16 +272,21 @@ TEST_CASE("A job keeps to its root moves and to the game's repetitions") {
 }
 
 TEST_CASE("A shared job repeats, and each technique changes it") {
+  // Damping needs a high fifty-move count, and catching up needs iterations that fly by.
   const auto search = [](unsigned techniques) {
-    // Damping needs a fifty-move count that is well on its way.
-    const Position root =
-        at("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 40 60");
-    DeepenJob job = deepen_job(root, 8, Purpose::Shared);
-    job.techniques = techniques;
-    job.node_limit = 40'000;
-    job.margin = 16;
-    LoadedLane lane;
-    return std::pair(lane.run(job).nodes, lane.passes());
+    std::vector<std::uint64_t> counts;
+    for (const auto& [fen, depth] :
+         {std::pair("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 40 60", 8),
+          {"8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w - - 0 1", 24}}) {
+      DeepenJob job = deepen_job(at(fen), depth, Purpose::Shared);
+      job.techniques = techniques;
+      job.node_limit = 40'000;
+      job.margin = 16;
+      LoadedLane lane;
+      counts.push_back(lane.run(job).nodes);
+      counts.push_back(lane.passes());
+    }
+    return counts;
   };
   const auto usual = search(DeepenJob::kAllTechniques);
   CHECK(search(DeepenJob::kAllTechniques) == usual);

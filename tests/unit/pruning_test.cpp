@@ -95,7 +95,8 @@ TEST_CASE(
       GenerateJob job = sampler.generate_job(position);
       const MovePicker::Hints hints = {job.hash_move, job.killers, {}, true};
       std::uint64_t jobs = 0;
-      MovePicker picker({strand, position, job, jobs}, position, *history, hints);
+      const Threats threats(position);
+      MovePicker picker({strand, position, job, jobs}, position, threats, *history, hints);
       const std::size_t drop_after = &position == positions.data() ? 999 : random() % 40;
       std::vector<Move> given;
       std::vector<Move> expected;
