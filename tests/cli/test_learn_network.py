@@ -151,7 +151,8 @@ def test_a_folder_can_hold_a_generation_of_games_and_its_network(tmp_path, train
 
 
 def test_a_network_learns_what_poor_tables_miss(tmp_path, games):
-    answer = ask(*NETWORK, games[0], "-o", tmp_path, "--weights", "plain", "--lambda", 0)
+    flags = ["--epochs", 120, "--weights", "plain", "--lambda", 0]
+    answer = ask("learn", "network", games[0], "-o", tmp_path, *flags)
     assert answer["loss"] < 0.9 * answer["tables_loss"]
 
 
