@@ -8,8 +8,6 @@ quadrille_folder(emulator SHAREABLE USES protocol PRIVATELY Boost::context)
 target_include_directories(quadrille_emulator PUBLIC include)
 
 quadrille_folder(lane USES protocol)
-# A pass is one function, which must see all that it inlines.
-set_target_properties(quadrille_lane PROPERTIES UNITY_BUILD ON)
 # Its planes are too short to gain from vectors: this is 7% faster.
 target_compile_options(quadrille_lane PRIVATE -fno-tree-vectorize)
 

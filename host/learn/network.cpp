@@ -86,6 +86,7 @@ TrainedNetwork learn_network(const NetworkRun& run, const Output& checkpoint,
                              const TrainingProgress& progress, const Warn& warn) {
   Checkpoint saved = starting_point(run, checkpoint.path());
   std::vector<GameSource> sources;
+  sources.reserve(run.sources.size());
   for (std::size_t index = 0; index < run.sources.size(); ++index) {
     sources.push_back({run.sources[index], saved.games[index]});
   }

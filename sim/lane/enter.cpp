@@ -84,7 +84,7 @@ bool Context::is_decided_by_rule(const Node& parent, Node& child) {
   if (child.in_check || may_be_stalemate(board)) {
     child.cursor.scan(board, Cursor::Scope::All);
     // In a mate search, the attacker's own mate is only a failure.
-    if (child.cursor.empty() && child.in_check && !(proves_mate_ && child.goal.depth % 2 == 1)) {
+    if (child.cursor.empty() && child.in_check && (!proves_mate_ || child.goal.depth % 2 == 0)) {
       return leaf(child, mated_at(ply_ + 1));
     }
     drawn = drawn || child.cursor.empty();

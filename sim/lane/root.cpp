@@ -82,7 +82,7 @@ void Context::open_root() {
   begin_moves(root);
   owed_ += kRescanPasses - 1;
   if (root.cursor.empty()) {
-    const bool mated = root.in_check && !(proves_mate_ && iteration_.depth % 2 == 1);
+    const bool mated = root.in_check && (!proves_mate_ || iteration_.depth % 2 == 0);
     const Score draw = grades_draws_ ? Evaluator::draw_score(root.accumulator) : kDraw;
     report_ = {Bound::Exact, mated ? mated_at(0) : draw, iteration_.depth, true, report_.context};
     task_ = Task::End;

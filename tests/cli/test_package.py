@@ -92,8 +92,8 @@ def test_the_package_holds_what_is_installed_and_names_its_libraries(prefix, pac
 def test_the_public_headers_are_these_and_each_stands_alone(prefix):
     names = sorted(path.stem for path in (prefix / "include/quadrille").iterdir())
     assert " ".join(names) == (
-        "attacks board card deepen draws emulator error fen hardware job move position score timing "
-        "weights wire_format"
+        "attacks board card deepen draws emulator error fen hardware job move position score "
+        "timing weights wire_format"
     )
     output_of(
         "c++",
