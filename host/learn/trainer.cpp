@@ -103,7 +103,7 @@ class Pass {
       : weights_(weights), position_(position), bucket_(position.bucket) {
     position.for_each_input([&](int input) { inputs_[men_++] = mirrored ? input ^ 7 : input; });
     float value =
-        static_cast<float>(position.table_score * kBiasStep) + weights(bucket_, kOutputBiases);
+        static_cast<float>(position.table_score) * kBiasStep + weights(bucket_, kOutputBiases);
     for (const Color side : {White, Black}) {
       Column sums = weights.col(kHiddenBias);
       for (int man = 0; man < men_; ++man) {
