@@ -113,7 +113,7 @@ Command add_learn_network(CLI::App& learn) {
                    "0 learns the search's scores, and 1 the games' results")
       ->check([](const std::string& text) {
         const double lambda = std::strtod(text.c_str(), nullptr);
-        return lambda >= 0 && lambda <= 1 ? "" : "it must be from 0 to 1";
+        return !text.empty() && lambda >= 0 && lambda <= 1 ? "" : "it must be from 0 to 1";
       })
       ->capture_default_str();
   add_number(*parser, "--memory", run->megabytes, "MiB for positions", 1, 1U << 17U);

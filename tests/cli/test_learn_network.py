@@ -218,6 +218,7 @@ def test_memory_does_not_grow_with_the_games(tmp_path, games):
         (["--epochs", 61], "repeat its settings"),
         (["--epochs", 60, "--lambda", 0.5], "repeat its settings"),
         (["--lambda", "nan"], "--lambda"),
+        (["--lambda", ""], "--lambda"),
     ],
 )
 def test_other_settings_are_refused(trained, games, change, cause):
