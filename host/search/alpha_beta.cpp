@@ -359,8 +359,8 @@ inline int Searcher::late_move_reduction(const Node& node, FlaggedMove move) con
   return std::clamp(reduction / kPly, 0, node.depth - 2);
 }
 
-/// Step 12. Futility, history and SEE pruning of one move. Quiet moves come best first, so one that
-/// fails either of the first two takes the rest with it.
+/// Step 12. Futility, history and SEE pruning of one move. Quiet moves come roughly by history, so
+/// one that fails either of the first two takes the rest with it.
 inline Searcher::Prune Searcher::prune_move(Node& node, FlaggedMove move, int reduction) const {
   if (move.check() || !may_prune_moves(node)) {
     return Prune::No;

@@ -113,13 +113,14 @@ bool IterativeDeepening::iterate(int depth) {
   if (depth <= kDeepestPastClaim) {
     rank_claims(depth);
   }
-  // MultiPV lines can be compared only if they come from one iteration.
-  const std::vector<RootMove> before =
-      multi_pv_ > 1 && depth > 1 ? moves_ : std::vector<RootMove>();
+  const std::vector<RootMove> before = moves_;
   for (auto slot = moves_.begin(); slot != moves_.begin() + multi_pv_; ++slot) {
     aspiration_search(slot, depth);
     if (context_.control.stopped()) {
-      if (!before.empty()) {
+      // MultiPV lines can be compared only if they come from one iteration, and a loss is proven
+      // only once every move has been searched.
+      if ((multi_pv_ > 1 && depth > 1) ||
+          moves_.front().variation.score <= -endgame::kLeastWinScore) {
         moves_ = before;
       }
       return false;

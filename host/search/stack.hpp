@@ -40,7 +40,7 @@ struct PlyState : SearchPosition {
   Continuation continuation = {kNoPieceTo, kNoPieceTo};
   Score static_eval = -kInfinity;  ///< -kInfinity in check
   std::array<Move, 2> killers{};
-  int cutoffs = 0;  ///< at this ply, since the search entered the node two plies above
+  int cutoffs = 0;  ///< at this ply, below the node two plies above; near the root, in all
   Threats threats;  ///< set before the move loop
 
   [[nodiscard]] HistoryKeys history_keys() const { return {continuation, threats.all()}; }

@@ -58,3 +58,15 @@ def test_a_mate_search_sees_the_mover_mated(moves, flags):
     check_line(board, words)
     answer = ask("analyse", "--fen", board.mirror().fen(), "--mate", moves, *flags)
     assert answer["score"] == {"mate": -moves}
+
+
+@pytest.mark.parametrize(
+    "fen", ["3r2k1/5ppp/8/8/8/8/q4PPP/2Q3K1 w - - 0 1", "6k1/5ppp/8/8/8/5bPq/5P1P/R5K1 w - - 0 1"]
+)
+def test_a_search_cut_short_claims_no_loss_that_a_later_move_escapes(fen):
+    with Uci() as engine:
+        for nodes in range(1, 120):
+            engine.send("ucinewgame", f"position fen {fen}", f"go nodes {nodes}")
+            words = engine.until("bestmove")[-2].split()
+            if "mate" in words:
+                assert is_mated_within(chess.Board(fen), -int(words[words.index("mate") + 1]))
