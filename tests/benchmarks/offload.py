@@ -26,7 +26,7 @@ class Match:
 MATCHES = {
     "ecpix5": Match(ECPIX5, HOST, 25, 200, 150),
     "ulx3s": Match(ULX3S, HOST, 100, 100, 100),
-    "two-cards": Match(f"{ECPIX5} {ECPIX5}", ECPIX5, 2, 200, 1),
+    "two-cards": Match(f"{ECPIX5} {ECPIX5}", ECPIX5, 1, 200, 1),
     "larger-table": Match(f"{ECPIX5}:table-bits=18", ECPIX5, 8, 60),
 }
 
