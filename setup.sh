@@ -8,14 +8,15 @@ venv=$build/venv
 
 product_packages=(g++ cmake ninja-build make pkg-config verilator python3 python3-venv
   libfmt-dev libcli11-dev nlohmann-json3-dev libboost-context-dev libeigen3-dev zlib1g-dev
-  libarchive-dev libglib2.0-dev libicu-dev libusb-1.0-0-dev libftdi1-dev libsystemc-dev liblz4-dev openfpgaloader)
+  libarchive-dev libglib2.0-dev libicu-dev libusb-1.0-0-dev libftdi1-dev libsystemc-dev liblz4-dev
+  libjs-chart.js openfpgaloader)
 # Debian's builds of gnuplot conflict, so any will do.
 command -v gnuplot >/dev/null || product_packages+=(gnuplot-nox)
 deb_packages=(dpkg-dev file)
 test_packages=("${deb_packages[@]}" catch2 gaviotatb groff-base gtkwave qemu-user umockdev
-  libumockdev-dev zstd)
+  libumockdev-dev time zstd libopenmpi-dev openmpi-bin chromium chromium-driver)
 # Older versions of clang-tidy walk the system's headers too, and take over twice as long.
-lint_packages=(git clang-format clang-tidy-22)
+lint_packages=(git clang-format clang-tidy-22 eslint)
 
 say() { echo "quadrille: $*" >&2; }
 

@@ -24,7 +24,7 @@ endif()
 
 # A test may reach any folder.
 add_library(quadrille_host INTERFACE)
-foreach(folder explain learn perft selftest study timed settings)
+foreach(folder explain learn mate perft selftest study timed settings)
   target_link_libraries(quadrille_host INTERFACE quadrille_${folder})
 endforeach()
 target_link_libraries(quadrille_host INTERFACE fmt::fmt)
@@ -75,6 +75,7 @@ quadrille_test_program(unit_tests
     unit/property_test.cpp
     unit/pruning_test.cpp
     unit/question_test.cpp
+    unit/queue_test.cpp
     unit/san_test.cpp
     unit/search_test.cpp
     unit/statistics_test.cpp
@@ -114,6 +115,7 @@ set_tests_properties(suites PROPERTIES COST 100 SKIP_REGULAR_EXPRESSION "no publ
 
 add_custom_target(full-suites
   COMMAND ${CMAKE_COMMAND} -E env QUADRILLE_FULL=1 ${python} -m pytest -q -s ${cli}/test_suites.py
+    ${cli}/test_mate.py
   DEPENDS test-programs USES_TERMINAL)
 add_custom_target(seeded-endings
   COMMAND ${CMAKE_COMMAND} -E env QUADRILLE_FULL=1 ${python} -m pytest -q -s ${cli}/test_seeded_endings.py
@@ -136,7 +138,10 @@ target_link_libraries(endgame_probes PRIVATE test_support)
 add_custom_target(endgame-figures
   COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/endgames.py ${PROJECT_BINARY_DIR}
   DEPENDS quadrille endgame_probes USES_TERMINAL)
-foreach(tool host_costs job_pruning)
+add_custom_target(queue-figures
+  COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/queued_work.py ${PROJECT_BINARY_DIR}
+  DEPENDS quadrille USES_TERMINAL)
+foreach(tool deep_perft host_costs job_pruning)
   add_executable(${tool} EXCLUDE_FROM_ALL benchmarks/${tool}.cpp)
   target_link_libraries(${tool} PRIVATE test_support)
   string(REPLACE _ - target ${tool})

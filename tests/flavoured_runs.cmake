@@ -30,9 +30,9 @@ elseif(QUADRILLE_FLAVOUR STREQUAL mutants)
 elseif(QUADRILLE_FLAVOUR STREQUAL address)
   add_custom_target(asan
     COMMAND ${CMAKE_COMMAND} -E env LSAN_OPTIONS=suppressions=${here}/support/leaks.supp:print_suppressions=0
-      ${ctest} -R "^(unit_tests|link|bar|commands|uci|annotate|inputs|escaping|solve|play|offload|explain|endgame.*)$"
+      ${ctest} -R "^(unit_tests|link|bar|commands|uci|annotate|inputs|escaping|solve|play|offload|explain|mate|analyse_file|deep_perft|endgame.*)$"
     DEPENDS quadrille unit_tests endgame_tables link_tests pcie_tests print_moves USES_TERMINAL VERBATIM)
 elseif(QUADRILLE_FLAVOUR STREQUAL thread)
-  add_custom_target(tsan COMMAND ${ctest} -R "^(commands|uci|match|endgame_play)$"
+  add_custom_target(tsan COMMAND ${ctest} -R "^(commands|uci|match|endgame_play|mate|analyse_file)$"
     DEPENDS quadrille USES_TERMINAL VERBATIM)
 endif()

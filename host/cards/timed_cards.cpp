@@ -91,6 +91,8 @@ class CostedHost final : public ModelledHost {
       case Work::Entry: return timed::host_costs::kEntry;
       case Work::StrandSwitch: return timed::host_costs::kSwitch;
       case Work::Fork: return timed::host_costs::kFork;
+      case Work::ProofNode: return timed::host_costs::kProofNode;
+      case Work::ProofBranch: return timed::host_costs::kProofBranch;
       case Work::NewStrand: break;
     }
     return timed::host_costs::kStrand;

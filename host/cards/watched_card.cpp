@@ -1,10 +1,9 @@
 #include "cards/watched_card.hpp"
 
-#include <gmodule.h>
-
 #include <filesystem>
 
 #include "os/interrupt.hpp"
+#include "os/module.hpp"
 #include "os/process.hpp"
 #include "rtl/rtl_card.hpp"
 #include "rtl/watched_rtl.hpp"
@@ -16,12 +15,10 @@ namespace fs = std::filesystem;
 
 /// In a build folder, the module is built when it is first needed, and after each new program.
 fs::path find_module() {
-  const fs::path here = own_program().parent_path();
-  if (!fs::exists(here / "CMakeCache.txt")) {
-    return (here / QUADRILLE_MODULES_FROM_PROGRAM / "watched.so").lexically_normal();
-  }
-  fs::path module = here / "watched.so";
-  if (!fs::exists(module) || fs::last_write_time(module) < fs::last_write_time("/proc/self/exe")) {
+  fs::path module = module_path("watched");
+  if (in_build_folder() && (!fs::exists(module) ||
+                            fs::last_write_time(module) < fs::last_write_time("/proc/self/exe"))) {
+    const fs::path here = module.parent_path();
     const CommandLine build = {"flock", here / "lock", "cmake",  "--build",
                                here,    "--target",    "watched"};
     if (!run_program(build).succeeded) {
@@ -35,13 +32,12 @@ const WatchedRtl& watched_rtl() {
 #ifndef QUADRILLE_HAS_RTL
   throw no_rtl_simulation();
 #endif
-  GModule* const module = g_module_open(find_module().c_str(), G_MODULE_BIND_LOCAL);
-  void* entry = nullptr;
-  if (module == nullptr || g_module_symbol(module, "quadrille_watched_rtl", &entry) == 0) {
+  try {
+    return *static_cast<const WatchedRtl*>(load_module(find_module(), "quadrille_watched_rtl"));
+  } catch (const ModuleError& error) {
     throw CardError(std::string("explain and --trace need a whole build or installation: ") +
-                    g_module_error());
+                    error.what());
   }
-  return *static_cast<const WatchedRtl*>(entry);
 }
 
 }  // namespace

@@ -1,3 +1,5 @@
+#include "cli/analyse.hpp"
+
 #include <fmt/format.h>
 
 #include <utility>
@@ -16,6 +18,7 @@ struct AnalyseArguments {
   LimitOptions limits;
   std::optional<int> mate;
   int variations = 1;
+  RecordRun::Options records;
 };
 
 Limits limits_of(const AnalyseArguments& arguments) {
@@ -48,23 +51,9 @@ ExitStatus run_analyse(const AnalyseArguments& arguments, const Globals& globals
   const Stopwatch stopwatch;
   SearchControl control(limits_of(arguments));
   const SearchResult result = engine.search(cards, Game(position), control, tell);
-  const std::string best_move = to_uci(position, result.best_move(), globals.style());
 
   if (globals.json) {
-    Json object = {{"bestmove", best_move},
-                   {"score", score_json(result.score)},
-                   {"pv", to_uci(position, result.line, globals.style())},
-                   {"depth", result.depth},
-                   {"nodes", result.nodes},
-                   {"card_nodes", result.card_nodes},
-                   {"jobs", result.jobs},
-                   {"endgame_hits", result.endgame_hits},
-                   {"seconds", stopwatch.seconds()}};
-    for (const Variation& other : result.runners_up) {
-      object["runners_up"].push_back({{"score", score_json(other.score)},
-                                      {"pv", to_uci(position, other.line, globals.style())},
-                                      {"depth", other.depth}});
-    }
+    Json object = analysis_json(position, result, stopwatch.seconds(), globals.style());
     add_cycles(cards, object);
     print_json(object);
   } else {
@@ -73,22 +62,48 @@ ExitStatus run_analyse(const AnalyseArguments& arguments, const Globals& globals
       print_output("{}\n", uci::card_share_line(result));
     }
     print_cycles(cards);
-    print_output("bestmove {}\n", best_move);
+    print_output("bestmove {}\n", to_uci(position, result.best_move(), globals.style()));
   }
   return Success;
 }
 
 }  // namespace
 
+Json analysis_json(const Position& position, const SearchResult& result, double seconds,
+                   CastlingStyle style) {
+  Json object = {{"bestmove", to_uci(position, result.best_move(), style)},
+                 {"score", score_json(result.score)},
+                 {"pv", to_uci(position, result.line, style)},
+                 {"depth", result.depth},
+                 {"nodes", result.nodes},
+                 {"card_nodes", result.card_nodes},
+                 {"jobs", result.jobs},
+                 {"endgame_hits", result.endgame_hits},
+                 {"seconds", seconds}};
+  for (const Variation& other : result.runners_up) {
+    object["runners_up"].push_back({{"score", score_json(other.score)},
+                                    {"pv", to_uci(position, other.line, style)},
+                                    {"depth", other.depth}});
+  }
+  return object;
+}
+
 Command add_analyse(CLI::App& app) {
   const auto arguments = std::make_shared<AnalyseArguments>();
-  CLI::App* parser = app.add_subcommand("analyse", "Search a position, for 3 s unless limited");
+  CLI::App* parser =
+      app.add_subcommand("analyse", "Search a position, or each of a file, for 3 s unless limited");
+  arguments->records.add_to(*parser);
+  parser->add_flag("--epd", arguments->records.epd, "Write a file's results as EPD")->needs("file");
   arguments->limits.add_to(*parser);
   parser->add_option("--mate", arguments->mate, "Try every line for a mate in this many moves")
       ->transform(whole_number(1, kMaxDepth / 2));
   parser->add_option("--multipv", arguments->variations, "How many of the best moves to score")
       ->transform(whole_number(1, kMostVariations));
-  return {parser, [arguments](const Globals& globals) { return run_analyse(*arguments, globals); }};
+  return {parser, [arguments](const Globals& globals) {
+            return arguments->records.file.empty()
+                       ? run_analyse(*arguments, globals)
+                       : analyse_file(arguments->records, limits_of(*arguments), globals);
+          }};
 }
 
 }  // namespace quadrille::cli

@@ -11,6 +11,7 @@ Command add_perft(CLI::App& app);
 Command add_analyse(CLI::App& app);
 Command add_bench(CLI::App& app);
 Command add_solve(CLI::App& app);
+Command add_mate(CLI::App& app);
 Command add_annotate(CLI::App& app);
 Command add_play(CLI::App& app);
 Command add_learn(CLI::App& app);

@@ -18,4 +18,22 @@ CLI::Validator whole_number(std::uint64_t least, std::uint64_t most) {
   return {check, range};
 }
 
+void add_memory_option(CLI::App& parser, int& megabytes, const std::string& help) {
+  parser.add_option("--memory", megabytes, help)
+      ->transform(whole_number(1, 1U << 17U))
+      ->capture_default_str();
+}
+
+void keep_work(queue::Checkpoint& checkpoint) {
+  if (const auto path = checkpoint.keep()) {
+    warn(fmt::format("the work so far is saved; to carry on, run this with --checkpoint {}",
+                     shell_text({*path})));
+  }
+}
+
+std::string limits_text(const Limits& limits) {
+  return fmt::format("--depth {} --nodes {} --movetime {}", limits.depth, limits.nodes.value_or(0),
+                     limits.movetime.value_or(Milliseconds()).count());
+}
+
 }  // namespace quadrille::cli

@@ -31,13 +31,17 @@ CardSet Globals::open_cards() const {
 
 CardSet Globals::open_cards_to_search() const {
   CardSet opened = open_cards();
+  warn_of_weak_search(opened);
+  return opened;
+}
+
+void Globals::warn_of_weak_search(const CardSet& opened) const {
   if (is_slowed_by_lean_card(offload, opened)) {
     warn(std::string(kLeanCardWarning));
   }
   if (load_weights().network && offload.sends_subtrees_to_any(opened)) {
     warn(std::string(kTablesAloneNotice));
   }
-  return opened;
 }
 
 const WeightSet& Globals::load_weights() const {
@@ -50,6 +54,14 @@ const WeightSet& Globals::load_weights() const {
 Engine Globals::engine() const {
   return Engine(load_weights(), TranspositionTable::kDefaultMegabytes, offload,
                 endgames ? endgame::open_tables(*endgames) : nullptr, warn);
+}
+
+SearchQueue::Settings Globals::search_settings(const Limits& limits) const {
+  return {.weights = load_weights(),
+          .offload = offload,
+          .endgames = endgames ? endgame::open_tables(*endgames) : nullptr,
+          .table_megabytes = SearchQueue::table_megabytes_for(limits),
+          .warn = warn};
 }
 
 CommandLine Globals::engine_flags() const {

@@ -6,7 +6,7 @@
 
 #include "cards/open_card.hpp"
 #include "cli/trace_files.hpp"
-#include "engine/engine.hpp"
+#include "engine/search_queue.hpp"
 #include "files/line_reader.hpp"
 #include "formats/uci_move.hpp"
 #include "formats/weights.hpp"
@@ -33,11 +33,14 @@ struct Globals {
 
   [[nodiscard]] CardOptions card_options() const;
   [[nodiscard]] CardSet open_cards() const;
-  /// Warns of a card that will slow the search.
+  /// With `warn_of_weak_search`.
   [[nodiscard]] CardSet open_cards_to_search() const;
+  /// Of a card that will slow the search, or leave out the network.
+  void warn_of_weak_search(const CardSet& opened) const;
   /// Read only once, since they may come from a pipe.
   [[nodiscard]] const WeightSet& load_weights() const;
   [[nodiscard]] Engine engine() const;
+  [[nodiscard]] SearchQueue::Settings search_settings(const Limits& limits) const;
   [[nodiscard]] TextFile text_file(const std::string& path) const { return {path, encoding}; }
   /// The flags that would give another run of this program the same engine.
   [[nodiscard]] CommandLine engine_flags() const;

@@ -60,10 +60,10 @@ Grammar::Grammar()
   app.fallthrough();
   app.require_subcommand(0, 1);
   add_global_options(app, globals);
-  commands = {add_moves(app),   add_explain(app), add_perft(app),    add_analyse(app),
-              add_bench(app),   add_solve(app),   add_annotate(app), add_play(app),
-              add_learn(app),   add_endgame(app), add_match(app),    add_selftest(app),
-              add_devices(app), add_flash(app)};
+  commands = {add_moves(app),    add_explain(app), add_perft(app),   add_analyse(app),
+              add_bench(app),    add_solve(app),   add_mate(app),    add_annotate(app),
+              add_play(app),     add_learn(app),   add_endgame(app), add_match(app),
+              add_selftest(app), add_devices(app), add_flash(app)};
   for (const Command& command : commands) {
     command.parser->footer("'quadrille --help' lists the options that every command takes.");
   }

@@ -14,6 +14,7 @@ namespace {
 
 void learn_games(learn::GamesRun run, const std::string& folder, const Globals& globals) {
   run.weights = globals.load_weights();
+  run.offload = globals.offload;
   const CardSet cards = globals.open_cards();
   const std::string path = learn::games_in(make_folder(folder));
   ProgressLine progress("playing");

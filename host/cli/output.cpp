@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <cmath>
 #include <utility>
 
 #include "text/escape.hpp"
@@ -27,6 +28,15 @@ void make_strings_valid(Json& value) {
   }
 }
 
+std::string duration_text(double seconds) {
+  for (const auto& [unit, length] : {std::pair("days", 86'400), {"h", 3600}, {"min", 60}}) {
+    if (seconds >= 2 * length) {
+      return fmt::format("{:.0f} {}", seconds / length, unit);
+    }
+  }
+  return fmt::format("{:.0f} s", std::ceil(seconds));
+}
+
 }  // namespace
 
 void print_text(std::FILE* stream, std::string_view text) {
@@ -39,10 +49,12 @@ void print_document(std::string_view text) {
 
 void warn(const std::string& message) { print_error("quadrille: warning: {}\n", message); }
 
-void print_json(Json object) {
+std::string json_line(Json object) {
   make_strings_valid(object);
-  write_all(stdout, object.dump(-1, ' ', true) + '\n');
+  return object.dump(-1, ' ', true);
 }
+
+void print_json(Json object) { write_all(stdout, json_line(std::move(object)) + '\n'); }
 
 Json to_json(const Position& position, std::span<const FlaggedMove> moves, CastlingStyle style) {
   Json list = Json::array();
@@ -79,16 +91,45 @@ void print_cycles(const CardSet& cards) {
   }
 }
 
-void ProgressLine::show(double share, const std::string& detail) {
+bool ProgressLine::is_due() const {
   constexpr double kSecondsBetweenUpdates = 0.25;
   static const bool terminal = isatty(STDERR_FILENO) != 0;
-  if (terminal && since_shown_.seconds() >= kSecondsBetweenUpdates) {
+  return terminal && since_shown_.seconds() >= kSecondsBetweenUpdates;
+}
+
+void ProgressLine::draw(const std::string& text) {
+  fmt::print(stderr, "\r{} {}\x1b[K", label_, text);
+  since_shown_ = {};
+  visible_ = true;
+}
+
+void ProgressLine::show(double share, const std::string& detail) {
+  if (std::exchange(last_share_, share) > share || !first_share_) {
+    first_share_ = share;
+    since_first_ = {};
+  }
+  if (is_due()) {
     constexpr int kBarWidth = 16;
-    const std::string bar(std::lround(kBarWidth * std::clamp(share, 0.0, 1.0)), '#');
-    fmt::print(stderr, "\r{} {:.0f}% [{:<{}}] {}\x1b[K", label_, 100 * share, bar, kBarWidth,
-               detail);
-    since_shown_ = {};
-    visible_ = true;
+    const double whole = std::clamp(share, 0.0, 1.0);
+    const double seconds = since_first_.seconds();
+    const std::string left =
+        seconds >= 1 && share > *first_share_
+            ? duration_text(seconds * (1 - whole) / (share - *first_share_)) + " left  "
+            : "";
+    draw(fmt::format("{:.0f}% [{:<{}}] {}{}", 100 * whole,
+                     std::string(std::lround(kBarWidth * whole), '#'), kBarWidth, left, detail));
+  }
+}
+
+void ProgressLine::show_count(const std::string& count) {
+  if (is_due()) {
+    draw(count);
+  }
+}
+
+void ProgressLine::relabel(const std::string& label) {
+  if (std::exchange(label_, label) != label) {
+    first_share_.reset();
   }
 }
 

@@ -32,6 +32,7 @@ void print_error(fmt::format_string<Arguments...> format, Arguments&&... argumen
 void print_document(std::string_view text);
 void warn(const std::string& message);
 /// In ASCII, so that it is safe on a terminal too.
+std::string json_line(Json object);
 void print_json(Json object);
 Json to_json(const Position& position, std::span<const FlaggedMove> moves, CastlingStyle style);
 
@@ -50,7 +51,7 @@ class Stopwatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-/// A progress bar on stderr, if that is a terminal, which is wiped at the end.
+/// A progress bar with the time left, on stderr if that is a terminal. It is wiped at the end.
 class ProgressLine {
  public:
   explicit ProgressLine(std::string label) : label_(std::move(label)) {}
@@ -58,15 +59,26 @@ class ProgressLine {
   ProgressLine& operator=(const ProgressLine&) = delete;
   ~ProgressLine() { wipe(); }
 
+  /// The time left goes by the rate since the first share, or since the share last fell.
   void show(double share, const std::string& detail = {});
+  /// For work of unknown size.
+  void show_count(const std::string& count);
+  /// Starts another stage of the work, unless it has that label already.
+  void relabel(const std::string& label);
   void wipe();
   Progress callback() {
     return [this](double share) { show(share); };
   }
 
  private:
+  [[nodiscard]] bool is_due() const;
+  void draw(const std::string& text);
+
   std::string label_;
   Stopwatch since_shown_;
+  std::optional<double> first_share_;
+  double last_share_ = 0;
+  Stopwatch since_first_;
   bool visible_ = false;
 };
 

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
+#include "cli/perft_counter.hpp"
 #include "perft/breakdown.hpp"
-#include "perft/count.hpp"
 #include "perft/suite.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
@@ -16,7 +16,16 @@ struct PerftArguments {
   bool breakdown = false;
   std::optional<std::string> suite;
   std::uint64_t max_nodes = 200'000'000;
+  PerftCounter::Options counting;
 };
+
+/// Whether an interrupt should keep what is done.
+bool is_long(const PerftArguments& arguments) {
+  constexpr int kLongDepth = 8;
+  const PerftCounter::Options& counting = arguments.counting;
+  return arguments.depth && !arguments.breakdown &&
+         (arguments.depth >= kLongDepth || counting.merge || counting.checkpoint);
+}
 
 Json breakdown_json(const Breakdown& totals) {
   return {{"captures", totals.captures},
@@ -30,39 +39,50 @@ Json breakdown_json(const Breakdown& totals) {
 }
 
 Json count(const PerftArguments& arguments, int depth, const Position& position,
-           const CardSet& cards, CastlingStyle style) {
-  ProgressLine progress("counting");
+           PerftCounter& counter, CastlingStyle style) {
+  const CardSet& cards = counter.cards();
   const Stopwatch stopwatch;
   std::optional<std::uint64_t> leaves;
   Json result = {{"nodes", 0}, {"seconds", 0}};
   if (arguments.divide) {
     result["divide"] = Json::object();
   }
-  if (arguments.divide && depth > 0) {
+  if (const bool divides = arguments.divide && depth > 0; divides || !arguments.breakdown) {
     leaves = 0;
-    for (const MoveLeaves& each : divide_leaves(cards, position, depth, progress.callback())) {
-      result["divide"][to_uci(position, each.move, style)] = each.leaves;
-      *leaves += each.leaves;
+    for (const MoveLeaves& each : counter.count(position, depth, divides)) {
+      if (divides) {
+        result["divide"][to_uci(position, each.move, style)] = each.leaves;
+      }
+      leaves = leaves_plus(*leaves, each.leaves);
     }
   }
   if (arguments.breakdown) {
-    const Breakdown totals = break_down(cards, position, depth, progress.callback());
+    const Breakdown totals = break_down(cards, position, depth, counter.progress().callback());
     if (leaves.value_or(totals.leaves) != totals.leaves) {
       throw CardError("the card's perft and generate jobs disagree");
     }
     leaves = totals.leaves;
     result["breakdown"] = breakdown_json(totals);
   }
-  result["nodes"] = leaves ? *leaves : count_leaves(cards, position, depth, progress.callback());
+  counter.progress().wipe();
+  result["nodes"] = *leaves;
   result["seconds"] = stopwatch.seconds();
   add_cycles(cards, result);
   return result;
 }
 
-ExitStatus run_position(const PerftArguments& arguments, int depth, const Globals& globals) {
+ExitStatus run_position(const PerftArguments& arguments, int depth, const Globals& globals,
+                        queue::Ranks& ranks) {
   const Position position = globals.position();
-  const CardSet cards = globals.open_cards();
-  const Json result = count(arguments, depth, position, cards, globals.style());
+  PerftCounter counter(arguments.counting, is_long(arguments), globals, ranks);
+  if (counter.served()) {
+    return Success;
+  }
+  if (arguments.breakdown && ranks.size() > 1) {
+    warn("rank 0 counts the breakdown alone");
+  }
+  const CardSet& cards = counter.cards();
+  const Json result = count(arguments, depth, position, counter, globals.style());
   if (globals.json) {
     print_json(result);
     return Success;
@@ -79,10 +99,17 @@ ExitStatus run_position(const PerftArguments& arguments, int depth, const Global
   return Success;
 }
 
-ExitStatus run_suite(const std::string& path, std::uint64_t max_nodes, const Globals& globals) {
+ExitStatus run_suite(const PerftArguments& arguments, const Globals& globals, queue::Ranks& ranks) {
   globals.refuse_fen("perft --suite");
+  const std::string& path = *arguments.suite;
+  const std::uint64_t max_nodes = arguments.max_nodes;
+  if (!ranks.is_first()) {
+    const PerftCounter serves(arguments.counting, false, globals, ranks);
+    return Success;
+  }
   EpdFile entries(globals.text_file(path), globals.letters(), warn, suite_entry_of);
-  const CardSet cards = globals.open_cards();
+  PerftCounter counter(arguments.counting, is_long(arguments), globals, ranks);
+  const CardSet& cards = counter.cards();
   ProgressLine progress("suite");
   const Stopwatch stopwatch;
   int passed = 0;
@@ -96,7 +123,7 @@ ExitStatus run_suite(const std::string& path, std::uint64_t max_nodes, const Glo
       ++skipped;
       return;
     }
-    const std::uint64_t leaves = count_leaves(cards, entry.position, *depth);
+    const std::uint64_t leaves = counter.count_quietly(entry.position, *depth);
     const std::uint64_t expected = entry.counts.at(*depth);
     total += leaves;
     ++(leaves == expected ? passed : failed);
@@ -129,13 +156,12 @@ ExitStatus run_suite(const std::string& path, std::uint64_t max_nodes, const Glo
 }
 
 ExitStatus run_perft(const PerftArguments& arguments, const Globals& globals) {
-  if (arguments.suite) {
-    return run_suite(*arguments.suite, arguments.max_nodes, globals);
-  }
-  if (!arguments.depth) {
+  if (!arguments.suite && !arguments.depth) {
     throw InputError("perft needs a depth, or --suite FILE");
   }
-  return run_position(arguments, *arguments.depth, globals);
+  queue::Ranks ranks;
+  return arguments.suite ? run_suite(arguments, globals, ranks)
+                         : run_position(arguments, *arguments.depth, globals, ranks);
 }
 
 }  // namespace
@@ -150,8 +176,21 @@ Command add_perft(CLI::App& app) {
       ->transform(whole_number(0, wire::kMaxPerftDepth))
       ->excludes(suite);
   parser->add_flag("--divide", arguments->divide, "Count below each move")->excludes(suite);
-  parser->add_flag("--breakdown", arguments->breakdown, "Count the last ply's moves by kind")
-      ->excludes(suite);
+  CLI::Option* breakdown =
+      parser->add_flag("--breakdown", arguments->breakdown, "Count the last ply's moves by kind")
+          ->excludes(suite);
+  parser
+      ->add_flag("--merge", arguments->counting.merge,
+                 "Count each distinct position at the split depth once")
+      ->excludes(breakdown);
+  add_memory_option(*parser, arguments->counting.megabytes,
+                    "The most MiB for the positions at the split depth");
+  parser
+      ->add_option("--checkpoint", arguments->counting.checkpoint,
+                   "Save the count here as it goes, and carry on from it")
+      ->type_name("FILE")
+      ->excludes(suite)
+      ->excludes(breakdown);
   parser
       ->add_option("--max-nodes", arguments->max_nodes,
                    "Try each position at its deepest count of at most this")

@@ -5,6 +5,7 @@
 #include "cli/commands.hpp"
 #include "cli/limit_options.hpp"
 #include "formats/san.hpp"
+#include "queue/in_order.hpp"
 #include "study/analyst.hpp"
 #include "study/puzzles.hpp"
 
@@ -18,6 +19,11 @@ struct SolveArguments {
   LimitOptions limits;
 };
 
+struct Trial : queue::OrderedTask {
+  study::Puzzle puzzle;
+  SearchResult result;
+};
+
 void print_attempt(const study::Puzzle& puzzle, const SearchResult& result, bool solved) {
   print_output("{:<12} {:<6} {:<7} {:>6}  depth {}{}\n",
                puzzle.id.empty() ? fmt::format("line {}", puzzle.line) : puzzle.id,
@@ -29,10 +35,10 @@ void print_attempt(const study::Puzzle& puzzle, const SearchResult& result, bool
 ExitStatus run_solve(const SolveArguments& arguments, const Globals& globals) {
   globals.refuse_fen("solve");
   EpdFile puzzles(globals.text_file(arguments.file), globals.letters(), warn, study::puzzle_of);
-  const CardSet cards = globals.open_cards_to_search();
-  Engine engine = globals.engine();
-  engine.get_ready(cards);
-  study::Analyst analyst{engine, cards, arguments.limits.limits(kSolveTime)};
+  CardSet cards = globals.open_cards_to_search();
+  const Limits limits = arguments.limits.limits(kSolveTime);
+  SearchQueue searches(cards, globals.search_settings(limits));
+  cards.restart_counts();
   ProgressLine progress("solving");
   const Stopwatch stopwatch;
   int solved = 0;
@@ -40,8 +46,22 @@ ExitStatus run_solve(const SolveArguments& arguments, const Globals& globals) {
   std::uint64_t nodes = 0;
   bool warned = false;
   Json missed = Json::array();
-  puzzles.for_each([&](const study::Puzzle& puzzle) {
-    progress.show(total++ / static_cast<double>(puzzles.size()));
+  const auto take = [&] {
+    std::optional<study::Puzzle> puzzle = puzzles.next();
+    return puzzle ? std::optional(Trial{{}, std::move(*puzzle), {}}) : std::nullopt;
+  };
+  const auto work = [&](queue::Task& task, queue::Worker& worker) {
+    auto& trial = static_cast<Trial&>(task);
+    const std::optional<int> mate = trial.puzzle.mate;
+    Limits own = limits;
+    own.mate = mate > 0 && mate <= kMaxDepth / 2 ? mate : std::nullopt;
+    trial.result = searches.search(worker, Game(trial.puzzle.position), own);
+  };
+  puzzles.rewind();
+  queue::in_order<Trial>(searches.queue(), take, work, [&](const Trial& trial) {
+    const study::Puzzle& puzzle = trial.puzzle;
+    const SearchResult& result = trial.result;
+    progress.show(++total / static_cast<double>(puzzles.size()));
     if (!is_utf8(puzzle.id) && !std::exchange(warned, true)) {
       progress.wipe();
       warn(fmt::format(
@@ -49,10 +69,6 @@ ExitStatus run_solve(const SolveArguments& arguments, const Globals& globals) {
           "with --encoding windows-1252, to see its letters",
           arguments.file, puzzle.line));
     }
-    engine.new_game();
-    analyst.limits.mate =
-        puzzle.mate > 0 && puzzle.mate <= kMaxDepth / 2 ? puzzle.mate : std::nullopt;
-    const SearchResult result = analyst.search(Game(puzzle.position));
     const bool right = puzzle.solved_by(result.best_move(), result.score);
     solved += right ? 1 : 0;
     nodes += result.nodes;

@@ -11,14 +11,6 @@
 #include "search/iterative_deepening.hpp"
 
 namespace quadrille {
-namespace {
-
-std::vector<Card*> cards_behind(Card& card) {
-  const auto* const pool = dynamic_cast<const CardPool*>(&card);
-  return pool != nullptr ? pool->cards() : std::vector{&card};
-}
-
-}  // namespace
 
 Engine::Engine(const WeightSet& weights, int table_megabytes, const Offload& offload,
                std::shared_ptr<const endgame::Tables> endgames, Warn warn)

@@ -27,7 +27,8 @@ bool holds_only_part_of(const std::filesystem::path& path, const std::string& st
   return held != start && start.starts_with(held);
 }
 
-Journal::Journal(const std::filesystem::path& path, const std::string& settings)
+Journal::Journal(const std::filesystem::path& path, const std::string& settings,
+                 std::string_view place)
     : path_(path), file_(path) {
   file_.claim();
   if (const std::string start = fmt::format("{}\n{}\n", kHeading, settings);
@@ -38,15 +39,17 @@ Journal::Journal(const std::filesystem::path& path, const std::string& settings)
   }
   LineReader heading({path}, InputFile::Use::Output);
   if (heading.next() != kHeading || heading.file().packed() || heading.decodes()) {
-    throw InputError(heading.locate(fmt::format("expected '{}'; choose another folder", kHeading)));
+    throw InputError(
+        heading.locate(fmt::format("expected '{}'; choose another {}", kHeading, place)));
   }
   if (const std::string found = heading.next().value_or(""); found != settings) {
     throw InputError(heading.locate(
-        fmt::format("this is a run of '{}', not '{}'; repeat its settings or choose another folder",
-                    found, settings)));
+        fmt::format("this is a run of '{}', not '{}'; repeat its settings or choose another {}",
+                    found, settings, place)));
   }
   file_.cut_to(size_of_whole_lines(path, file_.size()));
   earlier_.emplace(TextFile{path}, InputFile::Use::Output);
+  earlier_->allow_lines_of(LineReader::kLongestAllowed);
   earlier_->next();
   earlier_->next();
 }

@@ -11,17 +11,19 @@
 
 namespace quadrille {
 
-/// A run's checkpoint: a version, the run's settings, then a line for each game. A run that was
-/// killed reads back what it had done, and then goes on.
+/// A run's checkpoint: a version, the run's settings, then a line for each piece of work. A run
+/// that was killed reads back what it had done, and then goes on.
 class Journal {
  public:
-  /// Throws InputError if the file holds anything but a run with these settings.
-  Journal(const std::filesystem::path& path, const std::string& settings);
+  /// Throws InputError if the file holds anything but a run with these settings. The message
+  /// says to choose another `place`.
+  Journal(const std::filesystem::path& path, const std::string& settings,
+          std::string_view place = "folder");
 
-  /// Gives `read` the next game from before, and returns false if there is none. An InputError from
+  /// Gives `read` the next line from before, and returns false if there is none. An InputError from
   /// `read` gets the file and line.
   bool replay(const std::function<void(std::string_view)>& read);
-  /// Drops the game last replayed, and all after it.
+  /// Drops the line last replayed, and all after it.
   void retract();
   /// Only once `replay` has returned false, or after `retract`.
   void add(const std::string& line) const { file_.write(line + '\n'); }

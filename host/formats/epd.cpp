@@ -1,16 +1,21 @@
 #include "formats/epd.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ostream.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
 #include <boost/algorithm/string/split.hpp>
+#include <iomanip>
+#include <span>
+#include <utility>
 
 #include "common/text.hpp"
 #include "formats/san.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
+#include "text/escape.hpp"
 
 namespace quadrille {
 namespace {
@@ -166,39 +171,101 @@ bool is_blank_or_comment(std::string_view line) {
          starts_comment(line.substr(start));
 }
 
+/// Quoted if it is a string by the standard, or could be read as anything but one operand.
+std::string operand_text(const std::string& name, const std::string& operand) {
+  const bool is_string =
+      name == "id" || (name.size() == 2 && name[0] == 'c' && std::isdigit(name[1]) != 0);
+  const std::string text = pgn_text(operand);
+  return is_string || text.empty() || text.find_first_of(" ;\"\xa0") != std::string::npos
+             ? fmt::format("{}", fmt::streamed(std::quoted(text)))
+             : text;
+}
+
 }  // namespace
+
+std::string EpdRecord::id() const {
+  const auto last =
+      std::ranges::find(operations.rbegin(), operations.rend(), "id", &EpdOperation::name);
+  return last == operations.rend() ? "" : fmt::format("{}", fmt::join(last->operands, " "));
+}
+
+void EpdRecord::set(std::string_view name, std::vector<std::string> operands) {
+  std::erase_if(operations, [&](const EpdOperation& each) { return each.name == name; });
+  if (!operands.empty()) {
+    operations.push_back({std::string(name), std::move(operands)});
+  }
+}
+
+std::string to_epd(EpdRecord record) {
+  const std::string fen = to_fen(record.position);
+  const std::vector<std::string_view> fields = split_words(fen);
+  for (const auto& [name, field, usual] : {std::tuple("hmvc", 4, "0"), {"fmvn", 5, "1"}}) {
+    record.set(name, fields[field] == usual ? Clause() : Clause{std::string(fields[field])});
+  }
+  std::string line = fmt::format("{}", fmt::join(std::span(fields).first(4), " "));
+  for (auto& [name, operands] : record.operations) {
+    // An opcode starts with a letter, so anything else is kept as a note.
+    if (std::isalpha(static_cast<unsigned char>(name.c_str()[0])) == 0 ||
+        name != operand_text("", name)) {
+      operands.insert(operands.begin(), std::exchange(name, "c9"));
+    }
+    if (name == "id" || name == "c9") {
+      operands = {fmt::format("{}", fmt::join(operands, " "))};
+    }
+    line += ' ' + name;
+    for (const std::string& operand : operands) {
+      line += ' ' + operand_text(name, operand);
+    }
+    line += ';';
+  }
+  return line;
+}
+
+std::optional<EpdReader::Line> EpdReader::next() {
+  const Warn warn_of_line = [&](const std::string& warning) { warn_(text_.locate(warning)); };
+  while (const auto text = text_.next()) {
+    if (is_blank_or_comment(*text)) {
+      continue;
+    }
+    if (!any_ && is_title(*text)) {
+      if (titles_ == 0) {
+        warn_of_line(
+            fmt::format("text above the first position is skipped, from {}", quote(*text)));
+      }
+      if (++titles_ > kMostTitleLines) {
+        throw InputError(
+            text_.locate(fmt::format("more than {} lines hold no position", kMostTitleLines)));
+      }
+      continue;
+    }
+    any_ = true;
+    Line line;
+    try {
+      line.record = read_record(*text, letters_, warn_of_line);
+    } catch (const InputError& error) {
+      line.fault = text_.locate(error.what());
+    }
+    line.record.line = text_.line_number();
+    return line;
+  }
+  if (!any_) {
+    throw InputError(fmt::format("{} holds no positions", text_.file().path()));
+  }
+  return std::nullopt;
+}
 
 void read_epd(LineReader& text, CastlingLetters letters, const Warn& warn,
               const std::function<void(const EpdRecord&)>& visit) {
-  const Warn warn_of_line = [&](const std::string& warning) { warn(text.locate(warning)); };
-  bool any = false;
-  int titles = 0;
-  while (const auto line = text.next()) {
-    if (is_blank_or_comment(*line)) {
-      continue;
-    }
-    if (!any && is_title(*line)) {
-      if (titles == 0) {
-        warn_of_line(
-            fmt::format("text above the first position is skipped, from {}", quote(*line)));
-      }
-      if (++titles > kMostTitleLines) {
-        throw InputError(
-            text.locate(fmt::format("more than {} lines hold no position", kMostTitleLines)));
-      }
-      continue;
+  EpdReader reader(text, letters, warn);
+  while (const auto line = reader.next()) {
+    if (line->fault) {
+      throw InputError(*line->fault);
     }
     try {
-      EpdRecord record = read_record(*line, letters, warn_of_line);
-      record.line = text.line_number();
-      visit(record);
-      any = true;
+      visit(line->record);
     } catch (const InputError& error) {
       throw InputError(text.locate(error.what()));
     }
-  }
-  if (!any) {
-    throw InputError(fmt::format("{} holds no positions", text.file().path()));
   }
 }
 

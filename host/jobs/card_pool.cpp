@@ -119,12 +119,14 @@ void CardPool::exchange() {
   });
 }
 
-std::vector<Card*> CardPool::cards() const {
+std::vector<Card*> cards_behind(Card& card) {
+  const auto* const pool = dynamic_cast<const CardPool*>(&card);
+  if (pool == nullptr) {
+    return {&card};
+  }
   std::vector<Card*> cards;
-  for (const Member& member : members_) {
-    const auto* const pool = dynamic_cast<const CardPool*>(member.card.get());
-    std::ranges::copy(pool != nullptr ? pool->cards() : std::vector{member.card.get()},
-                      std::back_inserter(cards));
+  for (const CardPool::Member& member : pool->members_) {
+    std::ranges::copy(cards_behind(*member.card), std::back_inserter(cards));
   }
   return cards;
 }

@@ -35,8 +35,7 @@ class CardPool final : public Card {
     return members_.front().card->modelled_time();
   }
 
-  /// For jobs that must go to one card and no other, as deepen jobs must.
-  [[nodiscard]] std::vector<Card*> cards() const;
+  friend std::vector<Card*> cards_behind(Card& card);
 
  private:
   struct Member {
@@ -62,5 +61,8 @@ class CardPool final : public Card {
   std::size_t turn_ = 0;
   bool failed_ = false;
 };
+
+/// Those in a pool, or else the card itself. For jobs that must go to one card and no other.
+std::vector<Card*> cards_behind(Card& card);
 
 }  // namespace quadrille

@@ -10,6 +10,9 @@ namespace quadrille {
 
 inline constexpr int kMostThreads = 256;
 
+/// True for `timed:host` too. Neither has a link or a clock: jobs run on the host's own thread.
+inline bool is_emulator(const Card& card) { return !card.pace() && !card.cycles(); }
+
 /// The cards in use. Each is driven by a thread of its own.
 class CardSet {
  public:

@@ -10,7 +10,7 @@ namespace quadrille {
 /// costs.
 class ModelledHost {
  public:
-  enum class Work { Node, Job, Entry, StrandSwitch, Fork, NewStrand };
+  enum class Work { Node, Job, Entry, StrandSwitch, Fork, NewStrand, ProofNode, ProofBranch };
 
   ModelledHost() = default;
   ModelledHost(const ModelledHost&) = delete;

@@ -14,7 +14,7 @@ namespace quadrille::learn {
 inline constexpr std::uint32_t kMostGames = 100'000'000;
 
 struct NumberedGame {
-  std::uint32_t number;  ///< in its run; threads finish games out of order
+  std::uint32_t number;  ///< in its run; a file may have them in any order
   PlayedGame game;
 };
 

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <mutex>
 
+#include "engine/search_queue.hpp"
 #include "files/journal.hpp"
 #include "learn/game_file.hpp"
-#include "os/threads.hpp"
 #include "quadrille/error.hpp"
+#include "queue/in_order.hpp"
 
 namespace quadrille::learn {
 namespace {
@@ -29,7 +29,8 @@ HomeRank random_home_rank(Random& random) {
   }
 }
 
-PlayedGame play_one(Engine& engine, Card& card, std::uint64_t nodes, Random random) {
+PlayedGame play_one(SearchQueue& searches, queue::Worker& worker, std::uint64_t nodes,
+                    Random random) {
   constexpr int kFewestRandomPlies = 6;
   constexpr int kChess960OneIn = 16;
   // These games show the network how a won position is finished.
@@ -39,7 +40,8 @@ PlayedGame play_one(Engine& engine, Card& card, std::uint64_t nodes, Random rand
   const Limits limits = {.nodes = 20 * nodes, .soft_nodes = nodes};
   const HomeRank rank = random() % kChess960OneIn == 0 ? random_home_rank(random) : kUsualHomeRank;
   const Ending ending = random() % kPlayedOutOneIn == 0 ? Ending::ByTheRules : Ending::Adjudicated;
-  engine.new_game();
+  const auto search = [&](const Game& game) { return searches.search_on(worker, game, limits); };
+  searches.new_game(worker);
   // The bound grows, so that any weights find an opening.
   for (Score bound = kMostImbalance;; bound += bound / 8) {
     PlayedGame opening =
@@ -48,13 +50,14 @@ PlayedGame play_one(Engine& engine, Card& card, std::uint64_t nodes, Random rand
     for (const PlayedGame::Turn& turn : opening.turns) {
       game.play(turn.move);
     }
-    if (std::abs(engine.search(card, game, limits).score) <= bound) {
-      return play_on(std::move(opening), engine, card, limits, ending);
+    if (std::abs(search(game).score) <= bound) {
+      searches.new_game(worker);
+      return play_on(std::move(opening), search, ending);
     }
   }
 }
 
-/// The file, and which games it holds. Threads may share it.
+/// The file, and which games it holds.
 class GameStore {
  public:
   GameStore(const std::filesystem::path& path, const std::string& settings, std::uint32_t games,
@@ -86,9 +89,8 @@ class GameStore {
     }
   }
 
-  /// The number of a game that nobody has played or begun. None after `close`.
+  /// The number of a game that nobody has played or begun.
   std::optional<std::uint32_t> next_missing() {
-    const std::lock_guard lock(mutex_);
     while (next_ < held_.size() && held_[next_]) {
       ++next_;
     }
@@ -96,18 +98,11 @@ class GameStore {
   }
 
   void add(const NumberedGame& numbered, const std::function<void(const GameCount&)>& progress) {
-    const std::lock_guard lock(mutex_);
     file_.write(to_record(numbered));
     count(numbered);
     progress(count_);
   }
 
-  void close() {
-    const std::lock_guard lock(mutex_);
-    next_ = kMostGames;
-  }
-
-  /// Once every thread has ended.
   [[nodiscard]] GameCount finish() const {
     file_.sync();
     return count_;
@@ -124,7 +119,6 @@ class GameStore {
   }
 
   AppendedFile file_;
-  std::mutex mutex_;
   std::vector<bool> held_;
   std::uint32_t next_ = 0;
   GameCount count_;
@@ -134,24 +128,32 @@ class GameStore {
 
 GameCount play_games(const GamesRun& run, const CardSet& cards, const std::filesystem::path& path,
                      const std::function<void(const GameCount&)>& progress, const Warn& warn) {
-  const std::string settings = fmt::format("games --nodes {} --seed {} from weights {:08x}",
-                                           run.nodes, run.seed, run.weights.id());
+  // Search jobs have no network, so a card that takes subtrees only generates moves.
+  SearchQueue searches(cards,
+                       {.weights = run.weights,
+                        .offload = run.offload.deepens(cards[0]) ? run.offload : kSameOnEveryCard,
+                        .features = Features::all().without({Feature::DrawDifferentiation}),
+                        .table_megabytes = 2,
+                        .warn = warn});
+  const std::string settings =
+      fmt::format("games --nodes {} --seed {} from weights {:08x}{}", run.nodes, run.seed,
+                  run.weights.id(), searches.uses_contexts() ? " on a card's contexts" : "");
   GameStore store(path, settings, run.games, warn);
   progress(store.finish());
-  on_threads(cards.size(), [&](int card) {
-    try {
-      Engine engine(run.weights, 2, kSameOnEveryCard);
-      engine.set_features(Features::all().without({Feature::DrawDifferentiation}));
-      while (const auto number = store.next_missing()) {
-        store.add(
-            {*number, play_one(engine, cards[card], run.nodes, random_stream(run.seed, *number))},
-            progress);
-      }
-    } catch (...) {
-      store.close();
-      throw;
-    }
-  });
+  struct Item : queue::OrderedTask {
+    NumberedGame numbered;
+  };
+  queue::in_order<Item>(
+      searches.queue(),
+      [&] {
+        const auto number = store.next_missing();
+        return number ? std::optional(Item{{}, {*number, {}}}) : std::nullopt;
+      },
+      [&](queue::Task& task, queue::Worker& worker) {
+        auto& [number, game] = static_cast<Item&>(task).numbered;
+        game = play_one(searches, worker, run.nodes, random_stream(run.seed, number));
+      },
+      [&](const Item& item) { store.add(item.numbered, progress); });
   return store.finish();
 }
 

@@ -69,9 +69,8 @@ PlayedGame random_game(const HomeRank& home_rank, int plies, Random& random) {
   return played;
 }
 
-PlayedGame play_on(PlayedGame played, Engine& engine, Card& card, const Limits& limits,
+PlayedGame play_on(PlayedGame played, const std::function<SearchResult(const Game&)>& search,
                    Ending ending) {
-  engine.new_game();
   Game game(start_position(played.home_rank));
   for (const PlayedGame::Turn& turn : played.turns) {
     game.play(turn.move);
@@ -79,7 +78,7 @@ PlayedGame play_on(PlayedGame played, Engine& engine, Card& card, const Limits& 
   Adjudicator adjudicator;
   std::optional<int> verdict;
   while (!verdict && played.turns.size() < PlayedGame::kMostTurns) {
-    const SearchResult result = engine.search(card, game, limits);
+    const SearchResult result = search(game);
     if (ending == Ending::Adjudicated) {
       verdict = adjudicator.hear(game.position().mover() == White ? result.score : -result.score);
     }

@@ -48,8 +48,8 @@ PlayedGame random_game(const HomeRank& home_rank, int plies, Random& random);
 
 enum class Ending { Adjudicated, ByTheRules };
 
-/// The engine plays both sides to the end, from a new table and histories.
-PlayedGame play_on(PlayedGame played, Engine& engine, Card& card, const Limits& limits,
+/// Plays both sides to the end, with the moves that `search` finds.
+PlayedGame play_on(PlayedGame played, const std::function<SearchResult(const Game&)>& search,
                    Ending ending = Ending::Adjudicated);
 
 }  // namespace quadrille::learn

@@ -74,8 +74,10 @@ class Learner {
       for (int index = next++; index < count; index = next++) {
         Random random = random_stream(run_.seed, played_ + index);
         const int plies = kRandomPlies + static_cast<int>(random() % 2);
-        games[index] = play_on(random_game(kUsualHomeRank, plies, random), engine, cards_[card],
-                               {.nodes = run_.nodes});
+        engine.new_game();
+        games[index] = play_on(random_game(kUsualHomeRank, plies, random), [&](const Game& game) {
+          return engine.search(cards_[card], game, {.nodes = run_.nodes});
+        });
       }
     });
     return games;

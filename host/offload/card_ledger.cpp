@@ -26,6 +26,7 @@ void CardLedger::load(std::span<Card* const> cards) {
     // After a reset on the way, the first search loads it again.
     of(*card).parts_held = parts.back().status == Status::Ok ? wire::kNetworkParts : 0;
     of(*card).stale = false;
+    ++of(*card).loads;
   }
 }
 

@@ -2,12 +2,18 @@
 
 #include <map>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "eval/weight_set.hpp"
 #include "quadrille/card.hpp"
 
 namespace quadrille {
+
+inline constexpr std::string_view kLostNetworkWarning =
+    "the card has lost its network, as it does in a reset, and is being loaded again";
+inline constexpr std::string_view kUnkeptNetworkError =
+    "the card does not keep the network that it is sent";
 
 /// What an engine believes of the cards that deepen, from one search to the next. A wrong belief
 /// costs only time, since a card refuses a job whose network it lacks.
@@ -17,6 +23,7 @@ class CardLedger {
     int parts_held = 0;   ///< of the network
     bool stale = false;   ///< its table and histories are of an earlier game
     int entry_depth = 0;  ///< the least that its link could carry; 0 until that is known
+    int loads = 0;        ///< by `load`
     int age = 0;          ///< of its last search
   };
 

@@ -121,9 +121,9 @@ void CardSession::follow_loading() {
 
 void CardSession::start_loading() {
   if (++loads_ > kMostLoads) {
-    throw CardError("the card does not keep the network that it is sent");
+    throw CardError(std::string(kUnkeptNetworkError));
   }
-  listener_.warn("the card has lost its network, as it does in a reset, and is being loaded again");
+  listener_.warn(std::string(kLostNetworkWarning));
   for (NetworkJob& part : parts_) {
     if (!part.done) {
       card_.abandon(part);

@@ -10,9 +10,6 @@
 
 namespace quadrille {
 
-/// True for `timed:host` too. Neither has a link or a clock: jobs run on the host's own thread.
-inline bool is_emulator(const Card& card) { return !card.pace() && !card.cycles(); }
-
 inline bool can_deepen(const Card& card) { return card.identity().can(Capability::Deepen); }
 inline bool can_search(const Card& card) {
   return can_deepen(card) || card.identity().can(Capability::Search);
@@ -34,6 +31,9 @@ struct Offload {
   [[nodiscard]] std::string_view mode_name() const { return kModeNames[static_cast<int>(mode)]; }
   /// Throws CardError if offload is on and the card cannot search.
   [[nodiscard]] bool applies_to(const Card& card) const;
+  [[nodiscard]] bool deepens(const Card& card) const {
+    return applies_to(card) && can_deepen(card);
+  }
   /// A card that cannot deepen gets search jobs, which have no network.
   [[nodiscard]] bool sends_subtrees_to(const Card& card) const {
     return applies_to(card) && !can_deepen(card);

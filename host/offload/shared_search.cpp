@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "offload/deepen_job.hpp"
 #include "offload/vote.hpp"
 #include "quadrille/error.hpp"
 
@@ -14,35 +15,15 @@ namespace {
 /// Beyond these, the host's own search has to do for a MultiPV line.
 constexpr int kMostLines = 4;
 /// Each card adds a step to the margin, so that no two search alike.
-constexpr Score kAspirationMargin = 12;
 constexpr Score kMarginStep = 4;
-/// With so few more men than the endgame tables have, a search soon reaches them.
-constexpr int kMenNearTables = 2;
-
-/// A technique needs its own name, and that of the host's step that does the same.
-unsigned techniques_of(Features features) {
-  constexpr auto kKin = std::to_array<std::pair<Technique, Feature>>(
-      {{Technique::NullMove, Feature::NullMove},
-       {Technique::Reductions, Feature::Lmr},
-       {Technique::Futility, Feature::Futility},
-       {Technique::LateMoves, Feature::LateMovePruning},
-       {Technique::Exchanges, Feature::See},
-       {Technique::CheckExtension, Feature::CheckExtension},
-       {Technique::SingularExtension, Feature::SingularExtension},
-       {Technique::Damping, Feature::CorrectionHistory},
-       {Technique::History, Feature::History}});
-  unsigned techniques = features.card_bits() & DeepenJob::kAllTechniques;
-  for (const auto& [technique, feature] : kKin) {
-    techniques &= features.has(feature) ? ~0U : ~static_cast<unsigned>(technique);
-  }
-  return techniques;
-}
+/// The host sends shallower entries than a card does: it has a tenth of a card's nodes, and the way
+/// to the card carries little else.
+constexpr int kHostPliesLess = 2;
 
 /// A card knows nothing of the tables, and a collision in its table could hide a mate.
 bool can_trust_scores(const SearchContext& context) {
   return !context.control.limits().mate &&
-         (context.tablebases == nullptr ||
-          !at_most(endgame::kMostMen + kMenNearTables, context.game.position().occupied()));
+         (context.tablebases == nullptr || !is_near_endgame_tables(context.game.position()));
 }
 
 }  // namespace
@@ -95,22 +76,12 @@ void SharedSearch::drop(Member& member) {
 
 /// `moves` is empty for all.
 DeepenJob SharedSearch::job_for(std::span<const Move> moves, int depth) const {
-  DeepenJob job;
+  DeepenJob job = deepen_job(context_.game, context_.features, context_.control.limits().depth,
+                             context_.tt_salt());
   job.purpose = Purpose::Shared;
-  job.position = context_.game.position();
-  job.salt = context_.tt_salt();
-  const std::span<const Position> repeated = context_.game.repeated();
-  for (const Position& position :
-       repeated.last(std::min<std::size_t>(repeated.size(), wire::kMaxGameKeys))) {
-    job.game_keys.push_back(DeepenJob::game_key(position.key() ^ job.salt));
-  }
   job.root_moves.assign(moves.begin(), moves.begin() + std::min<std::ptrdiff_t>(
                                                            std::ssize(moves), wire::kMaxRootMoves));
-  job.last_depth = std::min(context_.control.limits().depth, wire::kMaxDeepenDepth);
   job.first_depth = std::clamp(depth, 1, job.last_depth);
-  job.margin = context_.features.has(Feature::Aspiration) ? kAspirationMargin : 0;
-  job.techniques = techniques_of(context_.features);
-  job.grade_draws = context_.features.has(Feature::DrawDifferentiation);
   return job;
 }
 
@@ -153,8 +124,7 @@ void SharedSearch::poll() {
   with_each_card([&](const Member& /*member*/, CardSession& session) {
     session.poll(now, trades_entries_, report_depth);
     if (trades_entries_) {
-      // The host has a tenth of a card's nodes, and the way to the card carries little else.
-      want_from(std::max(session.entry_depth() - 2, 1));
+      want_from(std::max(session.entry_depth() - kHostPliesLess, 1));
     }
   });
 }

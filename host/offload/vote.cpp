@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "chess/move_generator.hpp"
-
 namespace quadrille {
 namespace {
 
@@ -16,35 +14,6 @@ struct Voter {
   Score claimed = 0;   ///< which may be a mate that the line does not show
   bool speaks = true;  ///< its line and score may be the result
 };
-
-/// The report's line as far as it is legal and the game goes on. A decisive score becomes a bound,
-/// unless it is a mate that the line shows to the end.
-Variation checked(const Report& report, Game game, DrawGrades grades) {
-  Variation variation = {.line = {},
-                         .score = grades.plain(report.score),
-                         .depth = report.depth,
-                         .lower_bound = report.bound == Bound::Lower};
-  const bool knew_the_game = std::ssize(game.repeated()) <= wire::kMaxGameKeys;
-  for (const Move move : report.line) {
-    if (std::ranges::count(legal_moves(game.position()), move, &FlaggedMove::move) == 0) {
-      break;
-    }
-    const bool claimable = game.can_claim_in(game.position().after(move));
-    game.play(variation.line.emplace_back(move));
-    if (claimable || is_dead(game.position())) {
-      break;
-    }
-  }
-  const bool mates = game.position().checkers() != 0 && legal_moves(game.position()).empty();
-  const int plies = static_cast<int>(variation.line.size());
-  const bool shown = mates && knew_the_game && report.bound != Bound::Upper && plies % 2 == 1 &&
-                     report.score == mates_at(plies);
-  if (variation.score > kDecisive && !shown) {
-    variation.score = kDecisive;
-    variation.lower_bound = true;
-  }
-  return variation;
-}
 
 /// The host comes first.
 std::vector<Voter> voters_of(const Variation& host, std::span<const Report> reports,
@@ -63,7 +32,7 @@ std::vector<Voter> voters_of(const Variation& host, std::span<const Report> repo
     if (report.score < -kDecisive || (report.depth < deepest - kVotingDepths && !mate)) {
       continue;
     }
-    const Variation variation = checked(report, game, grades);
+    const Variation variation = checked_variation(report, game, grades);
     if (variation.line.empty()) {
       continue;
     }

@@ -2,16 +2,10 @@
 
 #include <span>
 
-#include "chess/game.hpp"
-#include "quadrille/deepen.hpp"
-#include "search/draw_grades.hpp"
-#include "search/result.hpp"
+#include "offload/deepen_job.hpp"
 
 namespace quadrille {
 
-/// Beyond this, a card's score is only a bound. Its table keeps no distance to mate, so the larger
-/// figure would mean nothing to a user, and would not lead the host towards the mate.
-inline constexpr Score kDecisive = 2000;
 /// A report this much shallower than the deepest still votes.
 inline constexpr int kVotingDepths = 2;
 

@@ -15,19 +15,26 @@ extern "C" void defer(int signal) {
   interrupted = true;
 }
 
-}  // namespace
-
-const std::atomic<bool>& defer_interrupt() {
+const std::atomic<bool>& defer_all(std::initializer_list<int> signals) {
   struct sigaction action {};
   action.sa_handler = defer;
   action.sa_flags = static_cast<int>(SA_RESETHAND);
-  if (!interrupted) {
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
+  for (const int signal : signals) {
+    // A run under nohup must go on ignoring SIGHUP.
+    struct sigaction before {};
+    sigaction(signal, nullptr, &before);
+    if (!interrupted && (signal != SIGHUP || before.sa_handler != SIG_IGN)) {
       sigaction(signal, &action, nullptr);
     }
   }
   return interrupted;
 }
+
+}  // namespace
+
+const std::atomic<bool>& defer_interrupt() { return defer_all({SIGINT, SIGTERM, SIGHUP, SIGPIPE}); }
+
+const std::atomic<bool>& defer_termination() { return defer_all({SIGINT, SIGTERM, SIGHUP}); }
 
 void resume_interrupt() {
   if (interrupted) {

@@ -42,6 +42,8 @@ std::string read_some(GSubprocess* process) {
 
 }  // namespace
 
+std::filesystem::path user_cache_folder() { return g_get_user_cache_dir(); }
+
 std::string shell_text(const CommandLine& command) {
   std::string text;
   for (const std::string& word : command) {

@@ -24,6 +24,9 @@ inline std::filesystem::path own_program() {
   return std::filesystem::read_symlink("/proc/self/exe");
 }
 
+/// Such as ~/.cache.
+std::filesystem::path user_cache_folder();
+
 /// The command as a shell would need it typed.
 std::string shell_text(const CommandLine& command);
 

@@ -60,7 +60,8 @@ void SearchControl::account(std::uint64_t new_nodes) {
   const std::uint64_t total = nodes_ += new_nodes;
   const bool time_is_up =
       !signals_->pondering() && (satisfied_ || (hard_limit_ && clock_used() >= *hard_limit_));
-  if (time_is_up || signals_->cancelled() || (limits_.nodes && total >= *limits_.nodes)) {
+  if (time_is_up || signals_->cancelled() || (limits_.nodes && total >= *limits_.nodes) ||
+      (limits_.unwanted && limits_.unwanted())) {
     stop();
   }
 }

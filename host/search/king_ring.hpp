@@ -1,5 +1,6 @@
 #pragma once
 
+#include "chess/pawn_cover.hpp"
 #include "quadrille/position.hpp"
 
 namespace quadrille {
@@ -8,8 +9,7 @@ namespace quadrille {
 /// may be blind to a mate. Pawns count as one.
 inline bool attacks_king_ring(const Position& board, Color attacker) {
   const Bitboard ring = king_attacks(board.king(!attacker));
-  const Bitboard ahead = std::rotl(board.pieces(attacker, Pawn), forward(attacker));
-  int men = (((ahead & ~kFileA) >> 1U | (ahead & ~kFileH) << 1U) & ring) != 0 ? 1 : 0;
+  int men = (pawn_cover(board, attacker) & ring) != 0 ? 1 : 0;
   for (const Square from : Squares(board.pieces(attacker) & ~board.pieces(Pawn))) {
     men += (piece_attacks(board.kind_at(from), from, board.occupied()) & ring) != 0 ? 1 : 0;
   }

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -33,7 +34,8 @@ struct Limits {
   /// Looks at every line for a mate in this many moves by either side, and ends once each
   /// variation mates.
   std::optional<int> mate{};
-  int variations = 1;  ///< how many of the best moves get a line and an exact score
+  int variations = 1;                ///< how many of the best moves get a line and an exact score
+  std::function<bool()> unwanted{};  ///< asked now and then, from any of its threads
 };
 
 }  // namespace quadrille

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "chess/pawn_cover.hpp"
 #include "quadrille/position.hpp"
 
 namespace quadrille {
@@ -12,8 +13,7 @@ class Threats {
   Threats() = default;
   explicit Threats(const Position& board) {
     const Color them = !board.mover();
-    const Bitboard ahead = std::rotl(board.pieces(them, Pawn), forward(them));
-    all_ = (ahead & ~kFileA) >> 1U | (ahead & ~kFileH) << 1U;
+    all_ = pawn_cover(board, them);
     const auto add = [&](Kind kind) {
       for (const Square from : Squares(board.pieces(them, kind))) {
         all_ |= piece_attacks(kind, from, board.occupied());

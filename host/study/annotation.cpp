@@ -1,15 +1,13 @@
 #include "study/annotation.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "chess/outcome.hpp"
-#include "study/markup.hpp"
+#include "queue/in_order.hpp"
 
 namespace quadrille::study {
 namespace {
-
-/// A slower way to a longer mate than this is no error.
-constexpr int kLongestMateToHurry = 3;
 
 /// No position before a null move can recur.
 void advance(Game& game, Move move) {
@@ -28,13 +26,20 @@ Game game_before(const PgnGame& record, std::size_t ply) {
   return game;
 }
 
-/// A search looks for a way to play on, so it would miss that the last move drew the game.
-Variation assess_final(const Game& game, const Analyst& analyst) {
-  const auto ending = outcome_of(game);
-  if (!ending) {
-    return analyst.search(game);
-  }
-  return {.line = {}, .score = ending->white_half_points == 1 ? kDraw : mated_at(0)};
+struct Query : queue::OrderedTask {
+  Game game;
+  Variation best{};
+};
+
+/// Searches all that `source` gives, side by side.
+void search_all(SearchQueue& searches, const Limits& limits,
+                const std::function<std::optional<Query>()>& source,
+                const std::function<void(Query&)>& sink) {
+  const auto work = [&](queue::Task& task, queue::Worker& worker) {
+    auto& query = static_cast<Query&>(task);
+    query.best = Variation(searches.search(worker, query.game, limits));
+  };
+  queue::in_order<Query>(searches.queue(), source, work, sink);
 }
 
 /// What the position before `move` is worth by that move.
@@ -44,39 +49,64 @@ Variation by_way_of(Move move, Variation after) {
   return after;
 }
 
-Mark mark_for(Score best, Score played) {
-  const bool missed_mate =
-      best >= kMateBound &&
-      (played < kMateBound || (played < best && *mate_in_moves(best) <= kLongestMateToHurry));
-  const Mark mark = mark_for_points_lost(best, played);
-  return mark == Mark::None && missed_mate ? Mark::Inaccuracy : mark;
-}
-
 /// The best play from each position of the main line, each searched by itself.
-std::vector<Variation> search_each(const PgnGame& record, const Analyst& analyst,
+std::vector<Variation> search_each(const PgnGame& record, SearchQueue& searches,
+                                   const Limits& limits,
                                    const std::function<void()>& after_search) {
   Game game(record.start);
-  std::vector<Variation> best = {analyst.search(game)};
-  for (const PgnMove& played : record.moves) {
-    advance(game, played.move);
-    Variation after =
-        &played == &record.moves.back() ? assess_final(game, analyst) : analyst.search(game);
-    // A mate is proven, even if the next search does not get as far.
-    if (const Variation& before = best.back();
-        played.move == before.best_move() && before.score >= kMateBound && before.line.size() > 1 &&
-        by_way_of(played.move, after).score < before.score) {
-      after = {.line = {before.line.begin() + 1, before.line.end()},
-               .score = nearer_mate(-before.score, 1)};
+  std::size_t next_ply = 0;
+  const auto source = [&]() -> std::optional<Query> {
+    if (next_ply > record.moves.size()) {
+      return std::nullopt;
     }
-    best.push_back(std::move(after));
+    Query query = {{}, game};
+    if (next_ply < record.moves.size()) {
+      advance(game, record.moves[next_ply].move);
+    } else if (const auto ending = outcome_of(game)) {
+      // A search looks for a way to play on, so it would miss that the last move drew the game.
+      query.done = true;
+      query.best.score = ending->white_half_points == 1 ? kDraw : mated_at(0);
+    }
+    ++next_ply;
+    return query;
+  };
+  std::vector<Variation> best;
+  search_all(searches, limits, source, [&](Query& query) {
+    // A mate is proven, even if the next search does not get as far.
+    if (!best.empty()) {
+      const Variation& before = best.back();
+      const Move move = record.moves[best.size() - 1].move;
+      if (move == before.best_move() && before.score >= kMateBound && before.line.size() > 1 &&
+          by_way_of(move, query.best).score < before.score) {
+        query.best = {.line = {before.line.begin() + 1, before.line.end()},
+                      .score = nearer_mate(-before.score, 1)};
+      }
+    }
+    best.push_back(std::move(query.best));
     after_search();
+  });
+  return best;
+}
+
+/// The best line that starts with another move, if there is one.
+std::optional<Variation> search_others(const Game& game, Move move, SearchQueue& searches,
+                                       Limits limits) {
+  for (const FlaggedMove other : legal_moves(game.position())) {
+    limits.root_moves.push_back(other.move());
   }
+  std::erase(limits.root_moves, move);
+  std::optional<Variation> best;
+  auto query = limits.root_moves.empty() ? std::nullopt : std::optional(Query{{}, game});
+  search_all(
+      searches, limits, [&] { return std::exchange(query, std::nullopt); },
+      [&](const Query& done) { best = done.best; });
   return best;
 }
 
 /// The search after a move sees further than the one before it. Where they disagree by enough for a
 /// mark, and the move is not to blame, the earlier score gives way; so this goes backwards.
-void reconcile(const PgnGame& record, const Analyst& analyst, std::vector<Variation>& best) {
+void reconcile(const PgnGame& record, SearchQueue& searches, const Limits& limits,
+               std::vector<Variation>& best) {
   for (std::size_t ply = record.moves.size(); ply-- > 0;) {
     const Move move = record.moves[ply].move;
     if (!move) {
@@ -87,50 +117,42 @@ void reconcile(const PgnGame& record, const Analyst& analyst, std::vector<Variat
       best[ply] = played;
     } else if (move == best[ply].best_move() &&
                mark_for(best[ply].score, played.score) != Mark::None) {
-      const Game game = game_before(record, ply);
-      Analyst of_others = analyst;
-      for (const FlaggedMove other : legal_moves(game.position())) {
-        of_others.limits.root_moves.push_back(other.move());
-      }
-      std::erase(of_others.limits.root_moves, move);
-      const Variation other =
-          of_others.limits.root_moves.empty() ? played : Variation(of_others.search(game));
-      best[ply] = other.score > played.score ? other : played;
+      const auto other = search_others(game_before(record, ply), move, searches, limits);
+      best[ply] = other && other->score > played.score ? *other : played;
     }
   }
 }
 
 }  // namespace
 
-void annotate(PgnGame& record, const Analyst& analyst, AnnotationCounts& counts,
-              const std::function<void()>& after_move) {
-  ++counts.games;
+std::vector<Assessment> annotate(PgnGame& record, SearchQueue& searches, const Limits& limits,
+                                 const std::function<void()>& after_search) {
   if (record.moves.empty()) {
-    return;
+    return {};
   }
   remove_own_markup(record);
   if (record.tag("Annotator").value_or("Quadrille ").starts_with("Quadrille ")) {
     record.set_tag("Annotator", "Quadrille " QUADRILLE_VERSION);
   }
-  analyst.engine.new_game();
-  std::vector<Variation> best = search_each(record, analyst, after_move);
-  reconcile(record, analyst, best);
+  std::vector<Variation> best = search_each(record, searches, limits, after_search);
+  reconcile(record, searches, limits, best);
+  std::vector<Assessment> assessments;
+  assessments.reserve(best.size());
+  for (const Variation& variation : best) {
+    assessments.push_back({variation.score, variation.best_move()});
+  }
 
   Color mover = record.start.mover();
   for (std::size_t ply = 0; ply < record.moves.size(); ++ply, mover = !mover) {
     PgnMove& played = record.moves[ply];
-    const Mark mark = played.move
-                          ? mark_for(best[ply].score, by_way_of(played.move, best[ply + 1]).score)
-                          : Mark::None;
+    const Mark mark =
+        played.move ? mark_between(assessments[ply], assessments[ply + 1]) : Mark::None;
     if (mark != Mark::None) {
       add_mark(played, mark, best[ply], mover);
     }
     set_eval(played, best[ply + 1].score, !mover);
-    ++counts.moves;
-    counts.inaccuracies += mark == Mark::Inaccuracy ? 1 : 0;
-    counts.mistakes += mark == Mark::Mistake ? 1 : 0;
-    counts.blunders += mark == Mark::Blunder ? 1 : 0;
   }
+  return assessments;
 }
 
 }  // namespace quadrille::study

@@ -14,12 +14,8 @@ namespace {
 
 constexpr std::size_t kBetterLinePlies = 8;
 constexpr int kLastQualityNag = 6;
-
-/// From 0 to 1. On this scale a lost pawn matters in a level game, and hardly in a decided one.
-double expected_points(Score score) {
-  constexpr double kCentipawnScale = 270;
-  return 1 / (1 + std::exp(-score / kCentipawnScale));
-}
+/// A slower way to a longer mate than this is no error.
+constexpr int kLongestMateToHurry = 3;
 
 /// Removes each [%NAME VALUE] from a comment, and returns the last one's value.
 std::optional<std::string> take_command(std::string& comment, std::string_view name) {
@@ -93,12 +89,25 @@ void remove_unsigned_markup(PgnMove& played, Color mover) {
 
 }  // namespace
 
+double expected_points(Score score) {
+  constexpr double kCentipawnScale = 270;
+  return 1 / (1 + std::exp(-score / kCentipawnScale));
+}
+
 Mark mark_for_points_lost(Score best, Score played) {
   const double lost = expected_points(best) - expected_points(played);
   if (lost >= 0.10) {
     return lost >= 0.15 ? Mark::Blunder : Mark::Mistake;
   }
   return lost >= 0.05 ? Mark::Inaccuracy : Mark::None;
+}
+
+Mark mark_for(Score best, Score played) {
+  const bool missed_mate =
+      best >= kMateBound &&
+      (played < kMateBound || (played < best && *mate_in_moves(best) <= kLongestMateToHurry));
+  const Mark mark = mark_for_points_lost(best, played);
+  return mark == Mark::None && missed_mate ? Mark::Inaccuracy : mark;
 }
 
 void remove_own_markup(PgnGame& game) {

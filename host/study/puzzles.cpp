@@ -84,11 +84,9 @@ Puzzle puzzle_of(const EpdRecord& record) {
   if (legal_moves(record.position).empty()) {
     throw InputError("there is nothing to solve: the side to move has no legal move");
   }
-  Puzzle puzzle{.line = record.line, .position = record.position};
+  Puzzle puzzle{.line = record.line, .id = record.id(), .position = record.position};
   for (const EpdOperation& operation : record.operations) {
-    if (operation.name == "id") {
-      puzzle.id = fmt::format("{}", fmt::join(operation.operands, " "));
-    } else if (operation.name == "bm" || operation.name == "am" || operation.name == "dm") {
+    if (operation.name == "bm" || operation.name == "am" || operation.name == "dm") {
       read_goal(operation, puzzle);
     }
   }

@@ -197,12 +197,19 @@ void Context::close(Node& node) {
     end_singular_search(node);
     return;
   }
+  if (node.filter == Node::Filter::Checks && node.goal.depth % 2 == 0 &&
+      node.best < node.goal.beta) {
+    begin_other_defences(node);
+    return;
+  }
   // A root with a list of moves has no score that another job could use.
   const bool whole = ply_ > 0 || root_moves_ == 0;
   if (node.phase == Node::Phase::Moves && node.moves_tried > 0 && whole) {
-    const TableEntry entry = {key_of(node), node.best_move ? node.best_move : node.hash_move,
-                              node.best, node.goal.depth, bound_of(node)};
-    table_.store(entry.without_mate(), slice_);
+    if (!proves_mate_) {
+      const TableEntry entry = {key_of(node), node.best_move ? node.best_move : node.hash_move,
+                                node.best, node.goal.depth, bound_of(node)};
+      table_.store(entry.without_mate(), slice_);
+    }
     if (node.goal.depth > 0 && cut_off_quietly(node)) {
       learn(node);
     }
@@ -239,6 +246,17 @@ void Context::leave(Node& node) {
   returned_ = -node.best;
   --ply_;
   task_ = Task::Receive;
+
+  // A failed attack saves the defender, who has nothing to store, and so closes in the same pass.
+  Node& defender = stack_[ply_];
+  if (proves_mate_ && node.goal.depth % 2 == 1 && ply_ > 0 && returned_ >= defender.goal.beta) {
+    take_score(defender, returned_);
+    if (cut_off_quietly(defender)) {
+      learn(defender);
+    }
+    returned_ = -defender.best;
+    --ply_;
+  }
 }
 
 }  // namespace quadrille::lane

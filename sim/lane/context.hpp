@@ -90,6 +90,7 @@ class Context {
   bool enter_full_width(Node& child, const Table::Entry& entry);
   bool enter_mate_search(Node& child);
   void begin_moves(Node& node);
+  [[gnu::noinline]] void begin_other_defences(Node& node);
   [[gnu::noinline]] void end_singular_search(Node& node);
 
   // moves.cpp

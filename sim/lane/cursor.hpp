@@ -6,6 +6,7 @@
 
 #include "chess/check_flags.hpp"
 #include "chess/legality.hpp"
+#include "chess/pawn_cover.hpp"
 #include "chess/see.hpp"
 #include "common/processor.hpp"
 #include "lane/history.hpp"
@@ -84,7 +85,7 @@ class Cursor {
 
   /// Drops the captures that give a piece for a pawn, or a queen for a piece, where a pawn retakes.
   void drop_pawn_guarded_captures(const Position& board) {
-    const Bitboard guarded = pawn_guarded(board);
+    const Bitboard guarded = pawn_cover(board, !board.mover());
     const Bitboard pawns = guarded & board.pieces(Pawn);
     noisy_[Knight - Pawn] &= ~pawns;
     noisy_[Bishop - Pawn] &= ~pawns;
@@ -157,7 +158,7 @@ class Cursor {
       return {Move(board.king(board.mover()), rook), kUsualLevel};
     }
     if (latched_ == 0) {
-      const Bitboard safe = wary ? ~pawn_guarded(board) : ~Bitboard{0};
+      const Bitboard safe = wary ? ~pawn_cover(board, !board.mover()) : ~Bitboard{0};
       Planes bidders = quiet_;
       level_ = 0;
       for (const Planes& place : levels) {
@@ -191,11 +192,6 @@ class Cursor {
  private:
   static Bitboard any_of(const Planes& planes) {
     return planes[0] | planes[1] | planes[2] | planes[3] | planes[4] | planes[5];
-  }
-
-  static Bitboard pawn_guarded(const Position& board) {
-    const Bitboard ahead = std::rotl(board.pieces(!board.mover(), Pawn), forward(!board.mover()));
-    return (ahead & ~kFileA) >> 1U | (ahead & ~kFileH) << 1U;
   }
 
   /// The arbiters break ties by the protocol's ranking of the squares.

@@ -40,7 +40,7 @@ bool Context::enter(Node& parent, Node& child) {
   }
 
   // Either way of the bucket may cut off, but the deeper one guides the search.
-  const Table::Found found = table_.probe(key_of(child), slice_);
+  const Table::Found found = proves_mate_ ? Table::kNothing : table_.probe(key_of(child), slice_);
   if (uses(Technique::Table) && !child.pv() &&
       child.board.halfmove_clock() <= margins::kLastTableClock) {
     for (const Table::Entry* const entry : found) {
@@ -248,10 +248,22 @@ void Context::begin_moves(Node& node) {
     if (goal.depth == 1 || team_->job->purpose == Purpose::CheckingMate) {
       node.filter = Node::Filter::SurveyDue;
     }
+  } else if (proves_mate_) {
+    // A check leaves the attacker few moves, so it makes the smallest proof.
+    if (goal.depth >= margins::kChecksFirstDepth && (&node != stack_.data() || root_moves_ == 0)) {
+      node.filter = Node::Filter::SurveyDue;
+    }
   } else if (const auto bound = futility_bound(node, goal.depth); bound && !node.pv()) {
     node.best = *bound;
     drop_quiet_moves(node);
   }
+}
+
+/// No check has saved the defender, so the array scans the node again for its other moves.
+void Context::begin_other_defences(Node& node) {
+  begin_moves(node);
+  node.filter = Node::Filter::Others;
+  owed_ += kRescanPasses;
 }
 
 /// If the other moves failed, the hash move is extended. If one beat beta too, that is a multi-cut.

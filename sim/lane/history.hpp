@@ -19,11 +19,12 @@ class History {
   using Levels = std::array<Planes, kLevelBits>;  ///< the highest bit first
   static constexpr int kCounters = 2 * 6 * 64;
 
-  History() {
-    for (Levels& levels : levels_) {
-      levels[0].fill(~Bitboard{0});  // a counter of 0 is at level 4
-    }
-  }
+  /// A counter of 0 is at level 4.
+  static constexpr Levels kBlank = [] {
+    Levels levels{};
+    levels[0].fill(~Bitboard{0});
+    return levels;
+  }();
 
   [[nodiscard]] const Levels& levels(Color mover) const { return levels_[mover]; }
   /// A counter's usual value at a level.
@@ -53,7 +54,7 @@ class History {
     return level;
   }
 
-  std::array<Levels, 2> levels_{};
+  std::array<Levels, 2> levels_ = {kBlank, kBlank};
   std::array<std::array<std::array<std::int16_t, 64>, 6>, 2> counters_{};
 };
 

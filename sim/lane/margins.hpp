@@ -30,6 +30,8 @@ inline constexpr int kLmrNotImproving = 8;
 inline constexpr int kDeferringDepth = 2;
 inline constexpr int kDelta = 130;
 inline constexpr int kRecapturePly = 6;
+/// From here on, a proof's defender tries its checks first.
+inline constexpr int kChecksFirstDepth = 4;
 /// An entry does not know how near the fifty-move rule is.
 inline constexpr int kLastTableClock = 90;
 

@@ -17,6 +17,19 @@ bool underpromotes(FlaggedMove move) {
   return move.move().promotion() != NoKind && move.move().promotion() != Queen;
 }
 
+/// Whether the move that has been made is one that the node is looking for just now.
+bool passes_filter(const Node& node, bool check) {
+  const Attempt& attempt = node.attempt;
+  switch (node.filter) {
+    case Node::Filter::None: return true;
+    case Node::Filter::Checks: return check;
+    case Node::Filter::Others: return !check;
+    default:
+      return check || attempt.move.noisy() || attempt.deferred ||
+             attempt.move.move() == node.hash_move;
+  }
+}
+
 bool choose(Node& node, Move move, int level, bool hint) {
   node.attempt = {.move = flagged(node.board, move),
                   .level = static_cast<std::uint8_t>(level),
@@ -62,7 +75,8 @@ bool Context::pick(Node& node) {
              choose(node, killer, Cursor::kUsualLevel, true);
     }
     const auto [move, level] =
-        cursor.next_quiet(board, history_.levels(board.mover()), uses(Technique::PawnThreats));
+        cursor.next_quiet(board, proves_mate_ ? History::kBlank : history_.levels(board.mover()),
+                          uses(Technique::PawnThreats));
     const bool given = node.goal.depth > 0 &&
                        (move == hash_move || move == node.killers[0] || move == node.killers[1]);
     return !given && choose(node, move, level, false);
@@ -80,9 +94,7 @@ std::optional<int> Context::admit(Node& node, Node& child) {
   const FlaggedMove move = attempt.move;
   const int depth = node.goal.depth;
   const bool check = child.in_check;
-  if (!check && (node.filter == Node::Filter::Checks ||
-                 (node.filter != Node::Filter::None && !move.noisy() && !attempt.deferred &&
-                  move.move() != node.hash_move))) {
+  if (!passes_filter(node, check)) {
     return std::nullopt;
   }
 

@@ -35,8 +35,9 @@ struct Attempt {
 struct Node {
   /// A null move and a singular search come before the node's own moves.
   enum class Phase : std::uint8_t { NullMove, Singular, Moves };
-  /// For checks-only mode. A survey is the pass that finds the check squares.
-  enum class Filter : std::uint8_t { None, SurveyDue, QuietChecks, Checks };
+  /// For checks-only mode. A survey is the pass that finds the check squares. In a proof, a
+  /// defender has its `Checks`, and then the `Others`.
+  enum class Filter : std::uint8_t { None, SurveyDue, QuietChecks, Checks, Others };
 
   Evaluator::Accumulator accumulator;
   Position board;

@@ -9,9 +9,8 @@
 namespace quadrille::lane {
 namespace {
 
-/// A proof keeps only what orders moves.
-constexpr unsigned kSoundTechniques =
-    static_cast<unsigned>(Technique::History) | static_cast<unsigned>(Technique::Killers);
+/// A proof prunes nothing. Nor does it use the table or the history, so it starts with no sweep.
+constexpr unsigned kProofTechniques = static_cast<unsigned>(Technique::Killers);
 
 /// An edge among the mates opens fully, so that a mate is never a mere bound.
 Score below(Score score, Score margin) {
@@ -31,7 +30,7 @@ void Context::start(Team& team, int delay) {
   has_game_keys_ = !job.game_keys.empty();
   root_moves_ = job.root_moves.size();
   node_limit_ = job.node_limit == 0 ? UINT64_MAX : job.node_limit;
-  techniques_ = job.techniques & (proves_mate_ ? kSoundTechniques : ~0U);
+  techniques_ = job.techniques & (proves_mate_ ? kProofTechniques : ~0U);
   task_ = Task::OpenRoot;
   owed_ = delay;
   halfway_ = repeats_ = has_news_ = false;
@@ -39,7 +38,7 @@ void Context::start(Team& team, int delay) {
   iteration_ = {job.alpha, job.beta, job.first_depth, NodeType::Pv};
   margin_ = first_margin();
   report_ = {.context = job.purpose == Purpose::Shared ? index_ : 0};
-  if (job.purpose != Purpose::Shared) {
+  if (job.purpose == Purpose::Isolated) {
     techniques_ &= ~static_cast<unsigned>(Technique::Deferring);
     slice_ = index_;
     table_.reserve(slice_);

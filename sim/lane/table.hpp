@@ -34,6 +34,8 @@ class Table {
   };
   /// The deeper way first. One that does not match is an empty entry.
   using Found = std::array<const Entry*, 2>;
+  static const Entry kEmpty;
+  static constexpr Found kNothing = {&kEmpty, &kEmpty};
 
   explicit Table(Shape shape)
       : buckets_(std::size_t{1} << (shape.table_bits - 1)),
@@ -42,10 +44,9 @@ class Table {
         check_mask_((1U << shape.check_bits) - 1) {}
 
   [[nodiscard]] Found probe(std::uint64_t key, int slice) const {
-    static constexpr Entry kEmpty;
     const std::size_t index = index_of(key, slice);
     if (slice == kNoSlice && is_reserved(index)) [[unlikely]] {
-      return {&kEmpty, &kEmpty};
+      return kNothing;
     }
     const auto if_matches = [&](const Entry& entry) {
       return entry.check == (key & check_mask_) ? &entry : &kEmpty;
@@ -157,5 +158,7 @@ class Table {
   std::deque<TableEntry> exports_;
   std::deque<TableEntry> imports_;
 };
+
+inline constexpr Table::Entry Table::kEmpty;
 
 }  // namespace quadrille::lane

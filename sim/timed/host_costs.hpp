@@ -20,5 +20,9 @@ inline constexpr Seconds kSwitch{750e-9};
 inline constexpr Seconds kFork{1400e-9};
 /// Starting a strand.
 inline constexpr Seconds kStrand{20e-6};
+/// A move that the mate prover makes, beside its lists of moves.
+inline constexpr Seconds kProofNode{40e-9};
+/// A node at the top of a proof, which becomes a task or is split.
+inline constexpr Seconds kProofBranch{1000e-9};
 
 }  // namespace quadrille::timed::host_costs

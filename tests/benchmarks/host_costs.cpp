@@ -7,9 +7,11 @@
 
 #include "benchmarks/taped_card.hpp"
 #include "cards/open_card.hpp"
+#include "cards/timed_cards.hpp"
 #include "emulator/card_codec.hpp"
 #include "engine/bench_positions.hpp"
 #include "engine/engine.hpp"
+#include "mate/solver.hpp"
 #include "quadrille/fen.hpp"
 
 namespace quadrille {
@@ -69,6 +71,29 @@ void compare_searches() {
   }
 }
 
+/// Returns the nodes.
+double run_proofs(std::string_view card, Times& times) {
+  const CardSet cards(open_card(card));
+  ModelledTime* const time = cards[0].modelled_time();
+  queue::Queue queue(queue::seats_for_contexts(cards));
+  mate::Solver solver(queue, {}, time != nullptr ? modelled_host(*time) : nullptr);
+  mate::Solution solution;
+  const auto start = Clock::now();
+  for (const std::string_view fen : kBenchPositions) {
+    solver.find_keys(parse_fen(fen).position, 5, solution);
+  }
+  times = {Clock::now() - start, time != nullptr ? time->now() : Seconds()};
+  return static_cast<double>(solution.nodes);
+}
+
+void compare_proofs() {
+  Times real;
+  Times charged;
+  run_proofs("emulator", real);
+  const double nodes = run_proofs("timed:host", charged);
+  report("a node of a proof", {real.wall, charged.modelled}, nodes);
+}
+
 void compare_coding() {
   constexpr int kJobs = 1'000'000;
   SearchJob job;
@@ -88,6 +113,7 @@ void compare_coding() {
 
 int main() try {
   quadrille::compare_searches();
+  quadrille::compare_proofs();
   quadrille::compare_coding();
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);

@@ -1,5 +1,6 @@
 """Moves and flags from python-chess, which shares nothing with the project."""
 
+import random
 import subprocess
 
 import chess
@@ -54,3 +55,15 @@ def with_children(board):
         boards.append(board.copy(stack=False))
         boards[-1].push(move)
     return boards
+
+
+def random_fens(count):
+    chance = random.Random(1)
+    board = chess.Board()
+    fens = []
+    while len(fens) < count:
+        board.push(chance.choice(list(board.legal_moves)))
+        fens.append(board.fen())
+        if board.is_game_over() or board.ply() > 70:
+            board = chess.Board.from_chess960_pos(chance.choice([518, chance.randrange(960)]))
+    return fens

@@ -19,6 +19,9 @@ THREE_MEN = STORED / "endgames-1"
 
 on_both_cards = pytest.mark.parametrize("card", ["emulator", "rtl"])
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason=f"no public suites in {DATA}")
+without_sanitizer = pytest.mark.skipif(
+    BUILD.name in ("address", "thread"), reason="a sanitizer takes memory"
+)
 
 
 def run(*arguments, timeout=1800, cwd=None):

@@ -13,7 +13,7 @@ from program import STORED, THREE_MEN, Uci, ask, run
 
 def test_every_stored_format_has_its_test_here():
     tested = ["checkpoint-1", "endgames-1", "games-1", "journal-1", "match-1", "match-2"]
-    tested += ["weights-1", "weights-2"]
+    tested += ["mate-checkpoint-1", "perft-checkpoint-1", "weights-1", "weights-2"]
     assert sorted(path.name for path in STORED.iterdir()) == tested
 
 
@@ -115,3 +115,18 @@ def test_an_endgame_table_1_has_the_rows_of_a_new_one(tmp_path, ending):
     built = run("endgame", "export", ending, cwd=tmp_path)
     assert (stored.returncode, stored.stdout.count("\n") > 20_000) == (0, True)
     assert stored.stdout == built.stdout
+
+
+def test_a_perft_checkpoint_1_carries_on(tmp_path):
+    path = shutil.copy(STORED / "perft-checkpoint-1/count.txt", tmp_path)
+    command = ["perft", 7, "--merge", "--card", "timed:ecpix5-85f-perft", "--link", "pcie"]
+    resumed, whole = ask(*command, "--checkpoint", path), ask(*command)
+    assert (resumed["nodes"], resumed["cycles"] < 0.9 * whole["cycles"]) == (3_195_901_860, True)
+
+
+def test_a_mate_checkpoint_1_spares_its_proofs(tmp_path):
+    path = shutil.copy(STORED / "mate-checkpoint-1/proof.txt", tmp_path)
+    command = ["mate", 4, "--no-tree", "--fen", "8/8/8/2k5/8/8/1Q6/R3K3 w - -"]
+    resumed, whole = ask(*command, "--checkpoint", path), ask(*command)
+    assert (resumed["keys"], 3 * resumed["nodes"] < whole["nodes"]) == (whole["keys"], True)
+    assert whole["mate_in"] is not None

@@ -220,6 +220,34 @@ TEST_CASE("A mate job finds the shortest mate, or proves that there is none") {
   CHECK(std::ranges::count(std::array{mates[1], mates[2], mates[3], mates[5]}, 0) == 0);
 }
 
+TEST_CASE("A proof keeps to a null window and to its root moves, and starts with no sweep") {
+  lane::Lane lane;
+  Sampler sampler(12);
+  int mates = 0;
+  for (int turn = 0; turn < 4000; ++turn) {
+    const Position position = with_fresh_clock(sampler.position());
+    const std::vector<FlaggedMove> moves = legal_moves(position);
+    const int depth = 4 + turn % 2;
+    if (moves.empty() || std::popcount(position.occupied()) > 6) {
+      continue;
+    }
+    const Move listed = moves[sampler.below(static_cast<int>(moves.size()))].move();
+    DeepenJob job = deepen_job(position, depth, Purpose::Mate);
+    job.alpha = depth % 2 - 1;
+    job.beta = depth % 2;
+    job.root_moves = depth == 5 || turn % 4 == 0 ? std::vector{listed} : std::vector<Move>();
+    const bool expected = job.root_moves.empty() ? forces_mate(position, depth)
+                                                 : forces_mate(position.after(listed), depth - 1);
+    lane.start(job);
+    lane.run_until(UINT64_MAX);
+    CAPTURE(to_fen(position), depth);
+    REQUIRE(is_mate(job.report.score) == expected);
+    mates += expected ? 1 : 0;
+  }
+  CHECK(mates > 3);
+  CHECK(passes_of(deepen_job(Position(), 1, Purpose::Mate)) < 20);
+}
+
 TEST_CASE("A mate that needs a quiet move is no checking mate") {
   const Position position = at("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1");
   lane::Lane lane;  // with no weights

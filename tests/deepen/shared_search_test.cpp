@@ -4,7 +4,7 @@
 #include "chess/move_generator.hpp"
 #include "emulator/card_codec.hpp"
 #include "engine/bench_positions.hpp"
-#include "engine/engine.hpp"
+#include "engine/search_queue.hpp"
 #include "formats/uci_move.hpp"
 #include "jobs/card_pool.hpp"
 #include "offload/link_budget.hpp"
@@ -13,6 +13,7 @@
 #include "protocol/wire_card.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
+#include "queue/in_order.hpp"
 #include "selftest/sampler.hpp"
 #include "support/catch.hpp"
 #include "timed/core.hpp"
@@ -177,6 +178,40 @@ TEST_CASE("A reset during a search loses only time, and is reported") {
   CHECK(result.elapsed < Seconds(6.1e-3));
   REQUIRE(rig.warnings.size() == 1);
   CHECK(mentions(rig.warnings[0], "reset"));
+}
+
+TEST_CASE("A reset changes no result of a queue of searches, and a cut link is an error") {
+  Rig rig;
+  SearchQueue searches(rig.cards,
+                       {.weights = shipped_weights(),
+                        .warn = [&](const std::string& text) { rig.warnings.push_back(text); }});
+  struct Item : queue::OrderedTask {
+    Game game;
+    SearchResult result{};
+  };
+  const auto search_all = [&] {
+    std::vector<std::pair<Score, std::vector<Move>>> found;
+    std::size_t next = 0;
+    const auto source = [&]() -> std::optional<Item> {
+      const Game game(parse_fen(kBenchPositions[next % kBenchPositions.size()]).position);
+      return next++ < 40 ? std::optional(Item{{}, game}) : std::nullopt;
+    };
+    const auto work = [&](queue::Task& task, queue::Worker& worker) {
+      auto& item = static_cast<Item&>(task);
+      item.result = searches.search(worker, item.game, {.nodes = 2000});
+    };
+    queue::in_order<Item>(searches.queue(), source, work, [&](const Item& item) {
+      found.emplace_back(item.result.score, item.result.line);
+    });
+    return found;
+  };
+  const auto usual = search_all();
+  rig.benches[0]->reset_at = rig.time.now() + Milliseconds(1);
+  CHECK(search_all() == usual);
+  REQUIRE(rig.warnings.size() == 1);
+  CHECK(mentions(rig.warnings[0], "reset"));
+  rig.benches[0]->cut_at = rig.time.now() + Milliseconds(1);
+  CHECK_THROWS_AS(search_all(), CardError);
 }
 
 TEST_CASE("A link that is cut loses only that card's work, and is reported") {

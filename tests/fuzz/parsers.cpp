@@ -76,6 +76,25 @@ bool epd(const std::string& input) {
     EpdFile({path}, kLetters, warn_nobody, study::puzzle_of)
         .for_each([&](const study::Puzzle& puzzle) { puzzles.push_back(puzzle); });
   });
+  const auto records_of = [](const std::string& text) {
+    std::vector<EpdRecord> records;
+    LineReader reader({file_of(text)});
+    succeeds([&] {
+      read_epd(reader, kLetters, warn_nobody,
+               [&](const EpdRecord& each) { records.push_back(each); });
+    });
+    return records;
+  };
+  std::vector<EpdRecord> records;
+  succeeds([&] { records = records_of(input); });
+  for (const EpdRecord& record : records) {
+    const std::string line = to_epd(record);
+    if (line.size() < LineReader::kLongestLine) {
+      const std::vector<EpdRecord> again = records_of(line);
+      require(again.size() == 1 && again.front().position == record.position,
+              "written EPD reads back");
+    }
+  }
   for (const SuiteEntry& entry : suite) {
     require_sound(entry.position);
   }
