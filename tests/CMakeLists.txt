@@ -79,6 +79,7 @@ quadrille_test_program(unit_tests
     unit/san_test.cpp
     unit/search_test.cpp
     unit/statistics_test.cpp
+    unit/style_test.cpp
     unit/timed_test.cpp
     unit/wire_card_test.cpp)
 
@@ -140,6 +141,9 @@ add_custom_target(endgame-figures
   DEPENDS quadrille endgame_probes USES_TERMINAL)
 add_custom_target(queue-figures
   COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/queued_work.py ${PROJECT_BINARY_DIR}
+  DEPENDS quadrille USES_TERMINAL)
+add_custom_target(learning-figures
+  COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/styles_and_rules.py ${PROJECT_BINARY_DIR}
   DEPENDS quadrille USES_TERMINAL)
 foreach(tool deep_perft host_costs job_pruning)
   add_executable(${tool} EXCLUDE_FROM_ALL benchmarks/${tool}.cpp)

@@ -19,6 +19,7 @@ struct AnalyseArguments {
   std::optional<int> mate;
   int variations = 1;
   RecordRun::Options records;
+  StyleOption style;
 };
 
 Limits limits_of(const AnalyseArguments& arguments) {
@@ -36,6 +37,11 @@ Json score_json(Score score) {
 }
 
 ExitStatus run_analyse(const AnalyseArguments& arguments, const Globals& globals) {
+  Limits limits = limits_of(arguments);
+  const std::optional<style::Style> style = arguments.style.apply_to(limits);
+  if (!arguments.records.file.empty()) {
+    return analyse_file(arguments.records, limits, style, globals);
+  }
   const Position position = globals.position();
   CardSet cards = globals.open_cards_to_search();
   Engine engine = globals.engine();
@@ -49,7 +55,7 @@ ExitStatus run_analyse(const AnalyseArguments& arguments, const Globals& globals
     }
   };
   const Stopwatch stopwatch;
-  SearchControl control(limits_of(arguments));
+  SearchControl control(limits);
   const SearchResult result = engine.search(cards, Game(position), control, tell);
 
   if (globals.json) {
@@ -99,11 +105,8 @@ Command add_analyse(CLI::App& app) {
       ->transform(whole_number(1, kMaxDepth / 2));
   parser->add_option("--multipv", arguments->variations, "How many of the best moves to score")
       ->transform(whole_number(1, kMostVariations));
-  return {parser, [arguments](const Globals& globals) {
-            return arguments->records.file.empty()
-                       ? run_analyse(*arguments, globals)
-                       : analyse_file(arguments->records, limits_of(*arguments), globals);
-          }};
+  arguments->style.add_to(*parser);
+  return {parser, [arguments](const Globals& globals) { return run_analyse(*arguments, globals); }};
 }
 
 }  // namespace quadrille::cli

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/analyse.hpp"
+#include "endgame/tables.hpp"
 #include "formats/san.hpp"
 #include "os/interrupt.hpp"
 #include "queue/bytes.hpp"
@@ -103,7 +104,8 @@ std::string analysis_epd(EpdRecord record, const SearchResult& result) {
 
 }  // namespace
 
-ExitStatus analyse_file(const RecordRun::Options& options, const Limits& limits, Globals globals) {
+ExitStatus analyse_file(const RecordRun::Options& options, const Limits& limits,
+                        const std::optional<style::Style>& style, Globals globals) {
   queue::Ranks ranks;
   CardSet cards = globals.open_cards();
   if (!limits.movetime && globals.offload.mode == Offload::Mode::Auto &&
@@ -114,7 +116,8 @@ ExitStatus analyse_file(const RecordRun::Options& options, const Limits& limits,
         "over a link; --offload on lets it search");
   }
   globals.warn_of_weak_search(cards);
-  SearchQueue searches(cards, globals.search_settings(limits), &defer_termination());
+  const SearchQueue::Settings search_settings = globals.search_settings(limits);
+  SearchQueue searches(cards, search_settings, &defer_termination());
   cards.restart_counts();
   const queue::Work work = [&](queue::Task& task, queue::Worker& worker) {
     const Stopwatch stopwatch;
@@ -125,11 +128,12 @@ ExitStatus analyse_file(const RecordRun::Options& options, const Limits& limits,
   const char* const searcher = searches.uses_contexts()                       ? "contexts"
                                : globals.offload.sends_subtrees_to_any(cards) ? "subtrees"
                                                                               : "the host";
-  const std::string settings =
-      fmt::format("analyse {} --mate {} --multipv {} weights={:x} endgames={:d}{}",
-                  limits_text(limits), limits.mate.value_or(0), limits.variations,
-                  globals.load_weights().id(), globals.endgames.has_value(),
-                  limits.movetime ? "" : fmt::format(" searched by {}", searcher));
+  const std::string settings = fmt::format(
+      "analyse {} --mate {} --multipv {} weights={:x} endgames={}{}{}", limits_text(limits),
+      limits.mate.value_or(0), limits.variations, globals.load_weights().id(),
+      search_settings.endgames ? search_settings.endgames->size() : 0,
+      style ? fmt::format(" style={:x}", checksum_of(style->to_text())) : "",
+      limits.movetime ? "" : fmt::format(" searched by {}", searcher));
   if (searches.queue().serve_unless_first(ranks, settings, work)) {
     return Success;
   }
@@ -160,7 +164,9 @@ ExitStatus analyse_file(const RecordRun::Options& options, const Limits& limits,
               result.nodes);
     }
   };
-  return run.run(cards, [&] { queue::in_order<Record>(searches.queue(), take, work, deliver); });
+  return run.run(cards, [&] {
+    queue::in_order<Record>(searches.queue(), take, work, deliver, [&] { return run.has_line(); });
+  });
 }
 
 }  // namespace quadrille::cli

@@ -6,7 +6,6 @@
 #include "learn/games.hpp"
 #include "learn/network.hpp"
 #include "learn/plots.hpp"
-#include "os/threads.hpp"
 #include "quadrille/error.hpp"
 
 namespace quadrille::cli {
@@ -51,7 +50,7 @@ void learn_network(learn::NetworkRun run, const std::string& name, const Globals
   std::ranges::transform(run.sources, run.sources.begin(), file_of_games);
   run.start = globals.weights ? globals.load_weights() : WeightSet{shipped_weights().tables};
   run.threads = globals.threads;
-  const RunFolder folder(name, "checkpoint.bin", {"loss.svg"});
+  const RunFolder folder(name, "checkpoint.bin", {kWeightsResult, {"loss.svg", FileKind::Svg}});
   const Output checkpoint(folder.record(), FileKind::Checkpoint);
   ProgressLine progress("training");
   const auto show = [&](double share, std::span<const learn::EpochLoss> losses) {
@@ -92,11 +91,8 @@ Command add_learn_games(CLI::App& learn) {
              learn::kMostGames);
   add_number(*parser, "--nodes", run->nodes, "Nodes of a move, after which no iteration starts",
              100, 1'000'000'000);
-  return {parser, [run, folder, program = learn.get_parent()](Globals globals) {
-            if (program->count("--threads") == 0 && program->count("--card") == 0) {
-              globals.threads = threads_that_fit(std::min(usable_cores(), kMostThreads));
-            }
-            learn_games(*run, *folder, globals);
+  return {parser, [run, folder, program = learn.get_parent()](const Globals& globals) {
+            learn_games(*run, *folder, on_every_core(globals, *program));
             return Success;
           }};
 }

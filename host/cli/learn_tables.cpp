@@ -11,7 +11,9 @@ namespace quadrille::cli {
 namespace {
 
 RunFolder journal_folder(const std::string& name) {
-  return {name, "journal.txt", {"curves.svg", "tables.svg"}};
+  return {name,
+          "journal.txt",
+          {kWeightsResult, {"curves.svg", FileKind::Svg}, {"tables.svg", FileKind::Svg}}};
 }
 
 void report(const learn::PieceValues& values, int games, const std::filesystem::path& weights,

@@ -2,6 +2,7 @@
 
 #include "cli/common.hpp"
 #include "search/limits.hpp"
+#include "style/style.hpp"
 
 namespace quadrille::cli {
 
@@ -27,6 +28,25 @@ struct LimitOptions {
       chosen.movetime = movetime ? Milliseconds(*movetime) : default_time;
     }
     return chosen;
+  }
+};
+
+/// `--style`. It must stay in place once added to a parser.
+struct StyleOption {
+  std::optional<std::string> path;
+
+  void add_to(CLI::App& parser) {
+    parser.add_option("--style", path, "Choose among sound moves by a style from 'learn style'")
+        ->type_name("FILE");
+  }
+
+  /// Reads the file, and makes `limits` follow it.
+  std::optional<style::Style> apply_to(Limits& limits) const {
+    auto style = path ? std::optional(style::Style::load(*path)) : std::nullopt;
+    if (style) {
+      limits.root_bonus = *style;
+    }
+    return style;
   }
 };
 

@@ -119,6 +119,10 @@ class MateCommand {
       keep_work(checkpoint);
       print(position, solution, stopwatch.seconds());
       throw;
+    } catch (const CardError&) {
+      bar.wipe();
+      keep_work(checkpoint);
+      throw;
     }
     bar.wipe();
     print(position, solution, stopwatch.seconds());
@@ -152,6 +156,7 @@ class MateCommand {
     };
     const Stopwatch stopwatch;
     mate::Solution solution;
+    solver_.forget();
     solve(position, solution);
     if (run.format() == RecordRun::Format::JsonList) {
       Json object = RecordRun::json_label(record);

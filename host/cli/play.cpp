@@ -19,6 +19,7 @@ struct PlayArguments {
   std::optional<std::string> book;
   std::optional<std::string> pgn;
   LimitOptions limits;
+  StyleOption style;
 };
 
 ExitStatus run_play(const PlayArguments& arguments, const Globals& globals) {
@@ -26,13 +27,14 @@ ExitStatus run_play(const PlayArguments& arguments, const Globals& globals) {
   const Position start = globals.position();
   const Color chosen = arguments.side == "white" ? White : Black;
   const auto book = arguments.book ? std::make_unique<Book>(*arguments.book) : nullptr;
+  Limits limits = arguments.limits.limits(kPlayTime);
+  arguments.style.apply_to(limits);
   const CardSet cards = globals.open_cards_to_search();
   Engine engine = globals.engine();
   engine.get_ready(cards);
   const auto saved = arguments.pgn ? std::make_unique<PgnAppender>(*arguments.pgn) : nullptr;
   // Ctrl-C must wait until the game is saved.
-  const study::Analyst analyst{engine, cards, arguments.limits.limits(kPlayTime),
-                               saved ? &defer_interrupt() : nullptr};
+  const study::Analyst analyst{engine, cards, limits, saved ? &defer_interrupt() : nullptr};
   study::TerminalGame game(start, arguments.side ? chosen : start.mover(), analyst, book.get(),
                            globals.json ? std::cerr : std::cout);
   const auto save = [&] {
@@ -73,6 +75,7 @@ Command add_play(CLI::App& app) {
   parser->add_option("--book", arguments->book, "A Polyglot opening book")->type_name("FILE");
   parser->add_option("--pgn", arguments->pgn, "Add the game to this file")->type_name("FILE");
   arguments->limits.add_to(*parser);
+  arguments->style.add_to(*parser);
   return {parser, [arguments](const Globals& globals) { return run_play(*arguments, globals); }};
 }
 

@@ -78,9 +78,9 @@ std::optional<Record> RecordRun::next() {
   if (!record.fault && output_ && !stream_) {
     const std::string source = source_of(record);
     if (!file_) {
-      file_.emplace(*output_,
-                    fmt::format("{} format={} chess960={:d} input={:x}", settings_,
-                                static_cast<int>(format_), globals_.chess960, checksum_of(source)));
+      file_.emplace(*output_, fmt::format("{} format={} chess960={:d} input={:x} version={}",
+                                          settings_, static_cast<int>(format_), globals_.chess960,
+                                          checksum_of(source), QUADRILLE_VERSION));
     }
     // Only the first records are recalled, so none is out yet.
     if (const auto note = file_->recall(source)) {

@@ -46,6 +46,7 @@ class RecordRun {
 
   /// Empty at the end. A record that needs no work comes as `done`.
   std::optional<Record> next();
+  [[nodiscard]] bool has_line() const { return input_.has_line(); }
   bool skip(const Record& record);
   /// `text` is the record's lines, or its JSON object.
   void add(const Record& record, std::string text, std::uint64_t nodes);

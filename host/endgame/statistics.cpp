@@ -30,16 +30,6 @@ std::string in_words(int number) {
   return kTens.at(number / 10 - 2) + (number % 10 == 0 ? "" : '-' + in_words(number % 10));
 }
 
-struct Row {
-  Score distance;
-  std::string squares;
-
-  /// Draws, then Black's losses from the quickest, then Black's wins.
-  [[nodiscard]] auto order() const {
-    return std::pair(distance == kDraw ? -kInfinity : distance, std::string_view(squares));
-  }
-};
-
 }  // namespace
 
 ResultCounts count_results(const Table& table, Color mover) {
@@ -51,7 +41,7 @@ ResultCounts count_results(const Table& table, Color mover) {
   return results;
 }
 
-std::string rows_of(const Table& table) {
+std::vector<Row> black_to_move(const Table& table) {
   const Layout& layout = table.layout();
   std::vector<Row> rows;
   for_each_position(table, Black, [&](Index index, Score distance) {
@@ -64,9 +54,16 @@ std::string rows_of(const Table& table) {
       }
     }
   });
-  std::ranges::sort(rows, {}, &Row::order);
+  std::ranges::sort(rows, {}, [](const Row& row) {
+    return std::pair(row.distance == kDraw ? -kInfinity : row.distance,
+                     std::string_view(row.squares));
+  });
+  return rows;
+}
+
+std::string rows_of(const Table& table) {
   std::string text;
-  for (const auto& [distance, squares] : rows) {
+  for (const auto& [distance, squares] : black_to_move(table)) {
     text += fmt::format("{},{}{}\n", fmt::join(squares, ","), distance > 0 ? "minus-" : "",
                         distance == kDraw ? "draw" : in_words(moves_of(distance)));
   }

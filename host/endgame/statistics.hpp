@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "endgame/table.hpp"
 
@@ -17,7 +18,15 @@ struct ResultCounts {
 
 ResultCounts count_results(const Table& table, Color mover);
 
-/// A row for each position with Black to move, as the King-Rook vs. King data set has them.
+struct Row {
+  Score distance;
+  std::string squares;  ///< their names: White's men, and then Black's
+};
+
+/// Draws, then Black's losses from the quickest, then Black's wins.
+std::vector<Row> black_to_move(const Table& table);
+
+/// Those rows as the King-Rook vs. King data set has them.
 std::string rows_of(const Table& table);
 
 }  // namespace quadrille::endgame

@@ -75,7 +75,7 @@ SearchResult SearchQueue::search_on(queue::Worker& worker, const Game& game, Lim
   Card* card = worker.seat().card;
   std::unique_ptr<Card> generator;
   if (uses_contexts()) {
-    if (!settings_.endgames || !is_near_endgame_tables(game.position())) {
+    if (!limits.root_bonus && !(settings_.endgames && is_near_endgame_tables(game.position()))) {
       return search_on_context(game, limits, settings_.features, card->identity(),
                                [&](DeepenJob& job) { run_isolated(worker, job); });
     }

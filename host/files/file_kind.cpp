@@ -29,6 +29,10 @@ constexpr std::array kSigns = {
     Sign{FileKind::Results, R"(\{"positions":\[|line +id +(bestmove|solution))"},
     Sign{FileKind::Csv, R"(([a-h],[1-8],){2,4}[a-z-]+$)"},
     Sign{FileKind::Weights, "quadrille-weights"},
+    Sign{FileKind::Style, "quadrille-style"},
+    Sign{FileKind::Report, "The style of .*, from \\d+ moves"},
+    Sign{FileKind::Rules, "# quadrille-rules"},
+    Sign{FileKind::Population, "quadrille-population"},
     Sign{FileKind::Journal, "quadrille-journal"},
 };
 
@@ -90,6 +94,10 @@ std::string_view describe(FileKind kind) {
                                  "an ending's CSV rows",
                                  "a list of results",
                                  "a weights file",
+                                 "a style file",
+                                 "a style's report",
+                                 "an evolved program",
+                                 "a population of programs",
                                  "a journal",
                                  "a file of self-play games",
                                  "a training checkpoint",

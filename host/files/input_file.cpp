@@ -3,6 +3,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <fmt/format.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -163,6 +164,11 @@ void InputFile::rewind() {
 bool InputFile::packed() const {
   return archive_filter_code(archive_.get(), 0) != ARCHIVE_FILTER_NONE ||
          archive_format(archive_.get()) == ARCHIVE_FORMAT_ZIP;
+}
+
+bool InputFile::has_bytes() const {
+  pollfd request = {.fd = fileno(file_.get()), .events = POLLIN, .revents = 0};
+  return size_ || poll(&request, 1, 0) != 0;
 }
 
 std::optional<double> InputFile::share_read() const {

@@ -41,6 +41,8 @@ class InputFile {
   void rewind();
 
   [[nodiscard]] const std::string& path() const { return path_; }
+  /// False if `read` may have to wait, as for a pipe that is empty just now.
+  [[nodiscard]] bool has_bytes() const;
   [[nodiscard]] bool packed() const;
   /// About how much of the file has been handed out, from 0 to 1. Empty for a pipe.
   [[nodiscard]] std::optional<double> share_read() const;

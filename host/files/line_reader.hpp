@@ -38,6 +38,11 @@ class LineReader {
   std::optional<std::string> next();
   /// The line that `next` will give after `skipped` others, or null.
   const std::string* peek(std::size_t skipped);
+  /// False if `next` may have to wait for its input.
+  [[nodiscard]] bool has_line() const {
+    return !ahead_.empty() || text_.find_first_not_of("\r\n", used_) != std::string::npos ||
+           file_.has_bytes();
+  }
   /// Only with Use::Twice, and at the end.
   void rewind();
 

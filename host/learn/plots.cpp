@@ -126,4 +126,70 @@ plot {} linewidth 2 dashtype 2 title 'held out, tables alone', \
                                     losses.size(), tables_loss));
 }
 
+std::string draw_style(const style::Traits& weights, const style::Traits& errors) {
+  std::string data = "$traits << END\n";
+  for (std::size_t trait = 0; trait < weights.size(); ++trait) {
+    data += fmt::format("{} {} {} {}\n", trait, style::kTraits[trait].name, weights[trait],
+                        errors[trait]);
+  }
+  return plotted(720, 620,
+                 data + fmt::format(R"(END
+set title 'What a move is worth to the player, beyond its score'
+set xlabel 'centipawns, with 95% error bars'
+set yrange [{}:-1]
+set grid
+set yzeroaxis linetype -1
+unset key
+plot $traits using 3:1:4:yticlabels(2) with xerrorbars linewidth 2 pointtype 7 linecolor '#0072b2'
+)",
+                                    weights.size()));
+}
+
+std::string draw_fitness(std::span<const rules::Population::Generation> history) {
+  std::string data = "$history << END\n";
+  for (std::size_t generation = 0; generation < history.size(); ++generation) {
+    const auto& [best, mean, size] = history[generation];
+    data += fmt::format("{} {} {} {}\n", generation, rules::adjusted_fitness(best),
+                        rules::adjusted_fitness(mean), size);
+  }
+  return plotted(720, 410, data + R"(END
+set title 'Fitness while evolving'
+set xlabel 'generation'
+set ylabel 'adjusted fitness'
+set y2label 'nodes'
+set y2range [0:*]
+set y2tics
+set ytics nomirror
+set grid
+set key bottom right
+set colorsequence podo
+set style data lines
+plot $history using 1:2 linewidth 2 title 'best', $history using 1:3 linewidth 2 title 'of the mean accuracy', \
+  $history using 1:4 axes x1y2 dashtype 2 linewidth 2 title 'size of the best'
+)");
+}
+
+std::string draw_classes(std::span<const double> accuracies, std::optional<int> only) {
+  std::string data = "$classes << END\n";
+  for (std::size_t label = 0; label < accuracies.size(); ++label) {
+    const std::string name = !only        ? std::to_string(label)
+                             : label == 1 ? std::to_string(*only)
+                                          : "other";
+    data += fmt::format("{} {} {}\n", label, name, 100 * accuracies[label]);
+  }
+  return plotted(720, 410,
+                 data + fmt::format(R"(END
+set title 'Accuracy by class'
+set xlabel 'moves to mate'
+set ylabel 'per cent right'
+set xrange [-0.7:{}]
+set yrange [0:100]
+set boxwidth 0.8
+set grid ytics
+unset key
+plot $classes using 1:3:xticlabels(2) with boxes fillstyle solid noborder linecolor '#0072b2'
+)",
+                                    static_cast<double>(accuracies.size()) - 0.3));
+}
+
 }  // namespace quadrille::learn

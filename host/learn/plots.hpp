@@ -6,6 +6,8 @@
 
 #include "learn/checkpoint.hpp"
 #include "learn/piece_values.hpp"
+#include "rules/population.hpp"
+#include "style/traits.hpp"
 
 namespace quadrille::learn {
 
@@ -21,5 +23,14 @@ std::string draw_tables(const Weights& weights);
 
 /// The losses by epoch, beside the held-out loss of the tables alone.
 std::string draw_losses(std::span<const EpochLoss> losses, double tables_loss);
+
+/// Each weight, with its error bar.
+std::string draw_style(const style::Traits& weights, const style::Traits& errors);
+
+/// The best and the mean adjusted fitness, and the best program's size, by generation.
+std::string draw_fitness(std::span<const rules::Population::Generation> history);
+
+/// The accuracy of each class. `only` is as for rules::Cases.
+std::string draw_classes(std::span<const double> accuracies, std::optional<int> only);
 
 }  // namespace quadrille::learn

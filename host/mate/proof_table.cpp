@@ -11,8 +11,9 @@ template <typename Use>
 void ProofTable::with_bucket(const Goal& goal, Use use) {
   const int clock = std::min(goal.position.halfmove_clock(), kFiftyMovePlies);
   const int mattering_clock = clock + goal.plies > kFiftyMovePlies ? clock + 1 : 0;
-  const Entry fresh = {PackedPosition(goal.position),
-                       static_cast<std::uint8_t>(2 * mattering_clock + goal.plies % 2)};
+  const Entry fresh = {.position = PackedPosition(goal.position),
+                       .context = static_cast<std::uint8_t>(2 * mattering_clock + goal.plies % 2),
+                       .age = age_};
   Bucket& bucket = buckets_[(goal.position.key() >> 32U) * buckets_.size() >> 32U];
   while (bucket.lock.test_and_set(std::memory_order_acquire)) {
   }
@@ -20,7 +21,7 @@ void ProofTable::with_bucket(const Goal& goal, Use use) {
       std::ranges::find_if(bucket.entries,
                            [&](const Entry& entry) {
                              return entry.position == fresh.position &&
-                                    entry.context == fresh.context;
+                                    entry.context == fresh.context && entry.age == age_;
                            }),
       fresh);
   bucket.lock.clear(std::memory_order_release);
@@ -39,7 +40,8 @@ Verdict ProofTable::probe(const Goal& goal) {
 void ProofTable::store(const Goal& goal, bool proved) {
   with_bucket(goal, [&](auto& entries, Entry* own, const Entry& fresh) {
     if (own == entries.end()) {
-      own = std::ranges::min_element(entries, {}, &Entry::worth);
+      own = std::ranges::min_element(
+          entries, {}, [&](const Entry& entry) { return entry.age == age_ ? entry.worth : 0; });
       *own = fresh;
     }
     own->worth = std::max<int>(own->worth, goal.plies);

@@ -18,6 +18,8 @@ class ProofTable {
 
   [[nodiscard]] Verdict probe(const Goal& goal);
   void store(const Goal& goal, bool proved);
+  /// Takes no time. No other thread may be using the table.
+  void forget() { ++age_; }
 
  private:
   struct Entry {
@@ -26,6 +28,7 @@ class ProofTable {
     std::uint8_t too_few = 0;   ///< fewer plies than this do not mate
     std::uint8_t enough = 255;  ///< this many do
     std::uint8_t worth = 0;     ///< the most plies that it has been asked for
+    std::uint32_t age = 0;
   };
   struct alignas(64) Bucket {
     std::atomic_flag lock;
@@ -37,6 +40,7 @@ class ProofTable {
   void with_bucket(const Goal& goal, Use use);
 
   HugeVector<Bucket> buckets_;
+  std::uint32_t age_ = 0;
 };
 
 }  // namespace quadrille::mate

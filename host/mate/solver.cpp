@@ -34,7 +34,14 @@ Solver::Solver(queue::Queue& queue, Settings settings, std::unique_ptr<ModelledH
       settings_(std::move(settings)),
       host_(std::move(host)),
       table_(settings_.megabytes) {
-  for (const queue::Seat& seat : queue.seats()) {
+  forget();
+}
+
+void Solver::forget() {
+  table_.forget();
+  sizes_ = {};
+  for (const queue::Seat& seat : queue_.seats()) {
+    provers_.erase(&seat);
     provers_.try_emplace(&seat, settings_.attacks, table_, host_.get());
   }
 }
@@ -93,7 +100,6 @@ bool Solver::prove(std::span<const Goal> goals, Solution& solution,
 
 void Solver::find_keys(const Position& position, int moves, Solution& solution) {
   started_ = now();
-  sizes_ = {};
   std::vector<FlaggedMove> candidates = legal_moves(position);
   std::erase_if(candidates, [&](FlaggedMove move) {
     return settings_.attacks == Attacks::ChecksOnly && !move.check();

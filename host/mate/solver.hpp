@@ -37,6 +37,9 @@ class Solver {
   /// Carries on from what it holds, and adds to it from now on.
   void use(queue::Checkpoint& checkpoint);
 
+  /// So that what a limit leaves of the next problem does not depend on the last.
+  void forget();
+
   /// Finds every first move that mates in `moves` or fewer. If it throws, `solution` has what was
   /// proved by then.
   void find_keys(const Position& position, int moves, Solution& solution);

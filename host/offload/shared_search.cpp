@@ -35,7 +35,7 @@ SharedSearch::SharedSearch(const std::vector<Card*>& cards, CardLedger& ledger,
       warn_(warn ? std::move(warn) : [](const std::string& /*text*/) {}),
       trusts_scores_(can_trust_scores(context)),
       votes_(trusts_scores_ && context.control.limits().variations == 1 &&
-             context.features.has(CardFeature::Vote)),
+             !context.control.limits().root_bonus && context.features.has(CardFeature::Vote)),
       trades_entries_(context.features.has(CardFeature::Entries)) {
   int contexts_left = most_contexts.value_or(INT_MAX);
   if (context.in_tablebases(context.game.position())) {

@@ -59,8 +59,11 @@ std::optional<std::string> Checkpoint::keep() {
   if (has_work_ && !path_) {
     const std::filesystem::path folder = user_cache_folder() / "quadrille";
     std::filesystem::create_directories(folder);
-    const std::string path = folder / fmt::format("{:08x}.checkpoint", checksum_of(settings_));
-    // An earlier interrupt of the same work may have left it, and then its lines still hold.
+    // An earlier run of the same work may have left more than this one has.
+    std::string path;
+    for (int number = 1; path.empty() || std::filesystem::exists(path); ++number) {
+      path = folder / fmt::format("{:08x}-{}.checkpoint", checksum_of(settings_), number);
+    }
     Checkpoint file(path, settings_);
     for (const std::string& line : unsaved_) {
       file.add(line);

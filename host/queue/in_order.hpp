@@ -21,11 +21,15 @@ class OrderedFeed final : public Feed {
   using Source = std::function<std::optional<Item>()>;
   using Sink = std::function<void(Item&)>;
 
-  OrderedFeed(std::size_t most_held, Source source, Sink sink)
-      : most_held_(most_held), source_(std::move(source)), sink_(std::move(sink)) {}
+  OrderedFeed(std::size_t most_held, Source source, Sink sink, std::function<bool()> has_more)
+      : most_held_(most_held),
+        source_(std::move(source)),
+        sink_(std::move(sink)),
+        has_more_(std::move(has_more)) {}
 
   Task* take() override {
-    while (!exhausted_ && held_.size() < most_held_) {
+    while (!exhausted_ && held_.size() < most_held_ &&
+           (held_.empty() || !has_more_ || has_more_())) {
       if (read() && !held_.back().done) {
         return &held_.back();
       }
@@ -77,18 +81,21 @@ class OrderedFeed final : public Feed {
   std::size_t most_held_;
   Source source_;
   Sink sink_;
+  std::function<bool()> has_more_;
   std::deque<Item> held_;
   bool exhausted_ = false;
   std::exception_ptr failure_;
 };
 
 /// `source` and `sink` are called one at a time, from any thread. `work` gets each Item as a Task.
+/// While `has_more` is false the source might wait, so it is left alone until all is delivered.
 template <typename Item>
 void in_order(Queue& queue, typename OrderedFeed<Item>::Source source, const Work& work,
-              typename OrderedFeed<Item>::Sink sink) {
+              typename OrderedFeed<Item>::Sink sink, std::function<bool()> has_more = {}) {
   // So that one slow task seldom leaves the other seats empty.
   constexpr std::size_t kHeldForEachSeat = 16;
-  OrderedFeed<Item> feed(kHeldForEachSeat * queue.width(), std::move(source), std::move(sink));
+  OrderedFeed<Item> feed(kHeldForEachSeat * queue.width(), std::move(source), std::move(sink),
+                         std::move(has_more));
   queue.run(feed, work);
   feed.rethrow();
 }

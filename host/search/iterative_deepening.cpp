@@ -1,6 +1,7 @@
 #include "search/iterative_deepening.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "search/time_manager.hpp"
 
@@ -16,6 +17,13 @@ constexpr int kDeepestPastClaim = 7;
 /// If it then loses this much, it counts as a deficit of this much, and not as a draw; as a third
 /// of this, if the mover was that far behind already.
 constexpr Score kUnclaimedRisk = 150;
+
+/// Scores from here on are proven, and no evaluation with a bonus comes near it.
+constexpr Score kLeastProven = std::midpoint(wire::kMaxEvaluation, endgame::kLeastWinScore);
+
+Score plus_bonus(Score score, Score bonus) {
+  return std::abs(score) < kLeastProven ? score + bonus : score;
+}
 
 }  // namespace
 
@@ -64,6 +72,11 @@ bool IterativeDeepening::start() {
   multi_pv_ = std::min(limits.variations, static_cast<int>(moves_.size()));
   if (context_.in_tablebases(context_.game.position())) {
     probe_tablebases();
+  } else if (limits.root_bonus) {
+    for (RootMove& root : moves_) {
+      root.bonus = root.claim ? 0 : limits.root_bonus(context_.game.position(), root.move);
+      root.variation.score = plus_bonus(root.variation.score, root.bonus);
+    }
   }
   return !moves_.empty();
 }
@@ -175,7 +188,7 @@ Score IterativeDeepening::search_root(Slot slot, int depth, int reduction, Score
     const std::uint64_t nodes_before = searcher.nodes();
     const Score found = next.probed_move
                             ? searcher.grade_root_move(node, move, next.probed_move->score)
-                            : searcher.search_root_move(node, move);
+                            : search_with_bonus(searcher, node, move, next.bonus, slot->bonus);
     const Score score = claim.value_or(found);
     // A helper may have changed the order meanwhile.
     const auto root = std::ranges::find(moves_, move, &RootMove::move);
@@ -200,6 +213,20 @@ Score IterativeDeepening::search_root(Slot slot, int depth, int reduction, Score
     return score < beta;
   });
   return node.best;
+}
+
+/// The move is searched in a window that lies lower by its bonus, so the choice costs few more
+/// nodes than a plain search. Alpha is never above the leader's true score: that would prune more
+/// than a plain search does, and could hide a mate.
+Score IterativeDeepening::search_with_bonus(Searcher& searcher, Node& root, FlaggedMove move,
+                                            Score bonus, Score leaders_bonus) {
+  if (bonus == 0 && leaders_bonus == 0) {
+    return searcher.search_root_move(root, move);
+  }
+  Node shifted = root.begin_move();
+  shifted.window = {plus_bonus(root.window.alpha, -std::max(bonus, leaders_bonus)),
+                    plus_bonus(root.window.beta, -bonus)};
+  return plus_bonus(searcher.search_root_move(shifted, move), bonus);
 }
 
 bool IterativeDeepening::tables_have_decided(int depth) const {
@@ -234,7 +261,7 @@ void IterativeDeepening::decide_whether_to_stop(int depth) {
 /// With a plain score, and with the rest of a mate that the endgame tables found.
 Variation IterativeDeepening::reported(const RootMove& root) const {
   Variation variation = root.variation;
-  variation.score = root.claim ? kDraw : grades_.plain(variation.score);
+  variation.score = root.claim ? kDraw : grades_.plain(plus_bonus(variation.score, -root.bonus));
   if (root.probed_move && is_mate(variation.score)) {
     variation.line = root.probed_move->line;
   } else if (context_.tablebases != nullptr && is_mate(variation.score)) {

@@ -26,6 +26,7 @@ class IterativeDeepening {
     std::uint64_t nodes = 0;
     std::optional<endgame::ProbedMove> probed_move{};  ///< from a root in the endgame tables
     std::optional<Score> claim{};  ///< for a draw that must be claimed: its rank among the moves
+    Score bonus = 0;               ///< which the score of `variation` includes
   };
   using Slot = std::vector<RootMove>::iterator;
 
@@ -36,6 +37,8 @@ class IterativeDeepening {
   bool iterate(int depth);
   void aspiration_search(Slot slot, int depth);
   Score search_root(Slot slot, int depth, int reduction, Score alpha, Score beta);
+  static Score search_with_bonus(Searcher& searcher, Node& root, FlaggedMove move, Score bonus,
+                                 Score leaders_bonus);
   [[nodiscard]] bool tables_have_decided(int depth) const;
   [[nodiscard]] bool has_found_mates(int depth) const;
   void decide_whether_to_stop(int depth);

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "quadrille/move.hpp"
+#include "quadrille/position.hpp"
 #include "quadrille/timing.hpp"
 #include "search/score.hpp"
 
@@ -34,7 +34,10 @@ struct Limits {
   /// Looks at every line for a mate in this many moves by either side, and ends once each
   /// variation mates.
   std::optional<int> mate{};
-  int variations = 1;                ///< how many of the best moves get a line and an exact score
+  int variations = 1;  ///< how many of the best moves get a line and an exact score
+  /// Centipawns to add to a root move's score in choosing among them. It is left out of every score
+  /// that is reported, and never added to a mate or a tablebase score.
+  std::function<Score(const Position&, FlaggedMove)> root_bonus{};
   std::function<bool()> unwanted{};  ///< asked now and then, from any of its threads
 };
 

@@ -17,6 +17,11 @@ bool is_utf8(std::string_view bytes) {
   return status != U_INVALID_CHAR_FOUND;
 }
 
+std::string case_folded(std::string_view text) {
+  std::string folded;
+  return icu::UnicodeString::fromUTF8(text).foldCase().toUTF8String(folded);
+}
+
 std::optional<std::string> wide_encoding_of(std::string_view start) {
   constexpr int kLikely = 50;  // of 100: a byte order mark, or four ASCII letters
   start = start.substr(0, kBytesToTellWideEncoding);

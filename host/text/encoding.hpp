@@ -13,6 +13,9 @@ namespace quadrille {
 
 bool is_utf8(std::string_view bytes);
 
+/// For comparing UTF-8 text whatever its case.
+std::string case_folded(std::string_view text);
+
 /// The name of the UTF-16 or UTF-32 that a file is in, if it is, from its first bytes.
 std::optional<std::string> wide_encoding_of(std::string_view start);
 inline constexpr std::size_t kBytesToTellWideEncoding = 32;

@@ -79,6 +79,9 @@ void Player::declare_options() {
   options_.add_string("BookFile", "", [this](const std::string& path) {
     book_ = path.empty() ? std::nullopt : std::optional(Book(path));
   });
+  options_.add_string("Style", "", [this](const std::string& path) {
+    playing_style_ = path.empty() ? std::nullopt : std::optional(style::Style::load(path));
+  });
   declare_search_options();
 }
 
@@ -309,6 +312,9 @@ std::string Player::go(Words words, const std::shared_ptr<const SearchSignals>& 
   Go go = parse_go(words, root, [this](const std::string& text) { warn(text); });
   go.limits.move_overhead = move_overhead_;
   go.limits.variations = variations_;
+  if (playing_style_) {
+    go.limits.root_bonus = *playing_style_;
+  }
   SearchResult result;
   try {
     if (!game_) {

@@ -10,6 +10,7 @@
 #include "formats/polyglot.hpp"
 #include "formats/uci_move.hpp"
 #include "formats/weights.hpp"
+#include "style/style.hpp"
 #include "uci/go.hpp"
 #include "uci/options.hpp"
 
@@ -88,6 +89,7 @@ class Player {
   std::unique_ptr<CardSet> cards_;
   bool standing_in_ = false;
   std::optional<Book> book_;
+  std::optional<style::Style> playing_style_;
   bool own_book_ = true;
   std::mt19937_64 book_random_{std::random_device()()};
 };

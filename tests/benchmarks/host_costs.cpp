@@ -80,6 +80,7 @@ double run_proofs(std::string_view card, Times& times) {
   mate::Solution solution;
   const auto start = Clock::now();
   for (const std::string_view fen : kBenchPositions) {
+    solver.forget();
     solver.find_keys(parse_fen(fen).position, 5, solution);
   }
   times = {Clock::now() - start, time != nullptr ? time->now() : Seconds()};

@@ -152,7 +152,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for name, part in PARTS.items():
             if arguments.only in (None, name):
-                part(Engine(arguments.build), Path(folder))
+                part(Engine(arguments.build.resolve()), Path(folder))
 
 
 if __name__ == "__main__":

@@ -65,7 +65,7 @@ def seeded_board(seed, most_pieces=3):
             )
         board.set_piece_at(chance.choice(near), chess.Piece.from_symbol("K"))
         board.set_piece_at(king, chess.Piece.from_symbol("k"))
-        board.halfmove_clock = chance.choice([0] * 12 + [97, 98, 99])
+        board.halfmove_clock = chance.choice([0] * 12 + [97, 98, 99, 100])
         if board.is_valid():
             return board.mirror() if chance.random() < 0.3 else board
 

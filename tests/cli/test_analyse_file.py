@@ -2,13 +2,15 @@
 
 import gzip
 import json
+import select
+import subprocess
 
 import chess
 import pytest
 
 from long_run import interrupt_when, kill_when, lines_in, terminal_shows, with_peak_memory
 from oracle import random_fens
-from program import THREE_MEN, ask, run, shell, without_sanitizer
+from program import PROGRAM, THREE_MEN, ask, run, shell, without_sanitizer
 
 BOARD = ["--card", "timed:ulx3s-85f"]
 BACK_RANK = "6k1/5ppp/8/8/8/8/8/R5K1 w - -"
@@ -236,6 +238,20 @@ def test_a_reader_that_leaves_ends_it_quietly(lines, tmp_path):
         result.stdout.count(b"\n"),
         b"quadrille:" in result.stderr.replace(b"quadrille: warning", b""),
     ) == (2, False)
+
+
+def test_a_script_gets_each_answer_before_it_sends_the_next_line():
+    command = [PROGRAM, "analyse", "-", "--depth", "5", "--epd", "--threads", "3"]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            for fen in random_fens(4):
+                print(fen, file=process.stdin, flush=True)
+                assert select.select([process.stdout], [], [], 120)[0]
+                assert process.stdout.readline().startswith(fen.split()[0])
+        finally:
+            process.kill()
 
 
 def test_a_terminal_shows_the_time_left(lines):

@@ -1,6 +1,7 @@
 """`perft --merge` and `--checkpoint`, against published counts and plain perft."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -104,6 +105,9 @@ def test_an_interrupt_saves_a_count_that_named_no_file(tmp_path):
     result = interrupt_when(["perft", 8, "--merge"], tmp_path, 2)
     (path,) = re.findall(r"--checkpoint '?([^'\n]+)", result.stderr)
     assert (result.stdout, path.startswith(str(tmp_path))) == ("", True)
+    saved = Path(path).read_text()
+    assert path not in interrupt_when(["perft", 8, "--merge"], tmp_path, 1).stderr
+    assert Path(path).read_text() == saved
     small = run("perft", 8, "--merge", "--checkpoint", path, "--memory", 1)
     assert (small.returncode, "raise --memory" in small.stderr) == (2, True)
     assert ask("perft", 8, "--merge", "--checkpoint", path, "--threads", 2)["nodes"] == PERFT_8

@@ -187,6 +187,15 @@ def test_a_limit_after_a_mate_says_that_keys_may_be_missing():
     assert "1 key so far: Qxf7# (1)" in run("mate", 9, "--fen", fen, "--nodes", 10_000).stdout
 
 
+def test_what_a_limit_leaves_does_not_depend_on_the_problem_before(tmp_path):
+    answers = ask("mate", 4, written(tmp_path, [chess.Board(SHARP)] * 6), "--nodes", 4000)[
+        "positions"
+    ]
+    assert {(each["mate_in"], each["nodes"]) for each in answers} == {
+        ("unknown", answers[0]["nodes"])
+    }
+
+
 def test_a_killed_proof_carries_on(tmp_path):
     path = tmp_path / "proof"
     command = ["mate", 6, "--fen", SHARP, "--checkpoint", path]

@@ -8,12 +8,20 @@ import shutil
 import chess
 import pytest
 
+from oracle import random_fens
 from program import STORED, THREE_MEN, Uci, ask, run
 
 
 def test_every_stored_format_has_its_test_here():
     tested = ["checkpoint-1", "endgames-1", "games-1", "journal-1", "match-1", "match-2"]
-    tested += ["mate-checkpoint-1", "perft-checkpoint-1", "weights-1", "weights-2"]
+    tested += [
+        "mate-checkpoint-1",
+        "perft-checkpoint-1",
+        "population-1",
+        "style-1",
+        "weights-1",
+        "weights-2",
+    ]
     assert sorted(path.name for path in STORED.iterdir()) == tested
 
 
@@ -130,3 +138,24 @@ def test_a_mate_checkpoint_1_spares_its_proofs(tmp_path):
     resumed, whole = ask(*command, "--checkpoint", path), ask(*command)
     assert (resumed["keys"], 3 * resumed["nodes"] < whole["nodes"]) == (whole["keys"], True)
     assert whole["mate_in"] is not None
+
+
+def test_a_population_1_gives_its_rules_and_can_be_extended(tmp_path):
+    folder = shutil.copytree(STORED / "population-1", tmp_path / "run")
+    command = ["learn", "rules", "KRK", "--population", 20, "-o", folder, "--generations"]
+    assert ask(*command, 10)["program"] in (STORED / "population-1/rules.txt").read_text()
+    assert ask(*command, 12)["generations"] == 12
+
+
+def test_a_style_1_has_its_taste_for_captures(tmp_path):
+    fens = random_fens(200)
+    (tmp_path / "positions.epd").write_text("\n".join(fens))
+
+    def captures(*style):
+        answer = ask("analyse", tmp_path / "positions.epd", "--depth", 2, "--chess960", *style)
+        return sum(
+            chess.Board(fen, chess960=True).is_capture(chess.Move.from_uci(each["bestmove"]))
+            for fen, each in zip(fens, answer["positions"], strict=True)
+        )
+
+    assert captures("--style", STORED / "style-1") > captures() + 3

@@ -1,0 +1,36 @@
+// The moves that the engine finds sound where a player had to choose.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "engine/search_queue.hpp"
+#include "jobs/batch.hpp"
+#include "learn/player_games.hpp"
+#include "style/traits.hpp"
+
+namespace quadrille::learn {
+
+struct Proposal {
+  Score score;
+  style::Traits traits;
+  bool played;
+};
+
+/// The best first. The player's move may be none of them.
+using Decision = std::vector<Proposal>;
+using GameDecisions = std::vector<Decision>;
+
+struct TacticianRun {
+  std::uint64_t nodes = 20'000;
+  int lines = 5;
+  WeightSet weights{};
+};
+
+/// For each game, the MultiPV lines of each of the player's moves after the sixth that was not
+/// forced. The journal keeps the searches, which depend on nothing but the run and the game.
+std::vector<GameDecisions> propose_moves(const TacticianRun& run, const PlayerGames& player,
+                                         const CardSet& cards, const std::filesystem::path& journal,
+                                         const Progress& progress);
+
+}  // namespace quadrille::learn
