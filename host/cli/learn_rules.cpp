@@ -72,6 +72,14 @@ std::string summary_of(const Outcome& outcome, double accuracy, std::optional<in
                      100 * accuracy, rules::adjusted_fitness(accuracy));
 }
 
+std::string heading_of(std::optional<int> only) {
+  return fmt::format(
+      "# quadrille-rules 1\n# For KRK with Black to move, mirrored as in 'endgame export KRK'. It "
+      "gives {}.\n",
+      only ? fmt::format("1 for a mate in {}, and otherwise 0", *only)
+           : "the moves to mate, if it is won");
+}
+
 void learn_rules(RulesArguments arguments, const Globals& globals) {
   const auto material = endgame::Material::parse(arguments.ending);
   if (material.name() != "KRK") {
@@ -103,7 +111,7 @@ void learn_rules(RulesArguments arguments, const Globals& globals) {
   const double accuracy =
       std::reduce(accuracies.begin(), accuracies.end()) / static_cast<double>(accuracies.size());
   const std::string path =
-      folder.save_text("rules.txt", FileKind::Rules, "# quadrille-rules 1\n" + program.to_text());
+      folder.save_text("rules.txt", FileKind::Rules, heading_of(settings.only) + program.to_text());
   folder.save_picture("fitness.svg", [&] { return learn::draw_fitness(population.history()); });
   folder.save_picture("classes.svg",
                       [&] { return learn::draw_classes(accuracies, settings.only); });
@@ -115,7 +123,10 @@ void learn_rules(RulesArguments arguments, const Globals& globals) {
   }
   Json classes = Json::array();
   for (std::size_t label = 0; label < accuracies.size(); ++label) {
-    classes.push_back({{"class", label},
+    classes.push_back({{"result", label},
+                       {"mate_in", !settings.only ? Json(label)
+                                   : label == 1   ? Json(*settings.only)
+                                                  : Json()},
                        {"positions", cases.classes[label].size},
                        {"right", outcome.right[label]}});
   }

@@ -60,14 +60,14 @@ void learn_style(StyleArguments arguments, const Globals& globals) {
   progress.wipe();
   const learn::FittedStyle fitted =
       learn::fit_style(decisions, {player.name, arguments.margin}, arguments.seed);
-  const std::string report = learn::describe(fitted, games);
+  const std::string report = learn::describe(fitted, decisions.size());
   const std::string path =
       folder.save_text(style::kStyleFileName, FileKind::Style, fitted.style.to_text());
   folder.save_text("report.txt", FileKind::Report, report);
   folder.save_picture("style.svg",
                       [&] { return learn::draw_style(fitted.style.weights, fitted.errors); });
   if (globals.json) {
-    print_json(style_json(fitted, games, path));
+    print_json(style_json(fitted, decisions.size(), path));
   } else {
     print_output("{}The style is in {}\n", report, path);
   }

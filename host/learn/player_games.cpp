@@ -46,9 +46,12 @@ std::string candidates(const Roster& roster, const std::function<bool(const Word
     text +=
         fmt::format("\n  {} ({} {})", known.name, known.games, known.games == 1 ? "game" : "games");
   }
-  return found.size() > kMostCandidates
-             ? fmt::format("{}\n  and {} more", text, found.size() - kMostCandidates)
-             : text;
+  if (found.size() > kMostCandidates) {
+    text += fmt::format("\n  and {} more", found.size() - kMostCandidates);
+  }
+  return is_utf8(text)
+             ? text
+             : text + "\nSome are not UTF-8: name the code page, as with --encoding windows-1252";
 }
 
 /// Whether two names have words that start alike, as two spellings of one often do.
@@ -121,8 +124,8 @@ PlayerGames read_player_games(LineReader& pgn, CastlingLetters letters,
   std::ranges::transform(names, wanted.begin(), [&](const std::string& name) {
     return resolve(name, roster, pgn.file().path());
   });
-  PlayerGames found = {roster.at(wanted.front()).name, {}};
-  // A second copy of a game could be fitted while the first is held out.
+  PlayerGames found = {roster.at(std::ranges::min(wanted)).name, {}};
+  // A second copy of a game has nothing to teach.
   std::set<std::vector<std::uint64_t>> seen;
   for (auto& [players, game] : possible) {
     for (const Color color : {White, Black}) {

@@ -126,11 +126,14 @@ Estimate share_of(std::span<const double> counts, std::span<const GameDecisions>
 FittedStyle fit_style(std::span<const GameDecisions> games, const style::Style& blank,
                       std::uint32_t seed) {
   const std::vector<Lesson> lessons = lessons_of(games, blank.margin);
-  if (std::ssize(lessons) < FittedStyle::kFewestLessons) {
-    throw InputError(fmt::format(
-        "in these games {} chose among sound moves only {} times, and a style needs {}; give more "
-        "games, or a wider --margin",
-        blank.player, lessons.size(), FittedStyle::kFewestLessons));
+  if (std::ssize(lessons) < FittedStyle::kFewestLessons ||
+      games.size() < FittedStyle::kFewestGames) {
+    throw InputError(
+        fmt::format("{} chose among sound moves only {} times, in {} games, and a style needs {} "
+                    "in {}; give more "
+                    "games, or a wider --margin",
+                    blank.player, lessons.size(), games.size(), FittedStyle::kFewestLessons,
+                    FittedStyle::kFewestGames));
   }
   std::vector<int> folds(games.size());
   for (std::size_t game = 0; game < games.size(); ++game) {
@@ -196,13 +199,16 @@ std::string describe(const FittedStyle& fitted, std::size_t games) {
   const auto percent = [](const Estimate& share) {
     return fmt::format("{:.1f}% ± {:.1f}", 100 * share.value, 100 * share.error);
   };
-  return text + fmt::format(
-                    "\nOn games left out of the fit, the engine picks the player's move {} of the "
-                    "time with the "
-                    "style,\nand {} without: {:+.1f} ± {:.1f} points. It finds {:.1f}% of them "
-                    "sound. Error bars are 95%.\n",
-                    percent(fitted.agreement), percent(fitted.agreement_without),
-                    100 * fitted.gain.value, 100 * fitted.gain.error, 100 * fitted.proposed);
+  text += fmt::format("A move's bonuses together count for {} centipawns at most, either way.\n\n",
+                      fitted.style.margin / 2);
+  return text +
+         fmt::format(
+             "On games left out of the fit, the style's pick among the MultiPV lines is the "
+             "player's move\n"
+             "{} of the time, and the first line {}: {:+.1f} ± {:.1f} points.\n"
+             "{:.1f}% of the player's moves are among the sound lines. Error bars are 95%.\n",
+             percent(fitted.agreement), percent(fitted.agreement_without), 100 * fitted.gain.value,
+             100 * fitted.gain.error, 100 * fitted.proposed);
 }
 
 }  // namespace quadrille::learn

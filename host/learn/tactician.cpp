@@ -4,6 +4,7 @@
 
 #include <map>
 #include <sstream>
+#include <unordered_set>
 
 #include "chess/move_generator.hpp"
 #include "files/journal.hpp"
@@ -105,6 +106,8 @@ std::vector<GameDecisions> propose_moves(const TacticianRun& run, const PlayerGa
     std::optional<GameDecisions> recalled;
   };
   std::vector<GameDecisions> decisions;
+  std::unordered_set<std::uint64_t> seen;
+  double games_done = 0;
   auto next = player.games.begin();
   const auto take = [&]() -> std::optional<Item> {
     if (next == player.games.end()) {
@@ -123,13 +126,24 @@ std::vector<GameDecisions> propose_moves(const TacticianRun& run, const PlayerGa
     task.reply = search_game(*static_cast<Item&>(task).game, limits, searches, worker);
   };
   queue::in_order<Item>(searches.queue(), take, work, [&](Item& item) {
+    ++games_done;
     if (!item.recalled) {
       saved.add(item.name + item.reply);
-      progress(static_cast<double>(decisions.size() + 1) /
-               static_cast<double>(player.games.size()));
+      progress(games_done / static_cast<double>(player.games.size()));
     }
-    decisions.push_back(item.recalled ? *item.recalled
-                                      : decisions_in(item.reply, *item.game).value());
+    const GameDecisions all =
+        item.recalled ? *item.recalled : decisions_in(item.reply, *item.game).value();
+    GameDecisions fresh;
+    auto decision = all.begin();
+    for_each_choice(*item.game, [&](const Game& so_far, Move /*played*/) {
+      if (seen.insert(so_far.position().key()).second) {
+        fresh.push_back(*decision);
+      }
+      ++decision;
+    });
+    if (!fresh.empty()) {
+      decisions.push_back(std::move(fresh));
+    }
   });
   return decisions;
 }

@@ -28,7 +28,9 @@ struct TacticianRun {
 };
 
 /// For each game, the MultiPV lines of each of the player's moves after the sixth that was not
-/// forced. The journal keeps the searches, which depend on nothing but the run and the game.
+/// forced. A position counts only once, so that none is both fitted and held out, and a game with
+/// nothing new is left out.
+/// The journal keeps the searches, which depend on nothing but the run and the game.
 std::vector<GameDecisions> propose_moves(const TacticianRun& run, const PlayerGames& player,
                                          const CardSet& cards, const std::filesystem::path& journal,
                                          const Progress& progress);

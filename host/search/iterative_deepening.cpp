@@ -21,10 +21,6 @@ constexpr Score kUnclaimedRisk = 150;
 /// Scores from here on are proven, and no evaluation with a bonus comes near it.
 constexpr Score kLeastProven = std::midpoint(wire::kMaxEvaluation, endgame::kLeastWinScore);
 
-Score plus_bonus(Score score, Score bonus) {
-  return std::abs(score) < kLeastProven ? score + bonus : score;
-}
-
 }  // namespace
 
 SearchResult IterativeDeepening::run(bool main_thread, const Listener& listener) {
@@ -73,6 +69,7 @@ bool IterativeDeepening::start() {
   if (context_.in_tablebases(context_.game.position())) {
     probe_tablebases();
   } else if (limits.root_bonus) {
+    has_bonuses_ = true;
     for (RootMove& root : moves_) {
       root.bonus = root.claim ? 0 : limits.root_bonus(context_.game.position(), root.move);
       root.variation.score = plus_bonus(root.variation.score, root.bonus);
@@ -189,7 +186,7 @@ Score IterativeDeepening::search_root(Slot slot, int depth, int reduction, Score
     const Score found = next.probed_move
                             ? searcher.grade_root_move(node, move, next.probed_move->score)
                             : search_with_bonus(searcher, node, move, next.bonus, slot->bonus);
-    const Score score = claim.value_or(found);
+    const Score score = claim ? plus_bonus(*claim, 0) : found;
     // A helper may have changed the order meanwhile.
     const auto root = std::ranges::find(moves_, move, &RootMove::move);
     root->nodes += searcher.nodes() - nodes_before;
@@ -215,12 +212,17 @@ Score IterativeDeepening::search_root(Slot slot, int depth, int reduction, Score
   return node.best;
 }
 
+/// Bonuses are plain centipawns. So with them, it is they that choose among draws, and not grades.
+Score IterativeDeepening::plus_bonus(Score score, Score bonus) const {
+  return has_bonuses_ && std::abs(score) < kLeastProven ? grades_.plus(score, bonus) : score;
+}
+
 /// The move is searched in a window that lies lower by its bonus, so the choice costs few more
 /// nodes than a plain search. Alpha is never above the leader's true score: that would prune more
 /// than a plain search does, and could hide a mate.
 Score IterativeDeepening::search_with_bonus(Searcher& searcher, Node& root, FlaggedMove move,
-                                            Score bonus, Score leaders_bonus) {
-  if (bonus == 0 && leaders_bonus == 0) {
+                                            Score bonus, Score leaders_bonus) const {
+  if (!has_bonuses_) {
     return searcher.search_root_move(root, move);
   }
   Node shifted = root.begin_move();

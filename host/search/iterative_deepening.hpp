@@ -37,8 +37,9 @@ class IterativeDeepening {
   bool iterate(int depth);
   void aspiration_search(Slot slot, int depth);
   Score search_root(Slot slot, int depth, int reduction, Score alpha, Score beta);
-  static Score search_with_bonus(Searcher& searcher, Node& root, FlaggedMove move, Score bonus,
-                                 Score leaders_bonus);
+  [[nodiscard]] Score plus_bonus(Score score, Score bonus) const;
+  Score search_with_bonus(Searcher& searcher, Node& root, FlaggedMove move, Score bonus,
+                          Score leaders_bonus) const;
   [[nodiscard]] bool tables_have_decided(int depth) const;
   [[nodiscard]] bool has_found_mates(int depth) const;
   void decide_whether_to_stop(int depth);
@@ -50,6 +51,7 @@ class IterativeDeepening {
   Searcher& searcher_;
   std::vector<RootMove> moves_;  ///< the best first
   int multi_pv_ = 0;
+  bool has_bonuses_ = false;
 };
 
 }  // namespace quadrille

@@ -1,6 +1,7 @@
 #include "text/encoding.hpp"
 
 #include <fmt/format.h>
+#include <unicode/normalizer2.h>
 #include <unicode/ucnv.h>
 #include <unicode/ucsdet.h>
 #include <unicode/unistr.h>
@@ -18,8 +19,11 @@ bool is_utf8(std::string_view bytes) {
 }
 
 std::string case_folded(std::string_view text) {
+  UErrorCode status = U_ZERO_ERROR;
   std::string folded;
-  return icu::UnicodeString::fromUTF8(text).foldCase().toUTF8String(folded);
+  return icu::Normalizer2::getNFKCCasefoldInstance(status)
+      ->normalize(icu::UnicodeString::fromUTF8(text), status)
+      .toUTF8String(folded);
 }
 
 std::optional<std::string> wide_encoding_of(std::string_view start) {

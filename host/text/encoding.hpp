@@ -13,7 +13,7 @@ namespace quadrille {
 
 bool is_utf8(std::string_view bytes);
 
-/// For comparing UTF-8 text whatever its case.
+/// For comparing UTF-8 text whatever its case, and however its accents are encoded.
 std::string case_folded(std::string_view text);
 
 /// The name of the UTF-16 or UTF-32 that a file is in, if it is, from its first bytes.

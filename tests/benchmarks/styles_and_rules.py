@@ -1,4 +1,4 @@
-"""The figures of docs/learning.md for styles and for evolved rules."""
+"""The figures of docs/performance.md for styles and for evolved rules."""
 
 import argparse
 import subprocess

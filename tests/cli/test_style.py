@@ -1,10 +1,12 @@
 """`learn style`, and playing with a style."""
 
 import gzip
+import io
 import json
 import xml.etree.ElementTree as ET
 
 import chess
+import chess.pgn
 import pytest
 
 from long_run import kill_when, lines_in
@@ -98,6 +100,25 @@ def test_a_name_matches_in_any_case_or_order(games, learned, name):
     assert ask(*learn(games, folder, name)) == answer
 
 
+def test_a_game_that_is_there_twice_with_another_end_counts_once(games, learned, tmp_path):
+    folder, answer = learned
+    stream = io.StringIO(games.read_text())
+    copies = list(iter(lambda: chess.pgn.read_game(stream), None))
+    for game in copies:
+        game.end().parent.variations.clear()
+    path = tmp_path / "merged.pgn"
+    path.write_text("\n\n".join([games.read_text(), *map(str, copies)]))
+    assert ask(*learn(path, folder)) == answer
+
+
+def test_accents_match_however_they_are_encoded(tmp_path):
+    path = tmp_path / "games.pgn"
+    path.write_text('[White "Hübner, Robert"]\n\n1. e4 *', encoding="latin-1")
+    command = learn(path, tmp_path / "run", "HU\N{COMBINING DIAERESIS}BNER")
+    assert "--encoding" in run(*command).stderr
+    assert "1 different game of Hübner" in run(*command, "--encoding", "latin1").stderr
+
+
 def test_a_file_gives_the_same_style_however_it_was_saved(games, learned, tmp_path):
     folder, answer = learned
     text = games.read_text()
@@ -152,6 +173,7 @@ def test_a_style_keeps_to_its_margin_and_reports_true_scores(tmp_path):
     style = style_file(
         tmp_path / "style.txt", {"pawn-moves": 900, "centralising": -900, "king-moves": 900}, 60
     )
+    queens = style_file(tmp_path / "queens.txt", {"queen-moves": 30}, 60)
     exact = "pvs aspiration null-move reductions futility late-moves"
     exact += " quiescence-exchanges exchanges correction quiescence-table"
     losses = []
@@ -171,6 +193,14 @@ def test_a_style_keeps_to_its_margin_and_reports_true_scores(tmp_path):
             plain = scores(fen, "<empty>", 256)
             for move, score in scores(fen, style, 1).items():
                 assert score == plain[move], fen
+                board = chess.Board(fen, chess960=True)
+                worth = {
+                    uci: value
+                    + 30 * (board.piece_type_at(chess.parse_square(uci[:2])) == chess.QUEEN)
+                    for uci, value in plain.items()
+                }
+                (chosen,) = scores(fen, queens, 1)
+                assert worth[chosen] == max(worth.values()), fen
                 losses.append(max(plain.values()) - score)
     assert (max(losses) <= 60, sum(loss > 20 for loss in losses) > 3) == (True, True)
 

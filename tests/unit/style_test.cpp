@@ -1,8 +1,12 @@
 #include "style/style.hpp"
 
+#include <ranges>
+
 #include "chess/move_generator.hpp"
 #include "formats/san.hpp"
+#include "learn/style_fit.hpp"
 #include "quadrille/fen.hpp"
+#include "selftest/sampler.hpp"
 #include "support/catch.hpp"
 
 namespace quadrille::testing {
@@ -53,6 +57,27 @@ TEST_CASE("Each feature of a style holds for a move that has it, and not for one
     CHECK(amount(example.with) >= 0.5);
     CHECK(amount(example.without) <= 0);
   }
+}
+
+TEST_CASE("A player who chooses at random gains nothing on left-out games, within the error bars") {
+  constexpr int kRuns = 40;
+  double total_gain = 0;
+  int beyond_bar = 0;
+  for (int run = 0; run < kRuns; ++run) {
+    Sampler sampler(run);
+    std::vector<learn::GameDecisions> games(20, learn::GameDecisions(8, learn::Decision(3)));
+    for (learn::Decision& decision : games | std::views::join) {
+      for (learn::Proposal& move : decision) {
+        std::ranges::generate(move.traits, [&] { return sampler.below(2); });
+      }
+      decision[sampler.below(3)].played = true;
+    }
+    const learn::Estimate gain = learn::fit_style(games, {.margin = 500}, 1).gain;
+    total_gain += gain.value;
+    beyond_bar += std::abs(gain.value) > gain.error ? 1 : 0;
+  }
+  CHECK(std::abs(total_gain / kRuns) < 0.03);
+  CHECK(beyond_bar <= kRuns / 5);
 }
 
 }  // namespace quadrille::testing
