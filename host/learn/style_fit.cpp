@@ -30,30 +30,34 @@ std::span<const Proposal> sound_moves(const Decision& decision, Score margin) {
   return {decision.begin(), end};
 }
 
-bool has_played(std::span<const Proposal> moves) {
-  return std::ranges::any_of(moves, &Proposal::played);
+/// Whose moves are meant: the player's or the control's.
+using Chooser = bool Proposal::*;
+
+bool has_choice(std::span<const Proposal> moves, Chooser chooser) {
+  return std::ranges::any_of(moves, chooser);
 }
 
-/// A choice among sound moves, of which the player made one.
+/// A choice among sound moves, of which the chooser made one.
 struct Lesson {
   Eigen::MatrixXd terms;  ///< a column for each move
   Eigen::Index played;
   std::size_t game;
 };
 
-std::vector<Lesson> lessons_of(std::span<const GameDecisions> games, Score margin) {
+std::vector<Lesson> lessons_of(std::span<const GameDecisions> games, Score margin,
+                               Chooser chooser) {
   std::vector<Lesson> lessons;
   for (std::size_t game = 0; game < games.size(); ++game) {
     for (const Decision& decision : games[game]) {
       const std::span<const Proposal> moves = sound_moves(decision, margin);
-      if (moves.size() < 2 || !has_played(moves)) {
+      if (moves.size() < 2 || !has_choice(moves, chooser)) {
         continue;
       }
       Lesson& lesson = lessons.emplace_back(Lesson{Eigen::MatrixXd(kTerms, moves.size()), 0, game});
       for (Eigen::Index move = 0; move < std::ssize(moves); ++move) {
         std::ranges::copy(moves[move].traits, lesson.terms.col(move).data());
         lesson.terms(kTerms - 1, move) = (moves[move].score - moves.front().score) / 100.0;
-        lesson.played = moves[move].played ? move : lesson.played;
+        lesson.played = moves[move].*chooser ? move : lesson.played;
       }
     }
   }
@@ -96,19 +100,39 @@ Weighted fit(std::span<const Lesson> lessons, const std::function<bool(std::size
   const double centipawns = 100 / std::max(weights(kTerms - 1), kLeastWeightOfPawn);
   Weighted fitted{};
   for (int trait = 0; trait < kTerms - 1; ++trait) {
-    // As the style's file rounds it.
-    fitted.weights[trait] = std::round(10 * centipawns * weights(trait)) / 10;
+    fitted.weights[trait] = centipawns * weights(trait);
     fitted.errors[trait] = kSigmas * centipawns * std::sqrt(covariance(trait, trait));
   }
   return fitted;
 }
 
-bool agrees(const style::Style& style, const Decision& decision) {
-  return std::ranges::max_element(
-             sound_moves(decision, style.margin), {},
-             [&](const Proposal& each) { return each.score + style.bonus(each.traits); })
-      ->played;
-}
+/// The tactician's scores are rough, and mislead in a regular way: it underrates captures, for one.
+/// The control's fit measures that, so a style is the player's fit less the control's.
+struct Contrast {
+  style::Traits control;
+  style::Style style;
+  style::Traits errors;
+
+  Contrast(const Weighted& of_player, const Weighted& of_control, style::Style blank)
+      : control(of_control.weights), style(std::move(blank)), errors() {
+    for (std::size_t trait = 0; trait < kTraits.size(); ++trait) {
+      const double difference = of_player.weights[trait] - control[trait];
+      errors[trait] = std::hypot(of_player.errors[trait], of_control.errors[trait]);
+      // Most differences are noise, so each shrinks by its variance, as in James and Stein.
+      const double noise = std::pow(errors[trait] / kSigmas, 2);
+      const double kept = 1 - noise / std::max(difference * difference, noise);
+      style.weights[trait] = std::round(10 * kept * difference) / 10;  // as the file has it
+    }
+  }
+
+  [[nodiscard]] bool agrees(const Decision& decision, bool with_style) const {
+    const auto worth = [&](const Proposal& each) {
+      return std::inner_product(control.begin(), control.end(), each.traits.begin(), 0.0) +
+             each.score + (with_style ? style.bonus(each.traits) : 0);
+    };
+    return std::ranges::max_element(sound_moves(decision, style.margin), {}, worth)->played;
+  }
+};
 
 /// Of all the moves. A game's moves are not independent, so the error goes by games.
 Estimate share_of(std::span<const double> counts, std::span<const GameDecisions> games, int moves) {
@@ -125,7 +149,7 @@ Estimate share_of(std::span<const double> counts, std::span<const GameDecisions>
 
 FittedStyle fit_style(std::span<const GameDecisions> games, const style::Style& blank,
                       std::uint32_t seed) {
-  const std::vector<Lesson> lessons = lessons_of(games, blank.margin);
+  const std::vector<Lesson> lessons = lessons_of(games, blank.margin, &Proposal::played);
   if (std::ssize(lessons) < FittedStyle::kFewestLessons ||
       games.size() < FittedStyle::kFewestGames) {
     throw InputError(
@@ -141,10 +165,15 @@ FittedStyle fit_style(std::span<const GameDecisions> games, const style::Style& 
   }
   Random random = random_stream(seed, 0);
   shuffle(folds, random);
-  std::vector<style::Style> without_fold(kFolds, blank);
+  const std::vector<Lesson> controls = lessons_of(games, blank.margin, &Proposal::control);
+  const auto fit_without = [&](int fold) {
+    const auto uses_game = [&](std::size_t game) { return folds[game] != fold; };
+    return Contrast(fit(lessons, uses_game), fit(controls, uses_game), blank);
+  };
+  std::vector<Contrast> without_fold;
+  without_fold.reserve(kFolds);
   for (int fold = 0; fold < kFolds; ++fold) {
-    without_fold[fold].weights =
-        fit(lessons, [&](std::size_t game) { return folds[game] != fold; }).weights;
+    without_fold.push_back(fit_without(fold));
   }
 
   FittedStyle fitted{};
@@ -154,9 +183,9 @@ FittedStyle fit_style(std::span<const GameDecisions> games, const style::Style& 
   for (std::size_t game = 0; game < games.size(); ++game) {
     for (const Decision& decision : games[game]) {
       ++fitted.moves;
-      fitted.proposed += has_played(sound_moves(decision, blank.margin)) ? 1 : 0;
-      with[game] += agrees(without_fold[folds[game]], decision) ? 1 : 0;
-      without[game] += decision.front().played ? 1 : 0;
+      fitted.proposed += has_choice(sound_moves(decision, blank.margin), &Proposal::played) ? 1 : 0;
+      with[game] += without_fold[folds[game]].agrees(decision, true) ? 1 : 0;
+      without[game] += without_fold[folds[game]].agrees(decision, false) ? 1 : 0;
     }
     gained[game] = with[game] - without[game];
   }
@@ -165,8 +194,8 @@ FittedStyle fit_style(std::span<const GameDecisions> games, const style::Style& 
   fitted.agreement_without = share_of(without, games, fitted.moves);
   fitted.gain = share_of(gained, games, fitted.moves);
 
-  const Weighted whole = fit(lessons, [](std::size_t /*game*/) { return true; });
-  fitted.style = {blank.player, blank.margin, whole.weights};
+  const Contrast whole = fit_without(kFolds);  // which is no game's
+  fitted.style = whole.style;
   fitted.errors = whole.errors;
   return fitted;
 }
@@ -203,9 +232,9 @@ std::string describe(const FittedStyle& fitted, std::size_t games) {
                       fitted.style.margin / 2);
   return text +
          fmt::format(
-             "On games left out of the fit, the style's pick among the MultiPV lines is the "
+             "On games left out of the fit, the pick among the MultiPV lines is the "
              "player's move\n"
-             "{} of the time, and the first line {}: {:+.1f} ± {:.1f} points.\n"
+             "{} of the time with the style, and {} without: {:+.1f} ± {:.1f} points.\n"
              "{:.1f}% of the player's moves are among the sound lines. Error bars are 95%.\n",
              percent(fitted.agreement), percent(fitted.agreement_without), 100 * fitted.gain.value,
              100 * fitted.gain.error, 100 * fitted.proposed);

@@ -40,11 +40,13 @@ std::uint32_t checksum_of_game(const PlayerGame& game) {
   return checksum_of(text);
 }
 
-/// For each choice, the number of lines, and then each one's move and score.
+/// For each choice, the control's move, the number of lines, and then each one's move and score.
 std::string search_game(const PlayerGame& game, const Limits& limits, SearchQueue& searches,
                         queue::Worker& worker) {
   std::string text;
   for_each_choice(game, [&](const Game& so_far, Move /*played*/) {
+    const Move control = searches.search(worker, so_far, {.nodes = limits.nodes}).best_move();
+    text += fmt::format(" {}", control.bits());
     const SearchResult result = searches.search(worker, so_far, limits);
     text += fmt::format(" {} {} {}", 1 + result.runners_up.size(), result.best_move().bits(),
                         result.score);
@@ -63,7 +65,8 @@ std::optional<GameDecisions> decisions_in(const std::string& text, const PlayerG
     const std::vector<FlaggedMove> legal = legal_moves(so_far.position());
     Decision& decision = decisions.emplace_back();
     std::size_t lines = 0;
-    words >> lines;
+    unsigned control = 0;
+    words >> control >> lines;
     while (words && decision.size() < std::max<std::size_t>(lines, 1)) {
       unsigned bits = 0;
       Score score = 0;
@@ -72,8 +75,8 @@ std::optional<GameDecisions> decisions_in(const std::string& text, const PlayerG
       if (move == legal.end()) {
         words.setstate(std::ios::failbit);
       } else {
-        decision.push_back(
-            {score, style::traits_of(so_far.position(), *move), move->move() == played});
+        decision.push_back({score, style::traits_of(so_far.position(), *move),
+                            move->move() == played, bits == control});
       }
     }
   });

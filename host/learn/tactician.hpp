@@ -15,6 +15,7 @@ struct Proposal {
   Score score;
   style::Traits traits;
   bool played;
+  bool control;  ///< the engine plays it, with no style and one line
 };
 
 /// The best first. The player's move may be none of them.

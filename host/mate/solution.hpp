@@ -14,12 +14,12 @@ struct Attack {
   Move move{};
   int mate_in = 0;
   /// Every one; or none, if it mates at once or the tree stops here.
-  std::vector<Defence> defences{};
+  std::vector<Defence> defences;
 };
 
 struct Defence {
   Move move{};
-  Attack answer{};
+  Attack answer;
 };
 
 struct Solution {

@@ -114,7 +114,7 @@ void Solver::find_keys(const Position& position, int moves, Solution& solution) 
       std::vector<FlaggedMove> others;
       for (std::size_t index = 0; index < verdicts.size(); ++index) {
         if (verdicts[index].value_or(false)) {
-          solution.keys.push_back({candidates[index].move(), moves_tried_});
+          solution.keys.push_back({candidates[index].move(), moves_tried_, {}});
         } else {
           others.push_back(candidates[index]);
         }

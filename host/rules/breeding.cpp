@@ -35,7 +35,7 @@ void grow(Tree& tree, Scope scope, int depth, Random& random) {
 }
 
 void grow_result(Tree& tree, int depth, Random& random) {
-  tree.push_back(depth == 0 ? Gene{} : Decide);
+  tree.push_back(depth == 0 ? Zero : Decide);
   if (depth > 0) {
     grow(tree, Scope::Condition, 1 + below(3, random), random);
     grow_result(tree, depth - 1, random);
@@ -84,7 +84,7 @@ void insert_decision(Tree& tree, std::size_t place, Subtree condition, Random& r
   Tree decision = {Decide};
   decision.insert(decision.end(), condition.begin(), condition.end());
   const Subtree kept = at(tree, place);
-  decision.push_back(Gene{});
+  decision.push_back(Zero);
   decision.insert(decision.end() - below(2, random), kept.begin(), kept.end());
   replace(tree, place, decision);
 }

@@ -164,7 +164,7 @@ double Judge::improve(Program& program) {
 /// Takes a result from `genes`, and adds what is left of it to `improved`. Returns the sum over the
 /// classes of the share that it gets right.
 double Judge::improve(Subtree& genes, std::size_t depth, const Counts& counts, Tree& improved) {
-  Gene best_class{};
+  Gene best_class = Zero;
   double as_constant = 0;
   for (std::size_t label = 0; label < cases_.classes.size(); ++label) {
     if (const double share = counts[label] / static_cast<double>(cases_.classes[label].size);

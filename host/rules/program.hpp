@@ -18,6 +18,7 @@ inline constexpr int kFunctions = 3;
 
 /// The first values are the constants from 0 to kLongestMate.
 enum Gene : std::uint8_t {
+  Zero,
   FirstCoordinate = kLongestMate + 1,
   FirstArgument = FirstCoordinate + kCoordinates,
   SecondArgument,

@@ -11,7 +11,9 @@ from offload import DATA, OPENINGS
 from rules_interpreter import accuracies, krk_rows
 
 GAMES = DATA / "games/world_matches.pgn"
-PLAYERS = ["Alekhine", "Euwe", "Fischer", "Karpov", "Kasparov"]
+# The nine with the most games.
+PLAYERS = ["Alekhine", "Bogoljubow", "Euwe", "Fischer", "Karpov", "Kasparov", "Lasker", "Spassky"]
+PLAYERS += ["Steinitz"]
 
 
 def rules(engine: Engine, folder: Path) -> None:

@@ -7,7 +7,7 @@ import re
 import chess
 import pytest
 
-from long_run import interrupt_when, kill_when, lines_in, terminal_shows
+from long_run import interrupt_when, kill_when, terminal_shows
 from mate_oracle import after, can_mate, keys_of, seeded_board, stalemates
 from program import DATA, ask, needs_data, run
 
@@ -199,7 +199,10 @@ def test_what_a_limit_leaves_does_not_depend_on_the_problem_before(tmp_path):
 def test_a_killed_proof_carries_on(tmp_path):
     path = tmp_path / "proof"
     command = ["mate", 6, "--fen", SHARP, "--checkpoint", path]
-    kill_when(command, lambda: lines_in(path) > 120)
+    # Those of 10 plies are the first moves, in the last and longest round.
+    kill_when(
+        command, lambda: path.exists() and len(re.findall(r"(?m)^\w+ 10 ", path.read_text())) > 15
+    )
     resumed, again = ask(*command), ask(*command)
     assert (resumed["mate_in"], again["mate_in"]) == (None, None)
     assert again["nodes"] < 10_000 < resumed["nodes"] < ask(*command[:4])["nodes"]

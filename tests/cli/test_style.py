@@ -78,6 +78,7 @@ def test_the_opponent_shows_none_of_it(games, tmp_path):
     assert all(
         abs(answer["features"][name]["weight"]) < 0.4 * abs(PLANTED[name]) for name in PLANTED
     )
+    assert max(map(abs, sureness(answer).values())) < 1.5
     assert abs(answer["agreement"] - answer["agreement_without"]) < 0.02
 
 

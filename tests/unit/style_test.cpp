@@ -71,6 +71,7 @@ TEST_CASE("A player who chooses at random gains nothing on left-out games, withi
         std::ranges::generate(move.traits, [&] { return sampler.below(2); });
       }
       decision[sampler.below(3)].played = true;
+      decision[sampler.below(3)].control = true;
     }
     const learn::Estimate gain = learn::fit_style(games, {.margin = 500}, 1).gain;
     total_gain += gain.value;
