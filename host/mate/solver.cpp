@@ -106,6 +106,7 @@ void Solver::find_keys(const Position& position, int moves, Solution& solution) 
   });
   for (moves_tried_ = 1; moves_tried_ <= moves; ++moves_tried_) {
     std::vector<Goal> goals;
+    goals.reserve(candidates.size());
     for (const FlaggedMove move : candidates) {
       goals.push_back({position.after(move.move()), 2 * moves_tried_ - 2});
     }
@@ -139,6 +140,7 @@ void Solver::find_keys(const Position& position, int moves, Solution& solution) 
 void Solver::grow_tree(const Position& position, Solution& solution) {
   moves_tried_ = 0;
   std::vector<std::pair<Attack*, Position>> level;
+  level.reserve(solution.keys.size());
   for (Attack& key : solution.keys) {
     level.emplace_back(&key, position);
   }
