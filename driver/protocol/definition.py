@@ -192,7 +192,7 @@ ENUMERATIONS = (
             Constant("exchanges", 32, "Prunes or reduces moves that fail a two-ply SEE"),
             Constant("check_extension", 64, "Extends a check that SEE finds safe"),
             Constant("singular_extension", 128, "Singular extensions and multi-cut"),
-            Constant("damping", 256, "Shrinks the evaluation as the halfmove clock runs"),
+            Constant("escapes", 256, "Moves a kind of piece that is under threat first"),
             Constant("history", 512, "Orders and reduces quiet moves by piece and target"),
             Constant("killers", 1024, "Two killers"),
             Constant("deferring", 2048, "Puts off a move that another context is searching"),

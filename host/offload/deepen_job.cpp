@@ -20,7 +20,6 @@ unsigned techniques_of(Features features) {
        {Technique::Exchanges, Feature::See},
        {Technique::CheckExtension, Feature::CheckExtension},
        {Technique::SingularExtension, Feature::SingularExtension},
-       {Technique::Damping, Feature::CorrectionHistory},
        {Technique::History, Feature::History}});
   unsigned techniques = features.card_bits() & DeepenJob::kAllTechniques;
   for (const auto& [technique, feature] : kKin) {

@@ -37,7 +37,7 @@ static_assert(kFeatureNames.size() == static_cast<std::size_t>(Feature::Count));
 /// techniques, in their order, and then the two ways in which the host uses the card's work.
 inline constexpr auto kCardFeatureNames = std::to_array<std::string_view>(
     {"card-table", "card-null-move", "card-reductions", "card-futility", "card-late-moves",
-     "card-exchanges", "card-check-extension", "card-singular-extension", "card-damping",
+     "card-exchanges", "card-check-extension", "card-singular-extension", "card-escapes",
      "card-history", "card-killers", "card-deferring", "card-quiet-checks", "card-pawn-threats",
      "card-catching-up", "card-entries", "card-vote"});
 enum class CardFeature { Entries = 15, Vote };

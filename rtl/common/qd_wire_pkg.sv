@@ -110,7 +110,7 @@ package qd_wire_pkg;
   localparam technique_t TechniqueExchanges = 32;
   localparam technique_t TechniqueCheckExtension = 64;
   localparam technique_t TechniqueSingularExtension = 128;
-  localparam technique_t TechniqueDamping = 256;
+  localparam technique_t TechniqueEscapes = 256;
   localparam technique_t TechniqueHistory = 512;
   localparam technique_t TechniqueKillers = 1024;
   localparam technique_t TechniqueDeferring = 2048;

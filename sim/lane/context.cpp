@@ -93,6 +93,7 @@ bool Context::advance(Node& node, Task task) {
 }
 
 void Context::make_null_move(Node& node) {
+  table_.take_read_port();
   Node& child = stack_[ply_ + 1];
   child.board = node.board;
   child.board.pass();
@@ -106,6 +107,7 @@ void Context::make_null_move(Node& node) {
 /// Makes the node's attempt, and sets the child's goal. False if this pass goes no further with it.
 bool Context::make_move(Node& node) {
   const Attempt& attempt = node.attempt;
+  table_.take_read_port();
   if (takes_two_passes(node.board, attempt.move) && !std::exchange(halfway_, true)) [[unlikely]] {
     task_ = Task::FinishMove;
     return false;
@@ -189,7 +191,14 @@ bool Context::is_done(const Node& node) const {
 /// Whether closing it takes a pass that makes no move.
 bool Context::has_lesson(const Node& node) const {
   return node.goal.depth > 0 && node.phase != Node::Phase::NullMove &&
-         (ply_ == 0 || node.phase == Node::Phase::Singular || cut_off_quietly(node));
+         (ply_ == 0 || node.phase == Node::Phase::Singular || cut_off_quietly(node) ||
+          vindicates_last_move(node));
+}
+
+/// A node that should have cut off has failed low, so the quiet move to it was better than thought.
+bool Context::vindicates_last_move(const Node& node) const {
+  return node.goal.type == NodeType::Cut && !node.best_move && uses(Technique::History) &&
+         !stack_[ply_ - 1].attempt.move.noisy();
 }
 
 void Context::close(Node& node) {
@@ -202,17 +211,9 @@ void Context::close(Node& node) {
     begin_other_defences(node);
     return;
   }
-  // A root with a list of moves has no score that another job could use.
-  const bool whole = ply_ > 0 || root_moves_ == 0;
-  if (node.phase == Node::Phase::Moves && node.moves_tried > 0 && whole) {
-    if (!proves_mate_) {
-      const TableEntry entry = {key_of(node), node.best_move ? node.best_move : node.hash_move,
-                                node.best, node.goal.depth, bound_of(node)};
-      table_.store(entry.without_mate(), slice_);
-    }
-    if (node.goal.depth > 0 && cut_off_quietly(node)) {
-      learn(node);
-    }
+  if (node.phase == Node::Phase::Moves && node.goal.depth > 0 && node.moves_tried > 0) {
+    store(node);
+    learn(node);
   }
   if (ply_ == 0) {
     close_root(node);
@@ -221,8 +222,27 @@ void Context::close(Node& node) {
   }
 }
 
+void Context::store(const Node& node) {
+  const std::uint64_t below = (nodes_ - node.nodes_before) % (1U << Node::kNodeCountBits);
+  // A root with a list of moves has no score that another job could use.
+  if (!proves_mate_ && (ply_ > 0 ? below >= margins::kLeastStoredNodes : root_moves_ == 0)) {
+    const TableEntry entry = {key_of(node), node.best_move ? node.best_move : node.hash_move,
+                              node.best, node.goal.depth, bound_of(node)};
+    table_.store(entry.without_mate(), node.way, slice_);
+  }
+}
+
 /// The closing pass gives the bonus, and each malus takes one more.
 void Context::learn(Node& node) {
+  if (vindicates_last_move(node)) {
+    const Node& parent = stack_[ply_ - 1];
+    const Move move = parent.attempt.move.move();
+    history_.update(parent.board.mover(), parent.board.kind_at(move.from()), move.to(),
+                    margins::history_bonus(node.goal.depth) / 2);
+  }
+  if (!cut_off_quietly(node)) {
+    return;
+  }
   if (ply_ > 0 && uses(Technique::Killers)) {
     std::array<Move, 2>& killers = stack_[ply_ - 1].child_killers;
     killers = {node.best_move, killers[0] == node.best_move ? killers[1] : killers[0]};
@@ -247,14 +267,18 @@ void Context::leave(Node& node) {
   --ply_;
   task_ = Task::Receive;
 
-  // A failed attack saves the defender, who has nothing to store, and so closes in the same pass.
-  Node& defender = stack_[ply_];
-  if (proves_mate_ && node.goal.depth % 2 == 1 && ply_ > 0 && returned_ >= defender.goal.beta) {
-    take_score(defender, returned_);
-    if (cut_off_quietly(defender)) {
-      learn(defender);
+  // A parent that this score ends, and that has nothing to store, closes in the same pass.
+  Node& parent = stack_[ply_];
+  const bool cuts_off = returned_ >= parent.goal.beta;
+  const bool ends = proves_mate_ ? node.goal.depth % 2 == 1 && cuts_off
+                                 : parent.goal.depth == 0 && !parent.pv() && parent.mark == 0 &&
+                                       (cuts_off || parent.cursor.empty());
+  if (ends && ply_ > 0) {
+    take_score(parent, returned_);
+    if (proves_mate_) {
+      learn(parent);
     }
-    returned_ = -defender.best;
+    returned_ = -parent.best;
     --ply_;
   }
 }

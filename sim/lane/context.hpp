@@ -76,7 +76,9 @@ class Context {
   void take_score(Node& node, Score score);
   [[nodiscard]] bool is_done(const Node& node) const;
   [[nodiscard]] bool has_lesson(const Node& node) const;
+  [[nodiscard]] bool vindicates_last_move(const Node& node) const;
   void close(Node& node);
+  void store(const Node& node);
   void learn(Node& node);
   void leave(Node& node);
   [[gnu::noinline]] void extend_line(Move move);

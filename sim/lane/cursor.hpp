@@ -20,6 +20,12 @@ class Cursor {
  public:
   enum class Scope { Noisy, All };
 
+  /// What the order of quiet moves makes of the enemy's attacks.
+  struct Caution {
+    bool pawn_threats = false;  ///< a piece bids 0 for a square that an enemy pawn guards
+    bool escapes = false;       ///< a kind that is under threat moves before the others
+  };
+
   struct Pick {
     Move move{};
     int level = 0;  ///< of a quiet move's history
@@ -50,6 +56,7 @@ class Cursor {
     castling_ = scope == Scope::All ? rules.castling_rooks() : 0;
     pinned_ = rules.pinned();
     latched_ = 0;
+    threatened_ = kNotKnown;
   }
 
   [[nodiscard]] bool has_noisy() const {
@@ -91,6 +98,27 @@ class Cursor {
     noisy_[Bishop - Pawn] &= ~pawns;
     noisy_[Rook - Pawn] &= ~guarded | board.straight_sliders();
     noisy_[Queen - Pawn] &= ~guarded | board.pieces(Queen);
+  }
+
+  /// Drops the captures of a cheaper man who is defended, where no other kind joins in.
+  void drop_lone_captures(const Position& board) {
+    Bitboard reached = 0;
+    Bitboard shared = 0;
+    for (const Bitboard plane : noisy_) {
+      shared |= reached & plane;
+      reached |= plane;
+    }
+    const Bitboard pawns = board.pieces(Pawn);
+    const Bitboard suspects = ((noisy_[Knight - Pawn] | noisy_[Bishop - Pawn]) & pawns) |
+                              (noisy_[Rook - Pawn] & ~board.straight_sliders()) |
+                              (noisy_[Queen - Pawn] & ~board.pieces(Queen));
+    Bitboard losing = 0;
+    for (const Square target : Squares(suspects & ~shared)) {
+      losing |= board.attackers(!board.mover(), target, board.occupied()) != 0 ? bit(target) : 0;
+    }
+    for (Bitboard& plane : noisy_) {
+      plane &= ~losing;
+    }
   }
 
   /// Checks-only mode. What is left may check: the scan after each move has the last word.
@@ -149,17 +177,19 @@ class Cursor {
     return move;
   }
 
-  /// Castling, and then each square bids the best level among the kinds that reach it. If `wary`, a
-  /// piece bids 0 for a square that an enemy pawn guards. There must be a move, and no noisy one.
-  Pick next_quiet(const Position& board, const History::Levels& levels, bool wary) {
+  /// Castling, and then each square bids the best level among the kinds that reach it. There must
+  /// be a move, and no noisy one.
+  Pick next_quiet(const Position& board, const History::Levels& levels, Caution caution) {
     if (latched_ == 0 && castling_ != 0) {
       const Square rook = highest(castling_);
       castling_ ^= bit(rook);
       return {Move(board.king(board.mover()), rook), kUsualLevel};
     }
     if (latched_ == 0) {
-      const Bitboard safe = wary ? ~pawn_cover(board, !board.mover()) : ~Bitboard{0};
+      const Bitboard guarded = pawn_cover(board, !board.mover());
+      const Bitboard safe = caution.pawn_threats ? ~guarded : ~Bitboard{0};
       Planes bidders = quiet_;
+      const bool escaping = caution.escapes && keep_escapes(board, guarded, bidders);
       level_ = 0;
       for (const Planes& place : levels) {
         Planes higher = {bidders[0] & place[0]};
@@ -173,6 +203,7 @@ class Cursor {
         }
         level_ = static_cast<std::uint8_t>(2 * level_ + (any ? 1 : 0));
       }
+      level_ = escaping ? std::max<std::uint8_t>(level_, kUsualLevel) : level_;
       const Square target = first_of(board.mover(), any_of(bidders));
       int plane = 0;
       while (!contains(bidders[plane], target)) {
@@ -190,6 +221,9 @@ class Cursor {
   static constexpr int kUsualLevel = 4;
 
  private:
+  /// The card's scan finds the threats. The model puts that off, since most nodes never ask.
+  static constexpr std::uint8_t kNotKnown = UINT8_MAX;
+
   static Bitboard any_of(const Planes& planes) {
     return planes[0] | planes[1] | planes[2] | planes[3] | planes[4] | planes[5];
   }
@@ -225,6 +259,34 @@ class Cursor {
     return best;
   }
 
+  /// A bit for the plane of each kind that a pawn attacks, and for a queen that anything attacks.
+  static std::uint8_t threatened_kinds(const Position& board, Bitboard guarded) {
+    const Color us = board.mover();
+    unsigned kinds = 0;
+    for (const Kind kind : {Knight, Bishop, Rook}) {
+      kinds |= (board.pieces(us, kind) & guarded) != 0 ? 1U << (kind - Pawn) : 0;
+    }
+    for (const Square queen : Squares(board.pieces(us, Queen))) {
+      kinds |= board.attackers(!us, queen, board.occupied()) != 0 ? 1U << (Queen - Pawn) : 0;
+    }
+    return static_cast<std::uint8_t>(kinds);
+  }
+
+  /// Leaves the moves of the kinds under threat that no pawn punishes, unless there are none.
+  bool keep_escapes(const Position& board, Bitboard guarded, Planes& bidders) {
+    threatened_ = threatened_ == kNotKnown ? threatened_kinds(board, guarded) : threatened_;
+    if (threatened_ == 0) {
+      return false;
+    }
+    Planes escapes{};
+    for (std::size_t plane = 0; plane < escapes.size(); ++plane) {
+      escapes[plane] = (threatened_ >> plane & 1U) != 0 ? bidders[plane] & ~guarded : 0;
+    }
+    const bool any = any_of(escapes) != 0;
+    bidders = any ? escapes : bidders;
+    return any;
+  }
+
   /// For a target that is in the kind's plane.
   [[nodiscard]] Bitboard aggressors(const Position& board, Kind kind, Square to) const {
     const Color us = board.mover();
@@ -258,6 +320,7 @@ class Cursor {
   Bitboard latched_ = 0;  ///< the pieces still to move to `target_`
   std::uint8_t target_ = 0;
   std::uint8_t level_ = 0;
+  std::uint8_t threatened_ = 0;
   Kind promotion_ = NoKind;
   bool latched_noisy_ = false;
 };

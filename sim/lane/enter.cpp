@@ -1,6 +1,7 @@
 // What the pass that makes a node decides about it, from its scan, its evaluation and one probe.
 
 #include <algorithm>
+#include <bit>
 
 #include "chess/stalemate.hpp"
 #include "lane/context.hpp"
@@ -11,6 +12,13 @@ namespace quadrille::lane {
 namespace {
 
 bool is_certain(Score score) { return std::abs(score) >= wire::kMaxTableScore; }
+
+/// An entry keeps no promotion, so a pawn is taken to become a queen.
+Move completed(const Position& board, Move move) {
+  return move && contains(kBackRanks, move.to()) && board.kind_at(move.from()) == Pawn
+             ? Move(move.from(), move.to(), Queen)
+             : move;
+}
 
 /// Ends a node that has a score.
 bool leaf(Node& node, Score score) {
@@ -39,7 +47,7 @@ bool Context::enter(Node& parent, Node& child) {
     return leaf(child, mated_at(ply) >= goal.beta ? goal.beta : goal.alpha);
   }
 
-  // Either way of the bucket may cut off, but the deeper one guides the search.
+  // Either entry may cut off, but the deep way's guides the search.
   const Table::Found found = proves_mate_ ? Table::kNothing : table_.probe(key_of(child), slice_);
   if (uses(Technique::Table) && !child.pv() &&
       child.board.halfmove_clock() <= margins::kLastTableClock) {
@@ -62,7 +70,7 @@ bool Context::enter(Node& parent, Node& child) {
 
   child.best = -kInfinity;
   child.best_move = {};
-  child.hash_move = found[0]->move ? found[0]->move : found[1]->move;
+  child.hash_move = completed(child.board, found[0]->move ? found[0]->move : found[1]->move);
   child.killers = parent.child_killers;
   child.child_killers = {};
   child.singular = false;
@@ -73,8 +81,14 @@ bool Context::enter(Node& parent, Node& child) {
   if (proves_mate_) {
     return enter_mate_search(child);
   }
-  return goal.depth == 0 ? enter_quiescence(child)
-                         : enter_full_width(child, *found[found[0]->bound != Bound::None ? 0 : 1]);
+  if (goal.depth == 0) {
+    return enter_quiescence(child);
+  }
+  // Each further ply of luck is half as likely.
+  child.way =
+      table_.way_for(key_of(child), slice_, goal.depth, std::countr_zero(nodes_ | 1U << 9U));
+  child.nodes_before = nodes_ % (1U << Node::kNodeCountBits);
+  return enter_full_width(child, *found[found[0]->bound != Bound::None ? 0 : 1]);
 }
 
 /// Checkmate, stalemate and draws.
@@ -119,14 +133,7 @@ void Context::evaluate(const Node& parent, Node& child) {
   } else {
     evaluator_->play(parent.accumulator, parent.board, parent.attempt.move, child.accumulator);
   }
-  Score score = child.accumulator.score;
-  if (uses(Technique::Damping)) {
-    // It goes by the parent's score, since the child's comes too late to multiply.
-    score += parent.accumulator.score * child.board.halfmove_clock() / 256;
-  }
-  child.eval = child.in_check
-                   ? -kInfinity
-                   : graded(std::clamp(score, -wire::kMaxEvaluation, wire::kMaxEvaluation));
+  child.eval = child.in_check ? -kInfinity : graded(child.accumulator.score);
 }
 
 bool Context::enter_quiescence(Node& child) {
@@ -161,6 +168,9 @@ bool Context::enter_quiescence(Node& child) {
   }
   if (uses(Technique::PawnThreats)) {
     child.cursor.drop_pawn_guarded_captures(board);
+  }
+  if (uses(Technique::Exchanges)) {
+    child.cursor.drop_lone_captures(board);
   }
   return child.cursor.empty();
 }

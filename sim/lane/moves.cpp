@@ -76,7 +76,7 @@ bool Context::pick(Node& node) {
     }
     const auto [move, level] =
         cursor.next_quiet(board, proves_mate_ ? History::kBlank : history_.levels(board.mover()),
-                          uses(Technique::PawnThreats));
+                          {uses(Technique::PawnThreats), uses(Technique::Escapes)});
     const bool given = node.goal.depth > 0 &&
                        (move == hash_move || move == node.killers[0] || move == node.killers[1]);
     return !given && choose(node, move, level, false);

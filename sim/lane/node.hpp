@@ -4,6 +4,7 @@
 #include "eval/evaluator.hpp"
 #include "lane/cursor.hpp"
 #include "lane/shape.hpp"
+#include "lane/table.hpp"
 
 namespace quadrille::lane {
 
@@ -32,7 +33,11 @@ struct Attempt {
   bool doubly_extended = false;
 };
 
+/// A pass reads one node. So what a node needs of its parent as it closes, it is given as it is
+/// entered: the move between them, and a few bits. The model reads those from the parent.
 struct Node {
+  static constexpr unsigned kNodeCountBits = 10;
+
   /// A null move and a singular search come before the node's own moves.
   enum class Phase : std::uint8_t { NullMove, Singular, Moves };
   /// For checks-only mode. A survey is the pass that finds the check squares. In a proof, a
@@ -49,14 +54,16 @@ struct Node {
   Score eval = -kInfinity;  ///< -kInfinity in check
   Score table_score = 0;    ///< for the singular search
   Attempt attempt;
-  std::uint32_t key = 0;   ///< for repetitions
-  std::uint32_t mark = 0;  ///< the busy mark to clear on leaving, or 0
+  std::uint32_t key = 0;           ///< for repetitions
+  std::uint32_t mark = 0;          ///< the busy mark to clear on leaving, or 0
+  std::uint16_t nodes_before = 0;  ///< the low `kNodeCountBits` of the count, as it was entered
   Move hash_move{};
   Move best_move{};
   std::array<Move, 2> killers{};        ///< its own, as they were when it was entered
   std::array<Move, 2> child_killers{};  ///< its children's
   std::array<std::uint16_t, kMalusMoves> quiets_tried{};  ///< each 64 * kind + target
 
+  Table::Way way = Table::FirstDeep;  ///< for its entry
   Phase phase = Phase::Moves;
   Filter filter = Filter::None;
   bool in_check = false;

@@ -23,9 +23,9 @@ inline constexpr int kWriteDelay = 8;
 struct Shape {
   static constexpr int kLeastTableBits = 6;
   static constexpr int kMostTableBits = 24;
-  static constexpr int kMostCheckBits = 16;
+  static constexpr int kMostCheckBits = 13;
 
-  int table_bits = 14;              ///< log2 of the entries
+  int table_bits = 14;              ///< log2 of the deep ways' entries
   int check_bits = kMostCheckBits;  ///< of the key, that an entry keeps
 };
 

@@ -5,22 +5,57 @@
 
 namespace quadrille::lane {
 
+Table::Table(Shape shape)
+    : deep_bits_(shape.table_bits - 1), check_mask_((1U << shape.check_bits) - 1) {
+  for (const Way way : {FirstDeep, SecondDeep, Recent}) {
+    ways_[way].resize(std::size_t{1} << bits_of(way));
+  }
+}
+
+void Table::put(const Write& write) {
+  if (entry_for(write.entry.key, write.way, write.slice) != nullptr) {
+    const TableEntry entry = write.entry.within(kMostScore);
+    ways_[write.way][index_of(entry.key, write.way, write.slice)] =
+        Entry{static_cast<std::uint16_t>(entry.key & check_mask_),
+              Move(entry.move.from(), entry.move.to()),
+              static_cast<std::int16_t>(entry.score),
+              static_cast<std::uint8_t>(entry.depth),
+              entry.bound,
+              age_of(write.slice)};
+  }
+}
+
+void Table::import_one() {
+  Write& write = writes_[now_];
+  write.stores = true;
+  write.entry = imports_.front();
+  write.slice = kNoSlice;
+  write.way = way_for(write.entry.key, kNoSlice, write.entry.depth, 0);
+  imports_.pop_front();
+}
+
 void Table::set_age(int age) {
   age_ = static_cast<std::uint8_t>(age);
+  odd_age_ = !odd_age_;
   exports_.clear();
   offered_ = 0;
 }
 
 void Table::clear() {
-  for (std::size_t index = 0; index < buckets_.size(); ++index) {
-    buckets_[index] = is_reserved(index) ? buckets_[index] : Bucket();
+  for (const Way way : {FirstDeep, SecondDeep, Recent}) {
+    for (std::size_t index = 0; index < ways_[way].size(); ++index) {
+      ways_[way][index] = is_reserved(way, index) ? ways_[way][index] : Entry();
+    }
   }
   marks_ = {};
 }
 
 void Table::reserve(int slice) {
   reserved_ |= 1U << slice;
-  std::fill_n(&buckets_[slice * slice_size()], slice_size(), Bucket());
+  for (std::vector<Entry>& way : ways_) {
+    const std::size_t size = way.size() / kContexts;
+    std::fill_n(&way[slice * size], size, Entry());
+  }
   // The sweep outlasts any write of the context's last job.
   for (Write& write : writes_) {
     write.stores = write.stores && write.slice != slice;

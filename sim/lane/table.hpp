@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <deque>
 #include <vector>
@@ -13,51 +14,75 @@ namespace quadrille::lane {
 /// The transposition table, and the busy marks by which contexts defer moves. Each has one port
 /// to read and one to write, so a pass may probe each once and write each once.
 ///
-/// A bucket has two ways: one keeps the deepest entry of this age, and the other takes the rest.
-/// An isolated job reserves its context's sixteenth of the buckets, and nothing else reaches those.
+/// It is skewed-associative: each way has an index of its own. Two ways prefer deep entries, and a
+/// third of half their size takes the rest. A store cannot read, so the probe chooses its way.
+/// An isolated job reserves its context's sixteenth of each way, and nothing else reaches those.
 class Table {
  public:
   /// A context that is in a shared job has none.
   static constexpr int kNoSlice = -1;
+  /// An entry's score has 12 bits. One beyond them becomes a bound.
+  static constexpr Score kMostScore = 2047;
+
+  enum Way : std::uint8_t { FirstDeep, SecondDeep, Recent };
 
   struct Entry {
     std::uint16_t check = 0;
-    Move move{};
+    Move move{};  ///< without its promotion
     std::int16_t score = 0;
     std::uint8_t depth = 0;
-    Bound bound = Bound::None;
+    Bound bound : 2 = Bound::None;
+    bool age : 1 = false;
 
     [[nodiscard]] bool holds_for(Score alpha, Score beta) const {
       return bound == Bound::Exact || (bound == Bound::Lower && score >= beta) ||
              (bound == Bound::Upper && score <= alpha);
     }
   };
-  /// The deeper way first. One that does not match is an empty entry.
+  /// From a deep way, and from the recent one. One that does not match is an empty entry.
   using Found = std::array<const Entry*, 2>;
   static const Entry kEmpty;
   static constexpr Found kNothing = {&kEmpty, &kEmpty};
 
-  explicit Table(Shape shape)
-      : buckets_(std::size_t{1} << (shape.table_bits - 1)),
-        ages_(buckets_.size()),
-        index_shift_(65 - shape.table_bits),
-        check_mask_((1U << shape.check_bits) - 1) {}
+  explicit Table(Shape shape);
 
   [[nodiscard]] Found probe(std::uint64_t key, int slice) const {
-    const std::size_t index = index_of(key, slice);
-    if (slice == kNoSlice && is_reserved(index)) [[unlikely]] {
-      return kNothing;
-    }
-    const auto if_matches = [&](const Entry& entry) {
-      return entry.check == (key & check_mask_) ? &entry : &kEmpty;
+    const auto matching = [&](Way way) {
+      const Entry* const entry = entry_for(key, way, slice);
+      return entry != nullptr && entry->check == (key & check_mask_) ? entry : &kEmpty;
     };
-    return {if_matches(buckets_[index][0]), if_matches(buckets_[index][1])};
+    const Entry* const first = matching(FirstDeep);
+    return {first->bound != Bound::None ? first : matching(SecondDeep), matching(Recent)};
   }
 
+  /// Where a search of `depth` is to go, by what the same probe reads. It takes the place of its
+  /// own position's entry or the shallower one, if that is older or no deeper. `luck` adds plies
+  /// against another position's, so that deep entries which nothing renews die out.
+  [[nodiscard]] Way way_for(std::uint64_t key, int slice, int depth, int luck) const {
+    std::array<int, 2> ranks{};
+    for (const Way way : {FirstDeep, SecondDeep}) {
+      const Entry* const entry = entry_for(key, way, slice);
+      if (entry == nullptr) [[unlikely]] {
+        ranks[way] = INT8_MAX;
+        continue;
+      }
+      ranks[way] = entry->age == age_of(slice) ? entry->depth : 0;
+      if (entry->check == (key & check_mask_) && entry->bound != Bound::None) {
+        return depth >= ranks[way] ? way : Recent;
+      }
+    }
+    const Way shallower = ranks[SecondDeep] < ranks[FirstDeep] ? SecondDeep : FirstDeep;
+    return depth + luck >= ranks[shallower] ? shallower : Recent;
+  }
+
+  /// A pass that makes a move addresses the table, whether or not the move is then searched.
+  void take_read_port() { writes_[now_].reads = true; }
+
   /// `entry` must hold no mate.
-  void store(const TableEntry& entry, int slice) {
+  void store(const TableEntry& entry, Way way, int slice) {
     Write& write = writes_[now_];
     write.stores = true;
+    write.way = way;
     write.slice = slice;
     write.entry = entry;
     if (entry.depth >= export_depth_ && slice == kNoSlice) [[unlikely]] {
@@ -80,26 +105,26 @@ class Table {
     writes_[now_].busy = busy;
   }
 
-  /// Starts a clock. An entry from the host takes the write port when no pass has it.
+  /// Starts a clock. An entry from the host goes with a pass that used neither port.
   void tick() {
+    if (!imports_.empty() && !writes_[now_].reads && !writes_[now_].stores) [[unlikely]] {
+      import_one();
+    }
     now_ = (now_ + 1) % kWriteDelay;
     Write& write = writes_[now_];
     if (write.mark != 0) {
       marks_[write.mark % kBusyCells] = write.busy ? write.mark : 0;
-      write.mark = 0;
     }
     if (write.stores) {
-      put(write.entry, write.slice);
-      write.stores = false;
-    } else if (!imports_.empty()) [[unlikely]] {
-      put(imports_.front(), kNoSlice);
-      imports_.pop_front();
+      put(write);
     }
+    write.mark = 0;
+    write.reads = write.stores = false;
   }
   /// Clocks after which every write so far has landed, if no pass makes another.
   [[nodiscard]] std::size_t clocks_to_settle() const { return kWriteDelay + imports_.size(); }
 
-  /// Makes what earlier searches left the first to be replaced, and drops what they exported.
+  /// Makes what the last search left the first to be replaced, and drops what it exported.
   void set_age(int age);
   /// Empties all but the reserved slices.
   void clear();
@@ -111,45 +136,45 @@ class Table {
   void exchange(ExchangeJob& job);
 
  private:
-  using Bucket = std::array<Entry, 2>;
   struct Write {
+    bool reads = false;
     bool stores = false;
     bool busy = false;
+    Way way = Recent;
     std::uint32_t mark = 0;
     int slice = kNoSlice;
     TableEntry entry;
   };
 
-  [[nodiscard]] std::size_t slice_size() const { return buckets_.size() / kContexts; }
-  [[nodiscard]] std::size_t index_of(std::uint64_t key, int slice) const {
-    const std::size_t index = key >> index_shift_;
-    return slice == kNoSlice ? index : slice * slice_size() + index / kContexts;
+  static constexpr int kSliceBits = std::bit_width(unsigned{kContexts} - 1);
+
+  [[nodiscard]] bool age_of(int slice) const { return slice == kNoSlice && odd_age_; }
+  [[nodiscard]] int bits_of(Way way) const { return deep_bits_ - (way == Recent ? 1 : 0); }
+  [[nodiscard]] bool is_reserved(Way way, std::size_t index) const {
+    return reserved_ != 0 && (reserved_ >> (index >> (bits_of(way) - kSliceBits)) & 1U) != 0;
   }
-  [[nodiscard]] bool is_reserved(std::size_t index) const {
-    return reserved_ != 0 && (reserved_ >> (index / slice_size()) & 1U) != 0;
+  /// Only a key's high word crosses the link with its check, so each index comes from that.
+  [[nodiscard]] std::size_t index_of(std::uint64_t key, Way way, int slice) const {
+    const std::uint32_t turned = std::rotl(static_cast<std::uint32_t>(key >> 32U), 13 * way);
+    const std::uint32_t placed =
+        slice == kNoSlice ? turned : std::rotr((turned & ~(kContexts - 1U)) | slice, kSliceBits);
+    return placed >> (32 - bits_of(way));
+  }
+  /// Null if an isolated job has reserved it from a shared one.
+  [[nodiscard]] const Entry* entry_for(std::uint64_t key, Way way, int slice) const {
+    const std::size_t index = index_of(key, way, slice);
+    return slice == kNoSlice && is_reserved(way, index) ? nullptr : &ways_[way][index];
   }
 
-  void put(const TableEntry& entry, int slice) {
-    const std::size_t index = index_of(entry.key, slice);
-    if (slice == kNoSlice && is_reserved(index)) [[unlikely]] {
-      return;
-    }
-    const std::uint8_t age = slice == kNoSlice ? age_ : 0;
-    Bucket& bucket = buckets_[index];
-    const bool deepest = entry.depth >= bucket[0].depth || ages_[index] != age;
-    ages_[index] = age;
-    bucket[deepest ? 0 : 1] = Entry{static_cast<std::uint16_t>(entry.key & check_mask_), entry.move,
-                                    static_cast<std::int16_t>(entry.score),
-                                    static_cast<std::uint8_t>(entry.depth), entry.bound};
-  }
+  void put(const Write& write);
+  void import_one();
 
-  std::vector<Bucket> buckets_;
-  /// Of the deeper ways. On the card a copy of the depth is beside each, so a store can read both.
-  std::vector<std::uint8_t> ages_;
-  int index_shift_;
+  int deep_bits_;  ///< of a deep way's index
   unsigned check_mask_;
+  std::array<std::vector<Entry>, 3> ways_;
   unsigned reserved_ = 0;  ///< a bit for each slice
   std::uint8_t age_ = 0;
+  bool odd_age_ = false;  ///< it changes with every age, whichever number that has
   std::array<std::uint32_t, kBusyCells> marks_{};
   std::array<Write, kWriteDelay> writes_{};  ///< on their way, by the clock of their pass
   unsigned now_ = 0;

@@ -83,7 +83,7 @@ def test_a_root_in_the_endgame_tables_is_left_to_them():
     assert (result["card_nodes"], result["pv"]) == (0, ask(*flags)["pv"])
 
 
-@pytest.mark.parametrize(("seed", "key_bits"), [(0, 16), (1, 2), (3, 0)])
+@pytest.mark.parametrize(("seed", "key_bits"), [(0, 13), (1, 2), (3, 0)])
 def test_whole_games_have_legal_lines_however_short_the_keys(seed, key_bits):
     board = opening(seed)
     player = Player(PROGRAM, {"Card": f"{BOARD}:key-bits={key_bits}", "Link": "pcie", "Hash": 1})
@@ -125,7 +125,7 @@ def test_each_way_of_using_the_card_can_be_turned_off():
     ("card", "cause"),
     [
         (f"{BOARD}:table-bits=25", "from 6 to 24"),
-        (f"{BOARD}:key-bits=few", "from 0 to 16"),
+        (f"{BOARD}:key-bits=few", "from 0 to 13"),
         (f"{BOARD}:rtl:key-bits=4", "no transposition table"),
         ("timed:ulx3s-45f:table-bits=10", "no transposition table"),
         (f"{BOARD}:colour=red", "unknown card"),

@@ -22,13 +22,14 @@ Cursor scanned(const Position& board) {
 
 /// `between` is called before each pick.
 template <typename Between>
-Moves drain(Cursor cursor, const Position& board, const lane::History& history, Between between) {
+Moves drain(Cursor cursor, const Position& board, const lane::History& history, Between between,
+            Cursor::Caution caution = {true, true}) {
   Moves moves;
   while (!cursor.empty()) {
     between();
     const Move move = cursor.has_noisy()
                           ? cursor.next_noisy(board, true)
-                          : cursor.next_quiet(board, history.levels(board.mover()), true).move;
+                          : cursor.next_quiet(board, history.levels(board.mover()), caution).move;
     moves.push_back(move.bits());
   }
   return moves;
@@ -66,7 +67,7 @@ TEST_CASE("With no history, moves come in the array's order, but for those a paw
     std::ranges::transform(expected, std::back_inserter(order),
                            [](FlaggedMove move) { return move.move().bits(); });
     CAPTURE(to_fen(board));
-    REQUIRE(drain(scanned(board), board, {}, [] {}) == order);
+    REQUIRE(drain(scanned(board), board, {}, [] {}, {.pawn_threats = true}) == order);
   }
 }
 
@@ -97,6 +98,39 @@ TEST_CASE("Quiet moves come by the history of their piece and target") {
   CHECK(moves[0] == Move(6, 23).bits());
   CHECK(moves[1] == Move(8, 16).bits());
   CHECK(moves.back() == Move(12, 28).bits());
+}
+
+TEST_CASE("A kind that is under threat moves first, to squares that no pawn guards") {
+  const auto [fen, from, count] = GENERATE(table<std::string, Square, int>({
+      {"4k3/8/2p5/8/3p4/2N5/7P/4K2R w - - 0 1", 18, 6},  // a pawn on the knight; not b5 or d5
+      {"r3k3/8/8/8/8/8/1P6/Q3K2R w - - 0 1", 0, 9},      // a rook on the queen
+  }));
+  const Position board = parse_fen(fen).position;
+  Cursor cursor = scanned(board);
+  cursor.drop_noisy();
+  lane::History history;
+  history.update(White, Rook, 6, 200);
+  const Moves moves = drain(cursor, board, history, [] {});
+  CAPTURE(fen);
+  for (int place = 0; place < count; ++place) {
+    CHECK(Move::from_bits(moves[place]).from() == from);
+  }
+  CHECK(moves[count] == Move(7, 6).bits());
+}
+
+TEST_CASE("Quiescence drops a lone capture of a cheaper man who is defended") {
+  const auto [fen, left] = GENERATE(table<std::string, std::size_t>({
+      {"4k3/8/8/3n4/8/8/8/3RK3 w - - 0 1", 1},
+      {"3qk3/8/8/3n4/8/8/8/3RK3 w - - 0 1", 0},
+      {"3qk3/8/8/3n4/8/8/6B1/3RK3 w - - 0 1", 2},  // the bishop joins in
+      {"3qk3/8/8/3r4/8/8/8/3RK3 w - - 0 1", 1},    // no cheaper
+  }));
+  const Position board = parse_fen(fen).position;
+  Cursor cursor;
+  cursor.scan(board, Cursor::Scope::Noisy);
+  cursor.drop_lone_captures(board);
+  CAPTURE(fen);
+  CHECK(drain(cursor, board, {}, [] {}).size() == left);
 }
 
 TEST_CASE("A hint is taken only if it is legal, and hides no other move") {

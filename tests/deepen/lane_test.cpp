@@ -112,7 +112,7 @@ std::uint64_t passes_of(const DeepenJob& job) {
 
 TEST_CASE("With pruning off, an isolated job equals minimax, and its line leads to that score") {
   // With no key at all, every probe finds another position's move.
-  LoadedLane lane({.check_bits = GENERATE(16, 0)});
+  LoadedLane lane({.check_bits = GENERATE(13, 0)});
   Sampler sampler(5);
   int compared = 0;
   int deep = 0;
@@ -164,10 +164,11 @@ TEST_CASE("An isolated job's reply depends on nothing else that the lane does or
   const Position position = at(kBenchPositions[GENERATE(1, 4, 9)]);
   DeepenJob job = deepen_job(position, wire::kMaxDeepenDepth);
   job.margin = 16;
-  job.node_limit = 20'000;
+  job.node_limit = 25'000;
   const DeepenJob alone = LoadedLane().run(job);
   CHECK(alone.nodes == job.node_limit);
   CHECK(alone.report.depth >= 7);
+  CHECK(alone.report.bound != Bound::Lower);  // which has only one move
   CHECK(alone.report.line.size() >= 5);
   after_line(position, alone.report.line);
 
@@ -300,11 +301,11 @@ TEST_CASE("A job keeps to its root moves and to the game's repetitions") {
 }
 
 TEST_CASE("A shared job repeats, and each technique changes it") {
-  // Damping needs a high fifty-move count, and catching up needs iterations that fly by.
+  // Catching up needs iterations that fly by.
   const auto search = [](unsigned techniques) {
     std::vector<std::uint64_t> counts;
     for (const auto& [fen, depth] :
-         {std::pair("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 40 60", 8),
+         {std::pair("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1", 8),
           {"8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w - - 0 1", 24}}) {
       DeepenJob job = deepen_job(at(fen), depth, Purpose::Shared);
       job.techniques = techniques;
@@ -340,30 +341,6 @@ TEST_CASE("Refused hints, castling, new keys and lines each cost their passes") 
   CHECK(passes({step, Move(4, 7)}) == one + 2);
   CHECK(passes({step, Move(8, 24)}) == one + 2);
   CHECK(one > lane::History::kCounters);
-}
-
-TEST_CASE("A write to the table shows eight clocks later, and the host's wait for a free port") {
-  constexpr int kShared = lane::Table::kNoSlice;
-  lane::Table table({});
-  const auto holds = [&](std::uint64_t key) {
-    return table.probe(key, kShared)[0]->bound != Bound::None;
-  };
-  const auto key = [](std::uint64_t number) { return number << 56U | number; };
-  for (int clock = 1; clock <= 20; ++clock) {
-    table.tick();
-    CHECK(holds(key(1)) == (clock > lane::kWriteDelay));
-    table.store({key(clock), {}, 0, 1, Bound::Exact}, kShared);
-    if (clock == 10) {
-      ExchangeJob exchange;
-      exchange.to_card = {{key(99), {}, 0, 1, Bound::Exact}};
-      table.exchange(exchange);
-    }
-  }
-  for (int clock = 1; clock <= lane::kWriteDelay + 1; ++clock) {
-    CHECK_FALSE(holds(key(99)));
-    table.tick();
-  }
-  CHECK(holds(key(99)));
 }
 
 TEST_CASE("An exchange gives deep entries with the host's keys, every node once, and reports") {

@@ -157,7 +157,7 @@ enum class Technique : std::uint16_t {
   Exchanges = 32,  ///< Prunes or reduces moves that fail a two-ply SEE
   CheckExtension = 64,  ///< Extends a check that SEE finds safe
   SingularExtension = 128,  ///< Singular extensions and multi-cut
-  Damping = 256,  ///< Shrinks the evaluation as the halfmove clock runs
+  Escapes = 256,  ///< Moves a kind of piece that is under threat first
   History = 512,  ///< Orders and reduces quiet moves by piece and target
   Killers = 1024,  ///< Two killers
   Deferring = 2048,  ///< Puts off a move that another context is searching

@@ -1,0 +1,91 @@
+// What the lane's table keeps, and when.
+#include "lane/table.hpp"
+
+#include "support/catch.hpp"
+
+namespace quadrille::testing {
+namespace {
+
+using lane::Table;
+constexpr int kShared = Table::kNoSlice;
+
+/// All of these have the same index in each way.
+constexpr std::uint64_t rival(std::uint64_t number) { return 0x1234567800000000 | number; }
+
+const Table::Entry& found(const Table& table, std::uint64_t key) {
+  const Table::Found both = table.probe(key, kShared);
+  return *both[both[0]->bound != Bound::None ? 0 : 1];
+}
+
+bool holds(const Table& table, std::uint64_t key) { return found(table, key).bound != Bound::None; }
+
+Table::Way put(Table& table, const TableEntry& entry, int luck = 0) {
+  const Table::Way way = table.way_for(entry.key, kShared, entry.depth, luck);
+  table.store(entry, way, kShared);
+  for (int clock = 0; clock < lane::kWriteDelay; ++clock) {
+    table.tick();
+  }
+  return way;
+}
+
+TableEntry searched(std::uint64_t key, int depth) { return {key, {}, 0, depth, Bound::Exact}; }
+
+}  // namespace
+
+TEST_CASE("The deep ways keep the two deepest, until a new age or a lucky rival") {
+  Table table({});
+  put(table, searched(rival(1), 9));
+  put(table, searched(rival(2), 6));
+  CHECK(put(table, searched(rival(3), 4), 1) == Table::Recent);
+  CHECK(put(table, searched(rival(4), 5)) == Table::Recent);
+  CHECK((holds(table, rival(1)) && holds(table, rival(2)) && holds(table, rival(4))));
+  CHECK_FALSE(holds(table, rival(3)));
+
+  put(table, searched(rival(5), 4), 2);
+  CHECK((holds(table, rival(1)) && holds(table, rival(5)) && !holds(table, rival(2))));
+
+  table.set_age(GENERATE(1, 2));
+  CHECK(holds(table, rival(1)));
+  CHECK(put(table, searched(rival(6), 1)) != Table::Recent);
+}
+
+TEST_CASE("A position's entry gives way to one as deep, and luck does not help a shallower one") {
+  Table table({});
+  const Table::Way way = put(table, searched(rival(1), 6));
+  CHECK(put(table, searched(rival(1), 5), 9) == Table::Recent);
+  CHECK(found(table, rival(1)).depth == 6);
+  CHECK(put(table, searched(rival(1), 7)) == way);
+  CHECK(found(table, rival(1)).depth == 7);
+}
+
+TEST_CASE("An entry has 12 bits of score and no promotion") {
+  Table table({});
+  put(table, {rival(1), Move(48, 56, Knight), 2048, 3, Bound::Exact});
+  const Table::Entry high = found(table, rival(1));
+  CHECK((high.score == 2047 && high.bound == Bound::Lower && high.move == Move(48, 56)));
+  put(table, {rival(2), {}, -2048, 3, Bound::Lower});
+  CHECK_FALSE(holds(table, rival(2)));
+}
+
+TEST_CASE("A write shows eight clocks later, and the host's waits for a pass with free ports") {
+  Table table({});
+  const bool stores = GENERATE(true, false);
+  table.store(searched(rival(1), 1), Table::Recent, kShared);
+  for (int clock = 1; clock <= 20; ++clock) {
+    table.tick();
+    CHECK(holds(table, rival(1)) == (clock >= lane::kWriteDelay));
+    stores ? table.store(searched(0, 1), Table::Recent, kShared) : table.take_read_port();
+    if (clock == 2) {
+      ExchangeJob exchange;
+      exchange.to_card = {searched(rival(2), 1)};
+      table.exchange(exchange);
+    }
+  }
+  for (int clock = 1; clock <= lane::kWriteDelay + 1; ++clock) {
+    CHECK_FALSE(holds(table, rival(2)));
+    table.tick();
+  }
+  CHECK(holds(table, rival(2)));
+}
+
+}  // namespace quadrille::testing
