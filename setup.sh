@@ -9,7 +9,7 @@ venv=$build/venv
 product_packages=(g++ cmake ninja-build make pkg-config verilator python3 python3-venv
   libfmt-dev libcli11-dev nlohmann-json3-dev libboost-context-dev libeigen3-dev zlib1g-dev
   libarchive-dev libglib2.0-dev libicu-dev libusb-1.0-0-dev libftdi1-dev libsystemc-dev liblz4-dev
-  libfathom-dev libjs-chart.js openfpgaloader)
+  libedit-dev libfathom-dev libjs-chart.js openfpgaloader)
 # Debian's builds of gnuplot conflict, so any will do.
 command -v gnuplot >/dev/null || product_packages+=(gnuplot-nox)
 deb_packages=(dpkg-dev file)

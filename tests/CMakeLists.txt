@@ -138,6 +138,10 @@ add_custom_target(refereed-collisions
 add_custom_target(offload-figures
   COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/offload.py ${PROJECT_BINARY_DIR}
   DEPENDS quadrille USES_TERMINAL)
+add_custom_target(strength-figures
+  COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/strength.py ${PROJECT_BINARY_DIR}
+  COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/wdl.py ${PROJECT_BINARY_DIR}
+  DEPENDS quadrille USES_TERMINAL)
 add_executable(endgame_probes EXCLUDE_FROM_ALL benchmarks/endgame_probes.cpp)
 target_link_libraries(endgame_probes PRIVATE test_support)
 add_custom_target(endgame-figures

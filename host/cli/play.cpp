@@ -1,11 +1,15 @@
 #include <fmt/format.h>
+#include <unistd.h>
 
+#include <cstdlib>
 #include <iostream>
 
 #include "cli/commands.hpp"
 #include "cli/limit_options.hpp"
+#include "engine/strength.hpp"
 #include "formats/pgn_appender.hpp"
 #include "os/interrupt.hpp"
+#include "os/line_editor.hpp"
 #include "quadrille/error.hpp"
 #include "study/terminal_game.hpp"
 
@@ -18,27 +22,102 @@ struct PlayArguments {
   std::optional<std::string> side;
   std::optional<std::string> book;
   std::optional<std::string> pgn;
+  std::optional<std::string> resume;
+  std::optional<int> elo;
   LimitOptions limits;
   StyleOption style;
 };
 
+/// Of the last game in the file.
+study::GameSetup saved_setup(const std::string& path, const Globals& globals) {
+  // It is read as an output, since the game is saved there again.
+  LineReader text(globals.text_file(path), InputFile::Use::Output);
+  std::optional<PgnGame> last;
+  std::optional<SkippedGame> bad;
+  read_pgn(
+      text, globals.letters(), warn,
+      [&](PgnGame& game) {
+        last = std::move(game);
+        bad.reset();
+      },
+      [&](const SkippedGame& game) { bad = game; });
+  if (bad) {
+    refuse_game(*bad);
+  }
+  try {
+    return study::GameSetup::of(last.value());
+  } catch (const InputError& error) {
+    throw InputError(
+        text.locate(last->line, fmt::format("the last game cannot be resumed: {}", error.what())));
+  }
+}
+
+study::GameSetup setup_of(const PlayArguments& arguments, const Globals& globals) {
+  study::GameSetup setup;
+  if (arguments.resume) {
+    globals.refuse_fen("play --resume");
+    setup = saved_setup(*arguments.resume, globals);
+  } else {
+    setup.start = globals.position();
+    setup.human = setup.start.mover();
+  }
+  if (arguments.side) {
+    setup.human = arguments.side == "white" ? White : Black;
+  }
+  setup.elo = arguments.elo ? arguments.elo : setup.elo;
+  return setup;
+}
+
+std::optional<std::string> read_piped_line(std::istream& in) {
+  std::string line;
+  for (char letter = 0; in.get(letter) && letter != '\n';) {
+    line += letter;
+    if (line.size() > LineReader::kLongestLine) {
+      throw InputError(fmt::format("a line is longer than {} bytes", LineReader::kLongestLine));
+    }
+  }
+  return in || !line.empty() ? std::optional(line) : std::nullopt;
+}
+
+study::Terminal terminal_on(std::FILE* screen, std::ostream& out) {
+  const auto variable = [](const char* name) {
+    const char* const value = std::getenv(name);
+    return std::string_view(value != nullptr ? value : "");
+  };
+  const bool capable = isatty(fileno(screen)) != 0 && variable("TERM") != "dumb";
+  study::Terminal terminal = {[&out](const std::string& prompt) {
+                                out << prompt << std::flush;
+                                return read_piped_line(std::cin);
+                              },
+                              out, capable && variable("NO_COLOR").empty()};
+  if (capable && isatty(STDIN_FILENO) != 0) {
+    terminal.read = [editor = std::make_shared<LineEditor>(screen)](const std::string& prompt) {
+      return editor->read(prompt);
+    };
+  }
+  return terminal;
+}
+
 ExitStatus run_play(const PlayArguments& arguments, const Globals& globals) {
   reserve_standard_input("your moves");
-  const Position start = globals.position();
-  const Color chosen = arguments.side == "white" ? White : Black;
+  const study::GameSetup setup = setup_of(arguments, globals);
   const auto book = arguments.book ? std::make_unique<Book>(*arguments.book) : nullptr;
   Limits limits = arguments.limits.limits(kPlayTime);
   arguments.style.apply_to(limits);
   const CardSet cards = globals.open_cards_to_search();
   Engine engine = globals.engine();
   engine.get_ready(cards);
-  const auto saved = arguments.pgn ? std::make_unique<PgnAppender>(*arguments.pgn) : nullptr;
-  // Ctrl-C must wait until the game is saved.
-  const study::Analyst analyst{engine, cards, limits, saved ? &defer_interrupt() : nullptr};
-  study::TerminalGame game(start, arguments.side ? chosen : start.mover(), analyst, book.get(),
-                           globals.json ? std::cerr : std::cout);
+  const auto& path = arguments.pgn ? arguments.pgn : arguments.resume;
+  const auto saved = path ? std::make_unique<PgnAppender>(*path) : nullptr;
+  // Ctrl-C must wait until the game is saved, and the terminal is as it was.
+  const bool defers = saved || isatty(STDIN_FILENO) != 0;
+  const study::Analyst analyst{engine, cards, limits, defers ? &defer_interrupt() : nullptr};
+  study::TerminalGame game(
+      setup, analyst, book.get(),
+      globals.json ? terminal_on(stderr, std::cerr) : terminal_on(stdout, std::cout));
   const auto save = [&] {
-    if (saved && !game.moves().empty()) {
+    const bool known = path == arguments.resume && game.moves() == setup.moves && !game.ended();
+    if (saved && !game.moves().empty() && !known) {
       try {
         saved->add(to_pgn(game.record()));
       } catch (const std::system_error&) {
@@ -48,7 +127,7 @@ ExitStatus run_play(const PlayArguments& arguments, const Globals& globals) {
     }
   };
   try {
-    game.run(std::cin);
+    game.run();
   } catch (const std::exception&) {
     save();
     throw;
@@ -58,7 +137,7 @@ ExitStatus run_play(const PlayArguments& arguments, const Globals& globals) {
   if (globals.json) {
     print_json({{"result", game.result()},
                 {"reason", game.reason()},
-                {"moves", to_uci(start, game.moves(), globals.style())},
+                {"moves", to_uci(setup.start, game.moves(), globals.style())},
                 {"fen", to_fen(game.position())}});
   }
   return Success;
@@ -74,6 +153,10 @@ Command add_play(CLI::App& app) {
       ->transform(CLI::IsMember({"white", "black"}, CLI::ignore_case));
   parser->add_option("--book", arguments->book, "A Polyglot opening book")->type_name("FILE");
   parser->add_option("--pgn", arguments->pgn, "Add the game to this file")->type_name("FILE");
+  parser->add_option("--resume", arguments->resume, "Go on with the last game in this file")
+      ->type_name("FILE");
+  parser->add_option("--elo", arguments->elo, "Limit the engine's strength")
+      ->transform(whole_number(kLeastElo, kMostElo));
   arguments->limits.add_to(*parser);
   arguments->style.add_to(*parser);
   return {parser, [arguments](const Globals& globals) { return run_play(*arguments, globals); }};

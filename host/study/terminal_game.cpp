@@ -3,14 +3,16 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <cctype>
-#include <istream>
 #include <ostream>
-#include <utility>
+#include <system_error>
 
 #include "common/text.hpp"
+#include "engine/strength.hpp"
+#include "formats/pgn_appender.hpp"
 #include "formats/san.hpp"
 #include "quadrille/error.hpp"
+#include "study/diagram.hpp"
+#include "text/escape.hpp"
 
 namespace quadrille::study {
 namespace {
@@ -23,83 +25,84 @@ constexpr std::string_view kHelp =
     "  undo    take back your last move\n"
     "  fen     print the position as a FEN\n"
     "  pgn     print the game so far\n"
+    "  save F  add the game so far to the file F, for --resume\n"
     "  resign  give the game up\n"
     "  quit    leave the game unfinished\n";
 
-/// With single spaces between its words. Empty at the end of the input.
-std::optional<std::string> read_command(std::istream& in) {
-  std::string line;
-  for (char letter = 0; in.get(letter) && letter != '\n';) {
-    line += letter;
-    if (line.size() > LineReader::kLongestLine) {
-      throw InputError(fmt::format("a line is longer than {} bytes", LineReader::kLongestLine));
-    }
-  }
-  if (!in && line.empty()) {
-    return std::nullopt;
-  }
-  return fmt::format("{}", fmt::join(split_words(line), " "));
-}
-
-std::string diagram(const Position& position, Color viewer) {
-  const auto seen = [&](int row, int column) {
-    return viewer == White ? square_at(column, 7 - row) : square_at(7 - column, row);
-  };
-  std::string text = "\n";
-  for (int row = 0; row < 8; ++row) {
-    text += fmt::format(" {} ", rank_of(seen(row, 0)) + 1);
-    for (int column = 0; column < 8; ++column) {
-      const Square square = seen(row, column);
-      const std::string_view letters =
-          contains(position.pieces(White), square) ? ".PNBRQK" : ".pnbrqk";
-      text += {' ', letters[position.kind_at(square)]};
-    }
-    text += '\n';
-  }
-  return text + (viewer == White ? "    a b c d e f g h\n\n" : "    h g f e d c b a\n\n");
-}
+std::string elo_tag(Color color) { return fmt::format("{}Elo", color_name(color)); }
 
 }  // namespace
 
-TerminalGame::TerminalGame(const Position& start, Color human, const Analyst& analyst,
-                           const Book* book, std::ostream& out)
-    : start_(start),
-      human_(human),
+GameSetup GameSetup::of(const PgnGame& saved) {
+  if (saved.result != "*") {
+    throw InputError(fmt::format("it has ended, {}", saved.result));
+  }
+  GameSetup setup{saved.start};
+  for (const PgnMove& played : saved.moves) {
+    if (!played.move) {
+      throw InputError("it has a null move");
+    }
+    setup.moves.push_back(played.move);
+  }
+  setup.human = setup.moves.size() % 2 == 0 ? saved.start.mover() : !saved.start.mover();
+  for (const Color color : {White, Black}) {
+    if (saved.tag(color_name(color)).value_or("").starts_with("Quadrille")) {
+      setup.human = !color;
+      const auto elo = parse_integer<int>(saved.tag(elo_tag(color)).value_or(""));
+      setup.elo = elo ? std::optional(std::clamp(*elo, kLeastElo, kMostElo)) : std::nullopt;
+    }
+  }
+  return setup;
+}
+
+TerminalGame::TerminalGame(const GameSetup& setup, const Analyst& analyst, const Book* book,
+                           Terminal terminal)
+    : start_(setup.start),
+      human_(setup.human),
+      elo_(setup.elo),
       analyst_(analyst),
       book_(book),
-      out_(out),
-      game_(start),
-      ending_(outcome_of(game_)) {}
+      terminal_(std::move(terminal)),
+      out_(terminal_.out) {
+  replay(setup.moves);
+}
 
-void TerminalGame::run(std::istream& in) {
-  out_ << fmt::format("You play {}. Type a move, or help.\n", color_name(human_));
+void TerminalGame::run() {
+  out_ << fmt::format("You play {}{}. Type a move, or help.\n", color_name(human_),
+                      elo_ ? fmt::format(", against {} Elo", *elo_) : "");
   if (position().mover() == human_ || ending_) {
     show_board();
   }
   while (!ending_ && !analyst_.interrupted()) {
     if (position().mover() != human_) {
       engine_turn();
-    } else if (!human_turn(in)) {
+    } else if (!human_turn()) {
       break;
     }
   }
   out_ << fmt::format("Result: {} ({})\n", result(), reason()) << std::flush;
 }
 
-bool TerminalGame::human_turn(std::istream& in) {
-  out_ << move_number(position()) << ' ' << std::flush;
-  const auto command = read_command(in);
-  if (!command || analyst_.interrupted()) {
+bool TerminalGame::human_turn() {
+  out_ << std::flush;
+  const auto line = terminal_.read(move_number(position()) + ' ');
+  if (!line || analyst_.interrupted()) {
     out_ << '\n';
     return false;
   }
-  if (const std::string word = in_small_letters(*command); word == "quit" || word == "exit") {
+  const std::vector<std::string_view> words = split_words(*line);
+  const std::string command = fmt::format("{}", fmt::join(words, " "));
+  if (const std::string word = in_small_letters(command); word == "quit" || word == "exit") {
     return false;
   }
   try {
-    obey(*command);
+    if (!words.empty() && same_ignoring_case(words.front(), "save")) {
+      save(words.size() > 1 ? std::string(words[1].begin(), words.back().end()) : "");
+    } else {
+      obey(command);
+    }
   } catch (const InputError& error) {
-    out_ << error.what() << "\nTry again, or type help.\n";
+    out_ << terminal_text(error.what()) << "\nTry again, or type help.\n";
   }
   return true;
 }
@@ -113,7 +116,7 @@ void TerminalGame::obey(std::string_view command) {
   } else if (word == "moves") {
     show_moves();
   } else if (word == "hint") {
-    const Choice choice = choose();
+    const Choice choice = choose(std::nullopt);
     out_ << fmt::format("Hint: {} ({})\n", to_san(position(), choice.move), choice.basis);
   } else if (word == "undo") {
     undo();
@@ -133,7 +136,7 @@ void TerminalGame::obey(std::string_view command) {
 
 void TerminalGame::engine_turn() {
   out_ << std::flush;
-  const Choice choice = choose();
+  const Choice choice = choose(elo_);
   if (!analyst_.interrupted()) {
     out_ << fmt::format("Quadrille plays {} ({})\n", to_numbered_san(position(), {&choice.move, 1}),
                         choice.basis);
@@ -142,20 +145,37 @@ void TerminalGame::engine_turn() {
   }
 }
 
-TerminalGame::Choice TerminalGame::choose() {
+TerminalGame::Choice TerminalGame::choose(std::optional<int> elo) {
   if (const auto move = book_ ? book_->pick(game_, random_) : std::nullopt) {
     return {*move, "book"};
   }
-  const SearchResult result = analyst_.search(game_);
+  Analyst analyst = analyst_;
+  if (elo) {
+    limit_strength(analyst.limits, *elo, random_());
+  }
+  const SearchResult result = analyst.search(game_);
   return {result.best_move(),
           fmt::format("{} for White at depth {}", score_text(result.score, position().mover()),
                       result.depth)};
 }
 
 void TerminalGame::play(Move move) {
+  const Color mover = position().mover();
+  const Bitboard before = position().pieces(mover);
   game_.play(move);
   moves_.push_back(move);
+  last_move_ = (before ^ position().pieces(mover)) | bit(move.from()) | bit(move.to());
   ending_ = outcome_of(game_);
+}
+
+void TerminalGame::replay(const std::vector<Move>& moves) {
+  game_ = Game(start_);
+  moves_.clear();
+  last_move_ = 0;
+  ending_ = outcome_of(game_);
+  for (const Move move : moves) {
+    play(move);
+  }
 }
 
 void TerminalGame::undo() {
@@ -163,15 +183,26 @@ void TerminalGame::undo() {
     out_ << "You have no move to take back.\n";
     return;
   }
-  moves_.resize(moves_.size() - 2);
-  game_ = Game(start_);
-  for (const Move move : std::exchange(moves_, {})) {
-    play(move);
-  }
+  replay({moves_.begin(), moves_.end() - 2});
   show_board();
 }
 
-void TerminalGame::show_board() { out_ << diagram(position(), human_); }
+void TerminalGame::save(const std::string& path) {
+  if (path.empty()) {
+    throw InputError("save needs a file, as in: save game.pgn");
+  }
+  try {
+    PgnAppender(path).add(to_pgn(record()));
+  } catch (const std::system_error& error) {
+    throw InputError(error.what());
+  }
+  out_ << "Saved.\n";
+}
+
+void TerminalGame::show_board() {
+  out_ << (terminal_.coloured ? coloured_diagram(position(), human_, last_move_)
+                              : plain_diagram(position(), human_));
+}
 
 void TerminalGame::show_moves() {
   std::vector<std::string> names;
@@ -189,6 +220,9 @@ PgnGame TerminalGame::record() const {
                         {color_name(!human_), "Quadrille " QUADRILLE_VERSION}},
                .start = start_,
                .result = result()};
+  if (elo_) {
+    game.set_tag(elo_tag(!human_), std::to_string(*elo_));
+  }
   for (const Move move : moves_) {
     game.moves.push_back({.move = move});
   }

@@ -15,7 +15,7 @@ std::string score_text(Score score);
 
 /// A line for each variation, with no line break after the last.
 std::string info_lines(const Position& root, const SearchResult& result, int permille_full,
-                       CastlingStyle style);
+                       CastlingStyle style, bool shows_wdl = false);
 
 /// For a search with offload on, in which the host may have done much of the work, or all.
 std::string card_share_line(const SearchResult& result);

@@ -86,6 +86,10 @@ void Player::declare_options() {
                      [this](bool on) { settings_.chess960 = on; });
   options_.add_spin("MultiPV", variations_, 1, kMostVariations,
                     [this](int count) { variations_ = count; });
+  options_.add_check("UCI_ShowWDL", shows_wdl_, [this](bool on) { shows_wdl_ = on; });
+  options_.add_check("UCI_LimitStrength", limits_strength_,
+                     [this](bool on) { limits_strength_ = on; });
+  options_.add_spin("UCI_Elo", elo_, kLeastElo, kMostElo, [this](int elo) { elo_ = elo; });
   options_.add_check("OwnBook", own_book_, [this](bool on) { own_book_ = on; });
   options_.add_string("BookFile", "", [this](const std::string& path) {
     book_ = path.empty() ? std::nullopt : std::optional(Book(path));
@@ -306,7 +310,7 @@ void Player::consult_book(Go& go) {
   if (!book_ || !own_book_ || go.infinite || go.limits.mate || variations_ > 1) {
     return;
   }
-  if (const auto move = book_->pick(*game_, book_random_, go.limits.root_moves)) {
+  if (const auto move = book_->pick(*game_, random_, go.limits.root_moves)) {
     say_("info string book move");
     go.limits.root_moves = {*move};
     go.limits.depth = std::min(go.limits.depth, 2);
@@ -316,7 +320,8 @@ void Player::consult_book(Go& go) {
 SearchResult Player::search(const CardSet& cards, const Limits& limits,
                             const std::shared_ptr<const SearchSignals>& signals) {
   const auto tell = [&](const SearchResult& result) {
-    say_(info_lines(game_->position(), result, engine_.table().permille_full(), style()));
+    say_(info_lines(game_->position(), result, engine_.table().permille_full(), style(),
+                    shows_wdl_));
   };
   if (cards.modelled()) {
     say_(std::string(kModelledTimeNotice));
@@ -354,7 +359,7 @@ SearchResult Player::make_do(const std::exception& shortage, const Limits& limit
     result.line = {moves.front().move()};
   }
   if (!result.line.empty()) {
-    say_(info_lines(game_->position(), result, 0, style()));
+    say_(info_lines(game_->position(), result, 0, style(), shows_wdl_));
   }
   return result;
 }
@@ -366,6 +371,9 @@ std::string Player::go(Words words, const std::shared_ptr<const SearchSignals>& 
   go.limits.variations = variations_;
   if (playing_style_) {
     go.limits.root_bonus = *playing_style_;
+  }
+  if (limits_strength_) {
+    limit_strength(go.limits, elo_, random_());
   }
   SearchResult result;
   try {

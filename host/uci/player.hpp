@@ -7,6 +7,7 @@
 
 #include "cards/open_card.hpp"
 #include "engine/engine.hpp"
+#include "engine/strength.hpp"
 #include "formats/polyglot.hpp"
 #include "formats/uci_move.hpp"
 #include "formats/weights.hpp"
@@ -90,6 +91,9 @@ class Player {
   Defaults settings_;
   Milliseconds move_overhead_ = Limits().move_overhead;
   int variations_ = 1;
+  bool shows_wdl_ = false;
+  bool limits_strength_ = false;
+  int elo_ = 1350;
   Parameters parameters_;
   Features left_out_ = {};
   bool grades_draws_ = true;
@@ -102,7 +106,7 @@ class Player {
   std::optional<Book> book_;
   std::optional<style::Style> playing_style_;
   bool own_book_ = true;
-  std::mt19937_64 book_random_{std::random_device()()};
+  std::mt19937_64 random_{std::random_device()()};
 };
 
 }  // namespace quadrille::uci

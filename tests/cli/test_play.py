@@ -1,9 +1,14 @@
 """`play`, fed lines as a player would type them."""
 
+import contextlib
 import json
+import os
+import pty
+import re
 import signal
 import struct
 import subprocess
+import termios
 
 import chess
 import chess.pgn
@@ -123,3 +128,111 @@ def test_a_bad_option_is_refused_before_the_game(tmp_path, option):
     result = play("e4\n", option, tmp_path / "no/such")
     assert (result.returncode, result.stdout) == (2, "")
     assert "no/such" in result.stderr
+
+
+def test_a_saved_game_is_resumed_with_its_side_strength_and_repetitions(tmp_path):
+    path = tmp_path / "my game.pgn"
+    first = outcome(f"Kb1\nKa1\nKb1\nsave {path}\n", "--fen", CAGED, "--elo", 900)
+    assert outcome("quit\n", "--resume", path) == first
+    assert len(saved_games(path)) == 1
+
+    result = play("Ka1\n", "--resume", path)
+    assert "You play White, against 900 Elo" in result.stdout
+    assert "threefold repetition" in result.stdout
+    earlier, ended = saved_games(path)
+    assert (earlier.headers["Result"], ended.headers["Result"]) == ("*", "1/2-1/2")
+    assert (ended.headers["BlackElo"], ended.end().ply()) == ("900", 8)
+
+
+def test_any_unfinished_game_can_be_resumed_into_another_file(tmp_path):
+    source, copy = tmp_path / "theirs.pgn", tmp_path / "mine.pgn"
+    source.write_bytes(text := "1. d4 d5 1-0\r\n\r\n1. f3 e5 2. g4 *".encode("utf-16"))
+    assert outcome("Qh4\n", "--resume", source, "--pgn", copy)["result"] == "0-1"
+    assert (source.read_bytes(), saved_games(copy)[0].end().ply()) == (text, 4)
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "cause"),
+    [
+        ("1. e4 *\n\n1. d4 1-0", [], ":3: the last game cannot be resumed: it has ended, 1-0"),
+        ("1. e4 -- *", [], "null move"),
+        ("1. e4 *\n\n1. e5 *", [], "e5"),
+        ("", [], "no game"),
+        ("1. e4 *", ["--fen", CAGED], "--fen"),
+        ("1. e4 *", ["--elo", 3000], "800 to 2500"),
+    ],
+)
+def test_a_game_that_cannot_be_resumed_is_left_as_it_is(tmp_path, text, flags, cause):
+    path = tmp_path / "game.pgn"
+    path.write_text(text)
+    result = play("e5\n", "--resume", path, *flags)
+    assert (result.returncode, result.stdout, path.read_text()) == (2, "", text)
+    assert cause in result.stderr
+
+
+def test_a_failed_save_does_not_end_the_game(tmp_path):
+    notes = tmp_path / "weights.bin"
+    notes.write_bytes(bytes(range(256)))
+    result = play(f"save\nsave {tmp_path}/no/such.pgn\nsave {notes}\nRf8\n", "--fen", CAGED)
+    assert (result.stdout.count("Try again"), "Result: 1-0" in result.stdout) == (3, True)
+    assert notes.read_bytes() == bytes(range(256))
+
+
+@contextlib.contextmanager
+def on_a_terminal(*arguments, **variables):
+    """Gives the process, its terminal, and a function that types keys and reads up to a text."""
+    master, slave = pty.openpty()
+    environment = {**os.environ, "TERM": "xterm", "LC_ALL": "C.UTF-8", "NO_COLOR": "", **variables}
+    command = [PROGRAM, "play", "--depth", "2", *map(str, arguments)]
+
+    def converse(keys, awaited):
+        os.write(master, keys.encode())
+        seen = b""
+        while not seen.endswith(awaited.encode()):
+            seen += os.read(master, 1)
+        return seen.decode()
+
+    with subprocess.Popen(command, stdin=slave, stdout=slave, env=environment) as process:
+        try:
+            yield process, slave, converse
+        finally:
+            process.kill()
+            os.close(master)
+            os.close(slave)
+
+
+def test_a_terminal_gets_colours_with_the_last_move_and_a_check_marked():
+    with on_a_terminal("--fen", CAGED) as (_, _, converse):
+        boards = [converse("", "1. "), converse("Rf8\n", "checkmate")]
+    before, after = (re.findall(r"\[48;5;(\d+);38;5;(\d+)m (.)", board) for board in boards)
+    assert (len(before), len({ground for ground, _, _ in before})) == (64, 2)
+    assert [man for _, _, man in after[:8]] == list("     ♜ ♚")
+    assert after[5][1] != after[7][1]
+    marked = [place for place in range(64) if before[place][0] != after[place][0]]
+    assert [chess.square_name(place ^ 56) for place in marked] == ["f8", "h8", "f1"]
+
+
+def test_a_terminal_edits_and_recalls_lines_and_no_color_keeps_it_plain():
+    left, up = "\x1b[D", "\x1b[A"
+    with on_a_terminal("--fen", CAGED, NO_COLOR="1") as (_, _, converse):
+        assert " 7  R . . . . . . ." in converse("", "1. ")
+        converse(f"K1{left}b\n", "Kg8")
+        converse("", "2. ")
+        converse(f"{up}\x7f2\n", "2... Kh8")
+        converse("", "3. ")
+        assert "38;5" not in converse("♖f8\n", "Result: 1-0")
+
+
+@pytest.mark.parametrize("saves", [False, True])
+def test_an_interrupt_at_the_prompt_leaves_the_terminal_as_it_was(tmp_path, saves):
+    path = tmp_path / "game.pgn"
+    with on_a_terminal(*(["--pgn", path] if saves else [])) as (process, terminal, converse):
+        converse("", "1. ")
+        converse("e4\n", "Quadrille plays")
+        converse("", "\n2. ")
+        converse("N", "N")
+        assert not termios.tcgetattr(terminal)[3] & termios.ICANON
+        process.send_signal(signal.SIGINT)
+        assert process.wait(timeout=30) == -signal.SIGINT
+        assert termios.tcgetattr(terminal)[3] & termios.ICANON
+    assert not saves or saved_games(path)[0].end().ply() == 2

@@ -5,9 +5,8 @@ import chess
 import chess.engine
 import chess.polyglot
 import pytest
-import yaml
 
-from program import PROGRAM, ROOT, Uci, on_both_cards
+from program import PROGRAM, Uci, on_both_cards
 from referee import Foul, Player, check_line, is_over
 
 
@@ -115,17 +114,20 @@ def test_a_book_varies_the_opening_until_it_is_turned_off(tmp_path):
         assert best_move("setoption name OwnBook value false", "go depth 8") not in ("a2a3", "h2h3")
 
 
-def test_the_lichess_bot_configuration_plays():
-    settings = yaml.safe_load((ROOT / "docs/lichess-bot.yml").read_text())["engine"]
-    player = Player(PROGRAM, settings["uci_options"])
+def test_the_stock_lichess_bot_options_play(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # which, like the bot's folder, has no tables
+    stock = {"Move Overhead": 100, "Threads": 4, "Hash": 512}
+    player = Player(PROGRAM, {**stock, "SyzygyPath": "./syzygy/", "UCI_ShowWDL": True})
     board = chess.Board()
     limit = chess.engine.Limit(white_clock=1, black_clock=1)
     with player.engine as engine:
         for _ in range(3):
-            played = engine.play(board, limit, ponder=settings["ponder"])
+            played = engine.play(board, limit, ponder=True, info=chess.engine.INFO_ALL)
+            assert played.info["wdl"].relative.total() == 1000
             board.push(played.move)
             board.push(played.ponder or next(iter(board.legal_moves)))
-        assert not any("info string" in line for line in engine.protocol.heard)
+        (said,) = (line for line in engine.protocol.heard if "info string" in line)
+    assert "warning: cannot read the Syzygy folder" in said
 
 
 @on_both_cards

@@ -1,0 +1,61 @@
+#include "os/line_editor.hpp"
+
+#include <histedit.h>
+
+#include <clocale>
+#include <new>
+
+#include "os/interrupt.hpp"
+
+namespace quadrille {
+namespace {
+
+constexpr int kRememberedLines = 1000;
+
+EditLine* open_editor(std::FILE* screen) {
+  std::setlocale(LC_CTYPE, "");  // or it would drop a figurine, and so change the move
+  return el_init("quadrille", stdin, screen, stderr);
+}
+
+char* prompt_of(EditLine* editor) {
+  void* prompt = nullptr;
+  el_get(editor, EL_CLIENTDATA, &prompt);
+  return static_cast<std::string*>(prompt)->data();
+}
+
+}  // namespace
+
+LineEditor::LineEditor(std::FILE* screen)
+    : history_(history_init(), history_end), editor_(open_editor(screen), el_end) {
+  if (!history_ || !editor_) {
+    throw std::bad_alloc();
+  }
+  // The terminal must be put back first. libedit's own handlers would signal the process group.
+  defer_interrupt();
+  HistEvent event;
+  history(history_.get(), &event, H_SETSIZE, kRememberedLines);
+  el_set(editor_.get(), EL_HIST, history, history_.get());
+  el_set(editor_.get(), EL_EDITOR, "emacs");
+  el_set(editor_.get(), EL_CLIENTDATA, &prompt_);
+  el_set(editor_.get(), EL_PROMPT, prompt_of);
+  el_source(editor_.get(), nullptr);
+}
+
+LineEditor::~LineEditor() = default;
+
+std::optional<std::string> LineEditor::read(std::string prompt) {
+  prompt_ = std::move(prompt);
+  el_resize(editor_.get());
+  int length = 0;
+  const char* const line = el_gets(editor_.get(), &length);
+  if (line == nullptr || length <= 0) {
+    return std::nullopt;
+  }
+  if (length > 1) {
+    HistEvent event;
+    history(history_.get(), &event, H_ENTER, line);
+  }
+  return line;
+}
+
+}  // namespace quadrille
