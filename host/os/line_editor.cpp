@@ -1,8 +1,11 @@
 #include "os/line_editor.hpp"
 
 #include <histedit.h>
+#include <poll.h>
+#include <unistd.h>
 
 #include <clocale>
+#include <cwchar>
 #include <new>
 
 #include "os/interrupt.hpp"
@@ -15,6 +18,27 @@ constexpr int kRememberedLines = 1000;
 EditLine* open_editor(std::FILE* screen) {
   std::setlocale(LC_CTYPE, "");  // or it would drop a figurine, and so change the move
   return el_init("quadrille", stdin, screen, stderr);
+}
+
+/// libedit's own would miss a signal that came just before it began to wait.
+int read_key(EditLine* /*editor*/, wchar_t* key) {
+  constexpr int kPollMilliseconds = 100;
+  constexpr auto kIncomplete = static_cast<std::size_t>(-2);
+  const std::atomic<bool>& signalled = defer_interrupt();
+  std::mbstate_t state{};
+  for (pollfd input = {STDIN_FILENO, POLLIN, 0}; !signalled;) {
+    if (poll(&input, 1, kPollMilliseconds) > 0) {
+      char byte = 0;
+      if (read(STDIN_FILENO, &byte, 1) != 1) {
+        break;
+      }
+      *key = L'?';  // which stands if the bytes are no character
+      if (std::mbrtowc(key, &byte, 1, &state) != kIncomplete) {
+        return 1;
+      }
+    }
+  }
+  return -1;
 }
 
 char* prompt_of(EditLine* editor) {
@@ -37,6 +61,7 @@ LineEditor::LineEditor(std::FILE* screen)
   el_set(editor_.get(), EL_HIST, history, history_.get());
   el_set(editor_.get(), EL_EDITOR, "emacs");
   el_set(editor_.get(), EL_CLIENTDATA, &prompt_);
+  el_set(editor_.get(), EL_GETCFN, read_key);
   el_set(editor_.get(), EL_PROMPT, prompt_of);
   el_source(editor_.get(), nullptr);
 }
@@ -48,7 +73,7 @@ std::optional<std::string> LineEditor::read(std::string prompt) {
   el_resize(editor_.get());
   int length = 0;
   const char* const line = el_gets(editor_.get(), &length);
-  if (line == nullptr || length <= 0) {
+  if (line == nullptr || length <= 0 || line[length - 1] != '\n') {
     return std::nullopt;
   }
   if (length > 1) {

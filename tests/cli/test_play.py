@@ -5,10 +5,12 @@ import json
 import os
 import pty
 import re
+import select
 import signal
 import struct
 import subprocess
 import termios
+import time
 
 import chess
 import chess.pgn
@@ -186,9 +188,15 @@ def on_a_terminal(*arguments, **variables):
     command = [PROGRAM, "play", "--depth", "2", *map(str, arguments)]
 
     def converse(keys, awaited):
+        deadline = time.monotonic() + 60
+        # The editor shows its prompt just before it takes the terminal over.
+        while keys and termios.tcgetattr(slave)[3] & termios.ICANON:
+            assert time.monotonic() < deadline
+            time.sleep(0.005)
         os.write(master, keys.encode())
         seen = b""
         while not seen.endswith(awaited.encode()):
+            assert select.select([master], [], [], 60)[0], seen
             seen += os.read(master, 1)
         return seen.decode()
 
@@ -217,9 +225,9 @@ def test_a_terminal_edits_and_recalls_lines_and_no_color_keeps_it_plain():
     with on_a_terminal("--fen", CAGED, NO_COLOR="1") as (_, _, converse):
         assert " 7  R . . . . . . ." in converse("", "1. ")
         converse(f"K1{left}b\n", "Kg8")
-        converse("", "2. ")
+        converse("", "\n2. ")
         converse(f"{up}\x7f2\n", "2... Kh8")
-        converse("", "3. ")
+        converse("", "\n3. ")
         assert "38;5" not in converse("♖f8\n", "Result: 1-0")
 
 
