@@ -2,7 +2,9 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <filesystem>
 #include <iostream>
+#include <map>
 
 #include "cli/commands.hpp"
 #include "cli/limit_options.hpp"
@@ -26,6 +28,32 @@ struct PlayArguments {
   std::optional<int> elo;
   LimitOptions limits;
   StyleOption style;
+};
+
+std::string_view variable(const char* name) {
+  const char* const value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+/// Adds the game to files, but not to one that ends with it as it stands.
+class Saves {
+ public:
+  void note(const std::string& path, const PgnGame& game) { last_in(path) = to_pgn(game); }
+
+  void add(const std::string& path, const PgnAppender& file, const PgnGame& game) {
+    if (const std::string text = to_pgn(game); last_in(path) != text) {
+      file.add(text);
+      last_in(path) = text;
+    }
+  }
+
+ private:
+  std::string& last_in(const std::string& path) {
+    std::error_code ignored;  // as for a pipe, which holds nothing
+    return last_[std::filesystem::weakly_canonical(path, ignored)];
+  }
+
+  std::map<std::filesystem::path, std::string> last_;
 };
 
 /// Of the last game in the file.
@@ -61,10 +89,6 @@ study::GameSetup setup_of(const PlayArguments& arguments, const Globals& globals
     setup.start = globals.position();
     setup.human = setup.start.mover();
   }
-  if (arguments.side) {
-    setup.human = arguments.side == "white" ? White : Black;
-  }
-  setup.elo = arguments.elo ? arguments.elo : setup.elo;
   return setup;
 }
 
@@ -80,10 +104,6 @@ std::optional<std::string> read_piped_line(std::istream& in) {
 }
 
 study::Terminal terminal_on(std::FILE* screen, std::ostream& out) {
-  const auto variable = [](const char* name) {
-    const char* const value = std::getenv(name);
-    return std::string_view(value != nullptr ? value : "");
-  };
   const bool capable = isatty(fileno(screen)) != 0 && variable("TERM") != "dumb";
   study::Terminal terminal = {[&out](const std::string& prompt) {
                                 out << prompt << std::flush;
@@ -100,7 +120,12 @@ study::Terminal terminal_on(std::FILE* screen, std::ostream& out) {
 
 ExitStatus run_play(const PlayArguments& arguments, const Globals& globals) {
   reserve_standard_input("your moves");
-  const study::GameSetup setup = setup_of(arguments, globals);
+  const study::GameSetup stored = setup_of(arguments, globals);
+  study::GameSetup setup = stored;
+  if (arguments.side) {
+    setup.human = arguments.side == "white" ? White : Black;
+  }
+  setup.elo = arguments.elo ? arguments.elo : setup.elo;
   const auto book = arguments.book ? std::make_unique<Book>(*arguments.book) : nullptr;
   Limits limits = arguments.limits.limits(kPlayTime);
   arguments.style.apply_to(limits);
@@ -112,14 +137,25 @@ ExitStatus run_play(const PlayArguments& arguments, const Globals& globals) {
   // Ctrl-C must wait until the game is saved, and the terminal is as it was.
   const bool defers = saved || isatty(STDIN_FILENO) != 0;
   const study::Analyst analyst{engine, cards, limits, defers ? &defer_interrupt() : nullptr};
-  study::TerminalGame game(
-      setup, analyst, book.get(),
-      globals.json ? terminal_on(stderr, std::cerr) : terminal_on(stdout, std::cout));
+  study::Terminal terminal =
+      globals.json ? terminal_on(stderr, std::cerr) : terminal_on(stdout, std::cout);
+  Saves saves;
+  terminal.save = [&](const std::string& typed, const PgnGame& record) {
+    const std::string file =
+        typed.starts_with("~/") ? std::string(variable("HOME")) + typed.substr(1) : typed;
+    saves.add(file, PgnAppender(file), record);
+  };
+  if (arguments.resume) {
+    // The file's game is unfinished, even where the rules would end it at once.
+    PgnGame held = study::TerminalGame(stored, analyst, nullptr, terminal).record();
+    held.result = "*";
+    saves.note(*arguments.resume, held);
+  }
+  study::TerminalGame game(setup, analyst, book.get(), terminal);
   const auto save = [&] {
-    const bool known = path == arguments.resume && game.moves() == setup.moves && !game.ended();
-    if (saved && !game.moves().empty() && !known) {
+    if (saved && (arguments.resume || !game.moves().empty())) {
       try {
-        saved->add(to_pgn(game.record()));
+        saves.add(*path, *saved, game.record());
       } catch (const std::system_error&) {
         print_error("The game could not be saved, so here it is:\n\n{}", to_pgn(game.record()));
         throw;

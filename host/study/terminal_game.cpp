@@ -8,7 +8,6 @@
 
 #include "common/text.hpp"
 #include "engine/strength.hpp"
-#include "formats/pgn_appender.hpp"
 #include "formats/san.hpp"
 #include "quadrille/error.hpp"
 #include "study/diagram.hpp"
@@ -118,6 +117,9 @@ void TerminalGame::obey(std::string_view command) {
   } else if (word == "hint") {
     const Choice choice = choose(std::nullopt);
     out_ << fmt::format("Hint: {} ({})\n", to_san(position(), choice.move), choice.basis);
+    if (elo_) {
+      analyst_.engine.new_game();  // or the opponent would play from the hint's table
+    }
   } else if (word == "undo") {
     undo();
   } else if (word == "fen") {
@@ -192,7 +194,7 @@ void TerminalGame::save(const std::string& path) {
     throw InputError("save needs a file, as in: save game.pgn");
   }
   try {
-    PgnAppender(path).add(to_pgn(record()));
+    terminal_.save(path, record());
   } catch (const std::system_error& error) {
     throw InputError(error.what());
   }

@@ -31,6 +31,8 @@ struct Terminal {
   std::function<std::optional<std::string>(const std::string&)> read;
   std::ostream& out;
   bool coloured = false;
+  /// For the `save` command. Throws InputError or std::system_error.
+  std::function<void(const std::string& path, const PgnGame&)> save{};
 };
 
 /// A game between the engine and someone who types a move or a command on each line.
@@ -44,7 +46,6 @@ class TerminalGame {
 
   [[nodiscard]] const Position& position() const { return game_.position(); }
   [[nodiscard]] const std::vector<Move>& moves() const { return moves_; }
-  [[nodiscard]] bool ended() const { return ending_.has_value(); }
   [[nodiscard]] std::string result() const {
     return std::string(ending_ ? kResults[ending_->white_half_points] : "*");
   }

@@ -87,9 +87,17 @@ void Player::declare_options() {
   options_.add_spin("MultiPV", variations_, 1, kMostVariations,
                     [this](int count) { variations_ = count; });
   options_.add_check("UCI_ShowWDL", shows_wdl_, [this](bool on) { shows_wdl_ = on; });
-  options_.add_check("UCI_LimitStrength", limits_strength_,
-                     [this](bool on) { limits_strength_ = on; });
-  options_.add_spin("UCI_Elo", elo_, kLeastElo, kMostElo, [this](int elo) { elo_ = elo; });
+  // A weaker level must not find a stronger one's entries in the table.
+  options_.add_check("UCI_LimitStrength", limits_strength_, [this](bool on) {
+    if (!std::exchange(limits_strength_, on) && on) {
+      engine_.new_game();
+    }
+  });
+  options_.add_spin("UCI_Elo", elo_, kLeastElo, kMostElo, [this](int elo) {
+    if (std::exchange(elo_, elo) > elo && limits_strength_) {
+      engine_.new_game();
+    }
+  });
   options_.add_check("OwnBook", own_book_, [this](bool on) { own_book_ = on; });
   options_.add_string("BookFile", "", [this](const std::string& path) {
     book_ = path.empty() ? std::nullopt : std::optional(Book(path));

@@ -5,6 +5,8 @@
 #include <bit>
 #include <cmath>
 
+#include "quadrille/draws.hpp"
+
 namespace quadrille::uci {
 namespace {
 
@@ -29,11 +31,13 @@ Wdl wdl_of(const Position& position, Score score) {
   const double material = material_left(position);
   const double even = std::lerp(kEvenChance[0], kEvenChance[1], material);
   const double spread = std::lerp(kSpread[0], kSpread[1], material);
-  const auto wins_at = [&](Score lead) {
-    return static_cast<int>(std::lround(1000 / (1 + std::exp((even - lead) / spread))));
+  const auto wins_of = [&](Color side, Score lead) {
+    const bool can_mate = several(position.pieces(side)) && !is_dead(position);
+    return can_mate ? static_cast<int>(std::lround(1000 / (1 + std::exp((even - lead) / spread))))
+                    : 0;
   };
-  const int wins = wins_at(score);
-  const int losses = wins_at(-score);
+  const int wins = wins_of(position.mover(), score);
+  const int losses = wins_of(!position.mover(), -score);
   return {wins, 1000 - wins - losses, losses};
 }
 

@@ -178,8 +178,7 @@ bool Context::enter_quiescence(Node& child) {
 bool Context::enter_full_width(Node& child, const Table::Entry& entry) {
   const int ply = ply_ + 1;
   Goal& goal = child.goal;
-  const bool trusted =
-      uses(Technique::Table) && entry.bound != Bound::None && !is_certain(entry.score);
+  const bool trusted = uses(Technique::Table) && entry.bound != Bound::None;
   child.improving = ply >= 2 && child.eval > stack_[ply - 2].eval;
 
   // These three prune the whole node, by how far its evaluation exceeds beta.

@@ -19,7 +19,7 @@ void Table::put(const Write& write) {
         Entry{static_cast<std::uint16_t>(entry.key & check_mask_),
               Move(entry.move.from(), entry.move.to()),
               static_cast<std::int16_t>(entry.score),
-              static_cast<std::uint8_t>(entry.depth),
+              static_cast<std::uint8_t>(entry.bound == Bound::None ? 0 : entry.depth),
               entry.bound,
               age_of(write.slice)};
   }

@@ -21,7 +21,7 @@ class Table {
  public:
   /// A context that is in a shared job has none.
   static constexpr int kNoSlice = -1;
-  /// An entry's score has 12 bits. One beyond them becomes a bound.
+  /// An entry's score has 12 bits. One beyond them becomes a bound, or leaves only its move.
   static constexpr Score kMostScore = 2047;
 
   enum Way : std::uint8_t { FirstDeep, SecondDeep, Recent };
@@ -34,6 +34,7 @@ class Table {
     Bound bound : 2 = Bound::None;
     bool age : 1 = false;
 
+    [[nodiscard]] bool empty() const { return bound == Bound::None && !move; }
     [[nodiscard]] bool holds_for(Score alpha, Score beta) const {
       return bound == Bound::Exact || (bound == Bound::Lower && score >= beta) ||
              (bound == Bound::Upper && score <= alpha);
@@ -52,7 +53,7 @@ class Table {
       return entry != nullptr && entry->check == (key & check_mask_) ? entry : &kEmpty;
     };
     const Entry* const first = matching(FirstDeep);
-    return {first->bound != Bound::None ? first : matching(SecondDeep), matching(Recent)};
+    return {first->empty() ? matching(SecondDeep) : first, matching(Recent)};
   }
 
   /// Where a search of `depth` is to go, by what the same probe reads. It takes the place of its
@@ -67,7 +68,7 @@ class Table {
         continue;
       }
       ranks[way] = entry->age == age_of(slice) ? entry->depth : 0;
-      if (entry->check == (key & check_mask_) && entry->bound != Bound::None) {
+      if (entry->check == (key & check_mask_) && !entry->empty()) {
         return depth >= ranks[way] ? way : Recent;
       }
     }

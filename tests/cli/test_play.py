@@ -146,6 +146,18 @@ def test_a_saved_game_is_resumed_with_its_side_strength_and_repetitions(tmp_path
     assert (ended.headers["BlackElo"], ended.end().ply()) == ("900", 8)
 
 
+def test_a_resumed_game_is_added_once_for_each_change(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    path = tmp_path / "game.pgn"
+    outcome("Kb1\nsave ~/game.pgn\n", "--fen", CAGED, "--pgn", path)
+    outcome(f"Kb2\nsave {path}\n", "--resume", path)
+    outcome("", "--resume", path, "--pgn", f"{tmp_path}/./game.pgn")
+    outcome("", "--resume", path, "--elo", 900)
+    outcome("undo\nundo\n", "--resume", path)
+    saved = [(game.end().ply(), game.headers.get("BlackElo")) for game in saved_games(path)]
+    assert saved == [(2, None), (4, None), (4, "900"), (0, "900")]
+
+
 def test_any_unfinished_game_can_be_resumed_into_another_file(tmp_path):
     source, copy = tmp_path / "theirs.pgn", tmp_path / "mine.pgn"
     source.write_bytes(text := "1. d4 d5 1-0\r\n\r\n1. f3 e5 2. g4 *".encode("utf-16"))

@@ -19,7 +19,11 @@ def lines_for(engine, *commands):
 
 @pytest.mark.parametrize(
     "fen",
-    [chess.STARTING_FEN, "4k3/pp3ppp/8/8/8/8/PPP2PPP/4K3 b - - 0 1", "4k3/8/8/8/8/8/8/RN2K3 w - -"],
+    [
+        chess.STARTING_FEN,
+        "4k3/pp3ppp/8/8/8/8/PPP2PPP/4K3 b - - 0 1",
+        "4k3/p7/8/8/8/8/8/RN2K3 w - -",
+    ],
 )
 def test_each_line_shows_the_fitted_models_chances(fen):
     with Uci() as engine:
@@ -38,9 +42,11 @@ def test_each_line_shows_the_fitted_models_chances(fen):
     [
         ("7k/8/6K1/8/8/8/8/1R6 w - -", "mate 1 wdl 1000 0 0"),
         ("7k/8/6K1/8/8/8/8/1R6 b - -", "mate -1 wdl 0 0 1000"),
+        ("8/8/8/4k3/8/8/8/4KB2 w - -", "cp 0 wdl 0 1000 0"),
+        ("7k/8/8/8/8/8/7P/K7 w - -", " 0 nodes "),
     ],
 )
-def test_a_mate_is_certain(fen, shown):
+def test_what_the_rules_settle_is_certain(fen, shown):
     with Uci() as engine:
         engine.send("setoption name UCI_ShowWDL value true", f"position fen {fen}")
         assert shown in lines_for(engine, "go depth 4")[-2]
@@ -57,6 +63,13 @@ def test_a_limited_engine_varies_its_moves_only_while_the_limit_is_on():
         assert moves(engine, "go depth 9 searchmoves a2a3 h2h3") == {"a2a3", "h2h3"}
         engine.send(LIMITED.replace("true", "false"), "setoption name Threads value 1")
         assert len(moves(engine, "go depth 3")) == 1
+
+
+def test_a_level_gains_nothing_from_a_stronger_search_before_it():
+    with Uci() as engine:
+        lines_for(engine, "go depth 12")
+        engine.send("setoption name UCI_Elo value 800", LIMITED)
+        assert " hashfull 0 " in lines_for(engine, "go")[-2]
 
 
 def test_the_weakest_level_takes_a_mate_that_it_sees_and_solves_a_problem_in_full():

@@ -63,8 +63,16 @@ TEST_CASE("An entry has 12 bits of score and no promotion") {
   put(table, {rival(1), Move(48, 56, Knight), 2048, 3, Bound::Exact});
   const Table::Entry high = found(table, rival(1));
   CHECK((high.score == 2047 && high.bound == Bound::Lower && high.move == Move(48, 56)));
-  put(table, {rival(2), {}, -2048, 3, Bound::Lower});
-  CHECK_FALSE(holds(table, rival(2)));
+}
+
+TEST_CASE("A bound that does not fit leaves its move, in any way, and blocks nothing") {
+  Table table({});
+  for (const std::uint64_t number : {1, 2}) {
+    const Table::Way way = put(table, {rival(number), Move(8, 16), -2048, 9, Bound::Lower});
+    const Table::Entry left = *table.probe(rival(number), kShared)[0];
+    CHECK((left.bound == Bound::None && left.move == Move(8, 16)));
+    CHECK(put(table, searched(rival(number), 1)) == way);
+  }
 }
 
 TEST_CASE("A write shows eight clocks later, and the host's waits for a pass with free ports") {
