@@ -20,7 +20,7 @@ SLOWEST_VCO, FASTEST_VCO = 400_000, 800_000
 FEWEST_CLOCKS_A_BIT = 5
 # The rates at which an ECP5 can read its flash, in MHz.
 BOOT_RATES = (2.4, 4.8, 9.7, 19.4, 38.8, 62.0)
-DRIVER_KEYS = ("usb", "loader", "bootloader_end", "last_offset", "deepen_khz")
+DRIVER_KEYS = ("usb", "loader", "bootloader_end", "last_offset", "deepen_khz", "sdram_mib")
 
 
 def rtl_sources(folder: str = "rtl") -> list[Path]:

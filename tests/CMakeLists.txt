@@ -86,8 +86,8 @@ quadrille_test_program(unit_tests
 quadrille_test_program(endgame_tables SOURCES unit/endgame_test.cpp LIBRARIES ZLIB::ZLIB)
 
 quadrille_test_program(deepen_tests
-  SOURCES deepen/codec_test.cpp deepen/cursor_test.cpp deepen/lane_test.cpp
-    deepen/shared_search_test.cpp deepen/table_test.cpp)
+  SOURCES deepen/codec_test.cpp deepen/correction_test.cpp deepen/cursor_test.cpp
+    deepen/lane_test.cpp deepen/sdram_test.cpp deepen/shared_search_test.cpp deepen/table_test.cpp)
 
 add_subdirectory(debug)
 

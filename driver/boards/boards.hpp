@@ -23,6 +23,7 @@ struct BoardRevision {
   bool search;
   bool bulk_counter;
   int deepen_khz;  ///< the clock at which its deepen jobs are modelled; 0 if they would not fit
+  int sdram_mib;   ///< that those jobs have for their table
 };
 
 std::span<const BoardRevision> board_revisions();

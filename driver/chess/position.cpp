@@ -2,41 +2,11 @@
 
 #include <string>
 
+#include "chess/zobrist.hpp"
 #include "quadrille/error.hpp"
 
 namespace quadrille {
 namespace {
-
-struct Keys {
-  std::array<std::array<std::array<std::uint64_t, 64>, King + 1>, 2> pieces;
-  std::array<std::uint64_t, 64> rights;  ///< by castling rook or en passant square
-  std::uint64_t black_moves;
-};
-
-constexpr Keys make_keys() {
-  std::uint64_t state = 0;
-  const auto splitmix = [&state] {
-    std::uint64_t value = state += 0x9e3779b97f4a7c15;
-    value = (value ^ (value >> 30U)) * 0xbf58476d1ce4e5b9;
-    value = (value ^ (value >> 27U)) * 0x94d049bb133111eb;
-    return value ^ (value >> 31U);
-  };
-  Keys keys{};
-  for (auto& color : keys.pieces) {
-    for (auto& kind : color) {
-      for (auto& key : kind) {
-        key = splitmix();
-      }
-    }
-  }
-  for (auto& key : keys.rights) {
-    key = splitmix();
-  }
-  keys.black_moves = splitmix();
-  return keys;
-}
-
-constexpr Keys kKeys = make_keys();
 
 Setup start_setup() {
   constexpr std::array kHomeRank = {Rook, Knight, Bishop, Queen, King, Bishop, Knight, Rook};
@@ -100,7 +70,7 @@ bool Setup::en_passant_fits() const {
 Position::Position() : Position(start_position()) {}
 
 Position::Position(const Setup& setup)
-    : key_(setup.mover == Black ? kKeys.black_moves : 0),
+    : key_(setup.mover == Black ? kZobrist.black_moves : 0),
       halfmove_clock_(setup.halfmove_clock),
       fullmove_number_(setup.fullmove_number),
       mover_(setup.mover) {
@@ -140,7 +110,7 @@ Position::Position(const Setup& setup)
 inline void Position::add(Color color, Kind kind, Square square) {
   kinds_[kind - Pawn] ^= bit(square);
   colors_[color] ^= bit(square);
-  key_ ^= kKeys.pieces[color][kind][square];
+  key_ ^= kZobrist.pieces[color][kind][square];
   board_[square] = kind;
 }
 
@@ -152,14 +122,14 @@ inline void Position::remove(Color color, Kind kind, Square square) {
 inline void Position::toggle_castling(Bitboard rooks) {
   castling_rooks_ ^= rooks;
   for (const Square rook : Squares(rooks)) {
-    key_ ^= kKeys.rights[rook];
+    key_ ^= kZobrist.rights[rook];
   }
 }
 
 inline void Position::offer_en_passant(Square crossed) {
   if (capturers_at(crossed) != 0) {
     en_passant_ = crossed;
-    key_ ^= kKeys.rights[crossed];
+    key_ ^= kZobrist.rights[crossed];
   }
 }
 
@@ -176,20 +146,20 @@ Bitboard Position::capturers_at(Square crossed) const {
 }
 
 std::uint64_t Position::likely_key_after(Move move) const {
-  const auto& moved = kKeys.pieces[mover_][board_[move.from()]];
+  const auto& moved = kZobrist.pieces[mover_][board_[move.from()]];
   const Kind victim = board_[move.to()];
-  return key_ ^ kKeys.black_moves ^ moved[move.from()] ^ moved[move.to()] ^
-         (victim == NoKind ? 0 : kKeys.pieces[!mover_][victim][move.to()]);
+  return key_ ^ kZobrist.black_moves ^ moved[move.from()] ^ moved[move.to()] ^
+         (victim == NoKind ? 0 : kZobrist.pieces[!mover_][victim][move.to()]);
 }
 
 void Position::pass() {
   if (en_passant_ != kNoSquare) {
-    key_ ^= kKeys.rights[en_passant_];
+    key_ ^= kZobrist.rights[en_passant_];
     en_passant_ = kNoSquare;
   }
   fullmove_number_ += mover_;
   mover_ = !mover_;
-  key_ ^= kKeys.black_moves;
+  key_ ^= kZobrist.black_moves;
   ++halfmove_clock_;
 }
 
@@ -222,12 +192,12 @@ void Position::play(Move move) {
     if (kind == Pawn && to == en_passant_) {
       remove(!us, Pawn, to - forward(us));
     }
-    key_ ^= kKeys.rights[en_passant_];
+    key_ ^= kZobrist.rights[en_passant_];
     en_passant_ = kNoSquare;
   }
 
   mover_ = !us;
-  key_ ^= kKeys.black_moves;
+  key_ ^= kZobrist.black_moves;
   fullmove_number_ += us;
   if (kind == Pawn) {
     halfmove_clock_ = 0;

@@ -199,6 +199,7 @@ ENUMERATIONS = (
             Constant("quiet_checks", 4096, "Keeps the checks when quiet moves are pruned"),
             Constant("pawn_threats", 8192, "Puts a piece's move to where a pawn can take it last"),
             Constant("catching_up", 16384, "Skips iterations that another context has ended"),
+            Constant("correction", 32768, "Correction history, in a shared job"),
         ),
     ),
     Enumeration(
@@ -354,7 +355,7 @@ WORDS = (
     Word(
         "method_word",
         (
-            Field("techniques", 0, 15, "The sum of the techniques to use"),
+            Field("techniques", 0, 16, "The sum of the techniques to use"),
             Field("purpose", 16, 2, "The kind of job"),
             Field("grade_draws", 18, 1, "Score a draw by its evaluation, within `draw_band`"),
             Field("forget", 19, 1, "A shared job first clears the table and the histories"),

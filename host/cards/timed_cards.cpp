@@ -38,10 +38,12 @@ timed::Slot slot_named(std::string_view name) {
   using lane::Shape;
   std::string_view board = name.substr(std::min(name.size(), kPrefix.size()));
   Shape shape;
+  int sdram = 1;
   bool shaped = false;
   while (take_setting(board, "table-bits", Shape::kLeastTableBits, Shape::kMostTableBits,
                       shape.table_bits) ||
-         take_setting(board, "key-bits", 0, Shape::kMostCheckBits, shape.check_bits)) {
+         take_setting(board, "key-bits", 0, Shape::kMostCheckBits, shape.check_bits) ||
+         take_setting(board, "sdram", 0, 1, sdram)) {
     shaped = true;
   }
   const bool rtl = board.ends_with(kRtlSuffix);
@@ -59,6 +61,7 @@ timed::Slot slot_named(std::string_view name) {
     throw InputError(fmt::format("no link at {} baud is modelled", revision->fast_baud));
   }
   if (revision->deepen_khz != 0 && !rtl) {
+    shape.sdram_mib = sdram * revision->sdram_mib;
     return {*revision, *link, timed::CoreModel::Deepening, shape};
   }
   if (shaped) {

@@ -20,7 +20,8 @@ unsigned techniques_of(Features features) {
        {Technique::Exchanges, Feature::See},
        {Technique::CheckExtension, Feature::CheckExtension},
        {Technique::SingularExtension, Feature::SingularExtension},
-       {Technique::History, Feature::History}});
+       {Technique::History, Feature::History},
+       {Technique::Correction, Feature::CorrectionHistory}});
   unsigned techniques = features.card_bits() & DeepenJob::kAllTechniques;
   for (const auto& [technique, feature] : kKin) {
     techniques &= features.has(feature) ? ~0U : ~static_cast<unsigned>(technique);

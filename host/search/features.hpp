@@ -39,8 +39,8 @@ inline constexpr auto kCardFeatureNames = std::to_array<std::string_view>(
     {"card-table", "card-null-move", "card-reductions", "card-futility", "card-late-moves",
      "card-exchanges", "card-check-extension", "card-singular-extension", "card-escapes",
      "card-history", "card-killers", "card-deferring", "card-quiet-checks", "card-pawn-threats",
-     "card-catching-up", "card-entries", "card-vote"});
-enum class CardFeature { Entries = 15, Vote };
+     "card-catching-up", "card-correction", "card-entries", "card-vote"});
+enum class CardFeature { Entries = 16, Vote };
 
 class Features {
  public:

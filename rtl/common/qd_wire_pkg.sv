@@ -117,6 +117,7 @@ package qd_wire_pkg;
   localparam technique_t TechniqueQuietChecks = 4096;
   localparam technique_t TechniquePawnThreats = 8192;
   localparam technique_t TechniqueCatchingUp = 16384;
+  localparam technique_t TechniqueCorrection = 32768;
 
   typedef logic [3:0] frame_kind_t;
   localparam frame_kind_t FrameKindData = 1;
@@ -289,10 +290,9 @@ package qd_wire_pkg;
     logic forget;
     logic grade_draws;
     logic [1:0] purpose;
-    logic reserved_15;
-    logic [14:0] techniques;
+    logic [15:0] techniques;
   } method_word_t;
-  localparam word_t MethodWordReserved = 32'hfff08000;
+  localparam word_t MethodWordReserved = 32'hfff00000;
 
   typedef struct packed {
     logic reserved_31;

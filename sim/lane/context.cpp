@@ -2,6 +2,7 @@
 
 #include "lane/context.hpp"
 
+#include <algorithm>
 #include <cassert>
 #include <utility>
 
@@ -62,14 +63,18 @@ QUADRILLE_FOR_EACH_PROCESSOR void Context::work() {
   }
 }
 
-/// Makes a move, if the pass gives one. False if the search then goes on in the child.
+/// Makes a move, if the pass gives one. False if the search then goes on in the child, or waits.
 bool Context::advance(Node& node, Task task) {
   if (task == Task::Widen) {
-    const bool narrow = node.attempt.kind == Attempt::Kind::Reduced && node.pv();
-    node.attempt.kind = narrow ? Attempt::Kind::NullWindow : Attempt::Kind::Last;
-    repeats_ = true;
+    widen(node);
   }
-  if (task == Task::NullMove) {
+  // The move is made again in each pass, until one has the entry in time.
+  if (task == Task::Await && !table_.has_come(*fetch_)) {
+    table_.take_read_port();
+    task_ = Task::Await;
+    return false;
+  }
+  if (node.phase == Node::Phase::NullMove) {
     make_null_move(node);
   } else if ((task == Task::Pick && !pick(node)) || !make_move(node)) {
     return true;
@@ -77,19 +82,39 @@ bool Context::advance(Node& node, Task task) {
 
   Node& child = stack_[ply_ + 1];
   const bool leaf = enter(node, child);
+  repeats_ = task_ == Task::Await;
+  if (repeats_) {
+    return false;
+  }
   if (!leaf) {
     ++ply_;
     if (child.mark != 0) {
       table_.set_busy(child.mark, true);
     }
   } else if (calls_for_more(node, -child.best)) {
+    returned_ = -child.best;
     task_ = Task::Widen;
   } else {
     take_score(node, -child.best);
   }
-  repeats_ = false;
   task_ = nodes_ >= node_limit_ ? Task::End : task_;
   return leaf;
+}
+
+/// After a reduced search, the next is a ply deeper if it beat the best move by much, and a ply
+/// shallower if barely.
+void Context::widen(Node& node) {
+  Attempt& attempt = node.attempt;
+  const bool reduced = attempt.kind == Attempt::Kind::Reduced;
+  if (reduced && ply_ > 0) {
+    const Score gain = returned_ - (node.best == -kInfinity ? node.goal.alpha : node.best);
+    const int depth = attempt.depth + (gain > margins::kLmrDeeper + 2 * attempt.depth ? 1 : 0) -
+                      (gain < attempt.depth && attempt.reduction > 1 ? 1 : 0);
+    attempt.depth = std::clamp(depth, 1, wire::kMaxDeepenDepth);
+  }
+  attempt.kind = reduced && node.pv() ? Attempt::Kind::NullWindow : Attempt::Kind::Last;
+  attempt.reduction = 0;
+  repeats_ = true;
 }
 
 void Context::make_null_move(Node& node) {
@@ -106,7 +131,7 @@ void Context::make_null_move(Node& node) {
 
 /// Makes the node's attempt, and sets the child's goal. False if this pass goes no further with it.
 bool Context::make_move(Node& node) {
-  const Attempt& attempt = node.attempt;
+  Attempt& attempt = node.attempt;
   table_.take_read_port();
   if (takes_two_passes(node.board, attempt.move) && !std::exchange(halfway_, true)) [[unlikely]] {
     task_ = Task::FinishMove;
@@ -118,15 +143,15 @@ bool Context::make_move(Node& node) {
   child.board.play(attempt.move.move());
   child.in_check = child.board.checkers() != 0;
 
-  int reduction = 0;
   if (!repeats_) {
     const std::optional<int> admitted =
         node.goal.depth == 0 ? admit_in_quiescence(node, child) : admit(node, child);
     if (!admitted) {
       return false;
     }
-    reduction = *admitted;
+    attempt.reduction = *admitted;
   }
+  const int reduction = attempt.reduction;
   child.goal = {-node.goal.alpha - 1, -node.goal.alpha, attempt.depth - reduction, NodeType::Cut};
   if (attempt.kind == Attempt::Kind::Last && node.pv()) {
     child.goal = {-node.goal.beta, -node.goal.alpha, attempt.depth, NodeType::Pv};
@@ -214,6 +239,7 @@ void Context::close(Node& node) {
   if (node.phase == Node::Phase::Moves && node.goal.depth > 0 && node.moves_tried > 0) {
     store(node);
     learn(node);
+    correct(node);
   }
   if (ply_ == 0) {
     close_root(node);
@@ -256,6 +282,20 @@ void Context::learn(Node& node) {
       history_.update(mover, static_cast<Kind>(tried / 64), tried % 64, -bonus);
     }
     owed_ += node.quiet_count;
+  }
+}
+
+/// A capture or a mate is no error of the evaluation's, nor is a bound that leaves room for it.
+void Context::correct(const Node& node) {
+  const Position& board = node.board;
+  const Bound bound = bound_of(node);
+  const bool captures =
+      node.best_move && contains(board.pieces(!board.mover()), node.best_move.to());
+  if (uses(Technique::Correction) && !node.in_check && !captures &&
+      std::abs(node.best) < wire::kMaxTableScore &&
+      bound != (node.best > node.eval ? Bound::Upper : Bound::Lower)) {
+    correction_.update(node.correction_keys, board.mover(), node.goal.depth,
+                       plain(node.best) - plain(node.eval), static_cast<std::uint8_t>(nodes_));
   }
 }
 

@@ -24,7 +24,8 @@ struct Team {
 /// context.cpp has the pass, enter.cpp and moves.cpp have the pruning, and root.cpp the iterations.
 class Context {
  public:
-  Context(int index, Table& table) : index_(index), table_(table) {}
+  Context(int index, Table& table, Correction& correction)
+      : index_(index), table_(table), correction_(correction) {}
 
   /// Its first pass at the root comes after `delay` others. `team` must outlive the job.
   void start(Team& team, int delay);
@@ -53,7 +54,16 @@ class Context {
 
  private:
   /// What the next pass does.
-  enum class Task : std::uint8_t { OpenRoot, NullMove, Pick, FinishMove, Widen, Receive, End };
+  enum class Task : std::uint8_t {
+    OpenRoot,
+    NullMove,
+    Pick,
+    FinishMove,
+    Widen,
+    Await,
+    Receive,
+    End
+  };
 
   /// The array scans a position after a move to it, so to do so again takes two null moves.
   static constexpr int kRescanPasses = 2;
@@ -71,6 +81,7 @@ class Context {
   // context.cpp
   void work();
   bool advance(Node& node, Task task);
+  void widen(Node& node);
   void make_null_move(Node& node);
   bool make_move(Node& node);
   void take_score(Node& node, Score score);
@@ -80,16 +91,19 @@ class Context {
   void close(Node& node);
   void store(const Node& node);
   void learn(Node& node);
+  void correct(const Node& node);
   void leave(Node& node);
   [[gnu::noinline]] void extend_line(Move move);
 
   // enter.cpp. Each `bool` says that the child is a leaf, whose score is then in its `best`.
+  // A child that needs the SDRAM is not entered yet, and the task becomes `Await`.
   bool enter(Node& parent, Node& child);
   bool is_decided_by_rule(const Node& parent, Node& child);
   [[nodiscard]] bool is_repetition(const Node& child) const;
   void evaluate(const Node& parent, Node& child);
+  [[nodiscard]] Score static_eval(const Node& node) const;
   bool enter_quiescence(Node& child);
-  bool enter_full_width(Node& child, const Table::Entry& entry);
+  bool enter_full_width(Node& child, Table::Found found, bool may_fetch);
   bool enter_mate_search(Node& child);
   void begin_moves(Node& node);
   [[gnu::noinline]] void begin_other_defences(Node& node);
@@ -118,10 +132,12 @@ class Context {
   [[nodiscard]] Score graded(Score evaluation) const {
     return grades_draws_ ? beyond_draws(evaluation) : evaluation;
   }
+  [[nodiscard]] Score plain(Score score) const { return grades_draws_ ? ungraded(score) : score; }
   [[nodiscard]] std::uint64_t key_of(const Node& node) const { return node.board.key() ^ salt_; }
 
   int index_;
   Table& table_;
+  Correction& correction_;
   Team* team_ = nullptr;
 
   // The job, where each pass has it to hand.
@@ -140,8 +156,9 @@ class Context {
   int ply_ = 0;
   Score returned_ = 0;    ///< by the last child, for the mover at `ply_`
   bool halfway_ = false;  ///< through a move that takes two passes
-  bool repeats_ = false;  ///< the move has been made before, for a narrower search
+  bool repeats_ = false;  ///< the move has been made before, for a narrower search or for a fetch
   int null_reduction_ = 0;
+  std::optional<Sdram::Fetch> fetch_;  ///< for the child that is being entered
   std::uint64_t nodes_ = 0;
 
   Goal iteration_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "chess/stalemate.hpp"
 #include "lane/context.hpp"
@@ -32,6 +33,7 @@ bool Context::enter(Node& parent, Node& child) {
   const int ply = ply_ + 1;
   const bool null_move = parent.phase == Node::Phase::NullMove;
   nodes_ += repeats_ ? 0 : 1;
+  const std::optional<Sdram::Fetch> fetched = std::exchange(fetch_, std::nullopt);
   child.key = DeepenJob::game_key(key_of(child));
   child.plies_since_null = null_move ? 0 : parent.plies_since_null + 1;
   if (parent.pv() && ply <= wire::kMaxLineMoves) {
@@ -48,10 +50,13 @@ bool Context::enter(Node& parent, Node& child) {
   }
 
   // Either entry may cut off, but the deep way's guides the search.
-  const Table::Found found = proves_mate_ ? Table::kNothing : table_.probe(key_of(child), slice_);
+  Table::Found found = proves_mate_ ? Table::kNothing : table_.probe(key_of(child), slice_);
+  if (fetched && fetched->entry.depth > found[0]->depth) {
+    found[0] = &fetched->entry;
+  }
   if (uses(Technique::Table) && !child.pv() &&
       child.board.halfmove_clock() <= margins::kLastTableClock) {
-    for (const Table::Entry* const entry : found) {
+    for (const Entry* const entry : found) {
       if (entry->holds_for(goal.alpha, goal.beta) && entry->depth >= goal.depth) {
         return leaf(child, entry->score);
       }
@@ -88,7 +93,7 @@ bool Context::enter(Node& parent, Node& child) {
   child.way =
       table_.way_for(key_of(child), slice_, goal.depth, std::countr_zero(nodes_ | 1U << 9U));
   child.nodes_before = nodes_ % (1U << Node::kNodeCountBits);
-  return enter_full_width(child, *found[found[0]->bound != Bound::None ? 0 : 1]);
+  return enter_full_width(child, found, !fetched);
 }
 
 /// Checkmate, stalemate and draws.
@@ -128,12 +133,21 @@ bool Context::is_repetition(const Node& child) const {
 }
 
 void Context::evaluate(const Node& parent, Node& child) {
+  child.correction_keys = parent.correction_keys;
   if (parent.phase == Node::Phase::NullMove) {
     evaluator_->play_null(parent.accumulator, parent.board, child.accumulator);
+    child.correction_keys.pass();
   } else {
     evaluator_->play(parent.accumulator, parent.board, parent.attempt.move, child.accumulator);
+    child.correction_keys.play(parent.board, parent.attempt.move);
   }
-  child.eval = child.in_check ? -kInfinity : graded(child.accumulator.score);
+  child.eval = static_eval(child);
+}
+
+Score Context::static_eval(const Node& node) const {
+  const Score correction =
+      uses(Technique::Correction) ? correction_.of(node.correction_keys, node.board.mover()) : 0;
+  return node.in_check ? -kInfinity : graded(node.accumulator.score + correction);
 }
 
 bool Context::enter_quiescence(Node& child) {
@@ -175,17 +189,18 @@ bool Context::enter_quiescence(Node& child) {
   return child.cursor.empty();
 }
 
-bool Context::enter_full_width(Node& child, const Table::Entry& entry) {
+bool Context::enter_full_width(Node& child, Table::Found found, bool may_fetch) {
+  const Entry& entry = *found[found[0]->bound != Bound::None ? 0 : 1];
   const int ply = ply_ + 1;
   Goal& goal = child.goal;
   const bool trusted = uses(Technique::Table) && entry.bound != Bound::None;
   child.improving = ply >= 2 && child.eval > stack_[ply - 2].eval;
 
-  // These three prune the whole node, by how far its evaluation exceeds beta.
-  bool null_move = false;
-  if (!child.pv() && !child.in_check && !is_certain(goal.beta)) {
-    const bool refined = trusted && entry.holds_for(child.eval, child.eval);
-    const Score excess = (refined ? entry.score : child.eval) - goal.beta;
+  // RFP, razoring and the null move prune the whole node, by how far its evaluation exceeds beta.
+  const bool prunable = !child.pv() && !child.in_check && !is_certain(goal.beta);
+  const bool refined = trusted && entry.holds_for(child.eval, child.eval);
+  const Score excess = (refined ? entry.score : child.eval) - goal.beta;
+  if (prunable) {
     if (uses(Technique::Futility) && goal.depth <= margins::kPruningDepth &&
         excess >=
             margins::kRfpPerPly * goal.depth - (child.improving ? margins::kRfpImproving : 0)) {
@@ -196,10 +211,18 @@ bool Context::enter_full_width(Node& child, const Table::Entry& entry) {
       goal.depth = 0;
       return enter_quiescence(child);
     }
-    null_move = uses(Technique::NullMove) && excess >= 0 && goal.depth >= margins::kNullMoveDepth &&
-                child.plies_since_null > 0 && has_pieces(child.board);
-    null_reduction_ = margins::null_move_reduction(goal.depth, excess);
   }
+  if (may_fetch) {
+    fetch_ = table_.fetch(key_of(child), slice_, goal.depth, found);
+    if (fetch_) {
+      task_ = Task::Await;
+      return false;
+    }
+  }
+  const bool null_move = prunable && uses(Technique::NullMove) && excess >= 0 &&
+                         goal.depth >= margins::kNullMoveDepth && child.plies_since_null > 0 &&
+                         has_pieces(child.board);
+  null_reduction_ = margins::null_move_reduction(goal.depth, excess);
 
   if (child.hash_move) {
     child.table_score = entry.score;

@@ -21,7 +21,7 @@ void finish(Job& job, Status status) { job = {.done = true, .status = status}; }
 Lane::Lane(Shape shape) : table_(shape) {
   contexts_.reserve(kContexts);
   for (int index = 0; index < kContexts; ++index) {
-    contexts_.emplace_back(index, table_);
+    contexts_.emplace_back(index, table_, correction_);
   }
 }
 
@@ -45,6 +45,7 @@ void Lane::load(NetworkJob& job) {
 
 void Lane::forget() {
   table_.clear();
+  correction_ = {};
   for (Context& context : contexts_) {
     if (context.team() == nullptr) {
       context.forget_history();
@@ -129,16 +130,21 @@ void Lane::exchange(ExchangeJob& job) {
   finish(job, Status::Ok);
 }
 
+inline void Lane::tick() {
+  table_.tick(now_);
+  correction_.tick();
+}
+
 DeepenJob* Lane::run_until(Clock end) {
   if (idle()) {
     const Clock settled = now_ + table_.clocks_to_settle();
     for (; now_ < std::min(end, settled); ++now_) {
-      table_.tick();
+      tick();
     }
     now_ = std::max(now_, end);
   }
   while (now_ < end) {
-    table_.tick();
+    tick();
     Context& context = contexts_[now_++ % kContexts];
     Team* const team = context.team();
     if (team == nullptr) {

@@ -14,7 +14,7 @@ namespace quadrille::lane {
 /// `start` until it is done.
 class Lane {
  public:
-  using Clock = std::uint64_t;
+  using Clock = lane::Clock;
 
   explicit Lane(Shape shape = {});
   Lane(const Lane&) = delete;
@@ -41,11 +41,13 @@ class Lane {
   [[nodiscard]] std::uint64_t passes() const { return passes_; }
 
  private:
+  void tick();
   void forget();
   void disband(Team& team);
   [[nodiscard]] bool is_current(const Context& context) const;
 
   Table table_;
+  Correction correction_;
   std::vector<Context> contexts_;
   std::list<Team> teams_;
   Clock now_ = 0;

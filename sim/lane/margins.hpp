@@ -27,6 +27,7 @@ inline constexpr int kSeeQuietPerPly = 55;
 inline constexpr int kLmrDepth = 3;
 inline constexpr int kLmrCutNode = 24;
 inline constexpr int kLmrNotImproving = 8;
+inline constexpr int kLmrDeeper = 50;
 inline constexpr int kDeferringDepth = 2;
 inline constexpr int kDelta = 100;
 inline constexpr int kRecapturePly = 6;
@@ -42,7 +43,7 @@ constexpr int null_move_reduction(int depth, int excess) {
 }
 
 constexpr int late_move_count(int depth, bool improving) {
-  return (10 + depth * depth) / (improving ? 1 : 2);
+  return (6 + depth * depth) / (improving ? 1 : 2);
 }
 
 constexpr int history_bonus(int depth) { return std::min(6 * depth - 2, 40); }

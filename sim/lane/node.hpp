@@ -2,6 +2,7 @@
 #pragma once
 
 #include "eval/evaluator.hpp"
+#include "lane/correction.hpp"
 #include "lane/cursor.hpp"
 #include "lane/shape.hpp"
 #include "lane/table.hpp"
@@ -28,6 +29,7 @@ struct Attempt {
   std::uint8_t level = 0;  ///< of its history
   std::uint8_t place = 0;  ///< moves tried before it
   std::uint8_t depth = 0;  ///< of the child, unreduced
+  std::uint8_t reduction = 0;
   bool hint = false;
   bool deferred = false;  ///< so it cannot be deferred again
   bool doubly_extended = false;
@@ -47,6 +49,7 @@ struct Node {
   Evaluator::Accumulator accumulator;
   Position board;
   Cursor cursor;
+  CorrectionKeys correction_keys;
 
   Goal goal;
   Goal saved_goal;  ///< during the singular search

@@ -11,6 +11,9 @@ namespace {
 
 /// A proof prunes nothing. Nor does it use the table or the history, so it starts with no sweep.
 constexpr unsigned kProofTechniques = static_cast<unsigned>(Technique::Killers);
+/// These read what other contexts write.
+constexpr unsigned kSharedTechniques =
+    static_cast<unsigned>(Technique::Deferring) | static_cast<unsigned>(Technique::Correction);
 
 /// An edge among the mates opens fully, so that a mate is never a mere bound.
 Score below(Score score, Score margin) {
@@ -34,12 +37,13 @@ void Context::start(Team& team, int delay) {
   task_ = Task::OpenRoot;
   owed_ = delay;
   halfway_ = repeats_ = has_news_ = false;
+  fetch_.reset();
   nodes_ = 0;
   iteration_ = {job.alpha, job.beta, job.first_depth, NodeType::Pv};
   margin_ = first_margin();
   report_ = {.context = job.purpose == Purpose::Shared ? index_ : 0};
   if (job.purpose == Purpose::Isolated) {
-    techniques_ &= ~static_cast<unsigned>(Technique::Deferring);
+    techniques_ &= ~kSharedTechniques;
     slice_ = index_;
     table_.reserve(slice_);
     forget_history();
@@ -52,7 +56,7 @@ void Context::start(Team& team, int delay) {
   root.in_check = root.board.checkers() != 0;
   if (!proves_mate_) {
     root.accumulator = evaluator_->accumulate(root.board);
-    root.eval = root.in_check ? -kInfinity : graded(root.accumulator.score);
+    root.correction_keys = CorrectionKeys(root.board);
   }
 }
 
@@ -73,6 +77,7 @@ void Context::open_root() {
   Node& root = stack_[0];
   ply_ = 0;
   root.goal = iteration_;
+  root.eval = static_eval(root);
   root.best = -kInfinity;
   root.best_move = {};
   root.hash_move = report_.line.empty() ? Move{} : report_.line.front();

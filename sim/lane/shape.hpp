@@ -1,9 +1,13 @@
 // The sizes of the lane's memories. docs/lane.md counts them in block RAMs.
 #pragma once
 
+#include <cstdint>
+
 #include "quadrille/deepen.hpp"
 
 namespace quadrille::lane {
+
+using Clock = std::uint64_t;
 
 /// One for each stage of the barrel pipeline.
 inline constexpr int kContexts = DeepenJob::kMostContexts;
@@ -19,7 +23,7 @@ inline constexpr int kBusyCells = 1024;
 /// pass to see a write starts this many clocks after the one that made it.
 inline constexpr int kWriteDelay = 8;
 
-/// What an experiment may change. The defaults are the design's.
+/// What a board or an experiment may change. The defaults are the design's, with no SDRAM.
 struct Shape {
   static constexpr int kLeastTableBits = 6;
   static constexpr int kMostTableBits = 24;
@@ -27,6 +31,7 @@ struct Shape {
 
   int table_bits = 14;              ///< log2 of the deep ways' entries
   int check_bits = kMostCheckBits;  ///< of the key, that an entry keeps
+  int sdram_mib = 0;
 };
 
 }  // namespace quadrille::lane

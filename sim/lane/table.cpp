@@ -6,7 +6,7 @@
 namespace quadrille::lane {
 
 Table::Table(Shape shape)
-    : deep_bits_(shape.table_bits - 1), check_mask_((1U << shape.check_bits) - 1) {
+    : deep_bits_(shape.table_bits - 1), check_mask_((1U << shape.check_bits) - 1), sdram_(shape) {
   for (const Way way : {FirstDeep, SecondDeep, Recent}) {
     ways_[way].resize(std::size_t{1} << bits_of(way));
   }
@@ -14,14 +14,8 @@ Table::Table(Shape shape)
 
 void Table::put(const Write& write) {
   if (entry_for(write.entry.key, write.way, write.slice) != nullptr) {
-    const TableEntry entry = write.entry.within(kMostScore);
-    ways_[write.way][index_of(entry.key, write.way, write.slice)] =
-        Entry{static_cast<std::uint16_t>(entry.key & check_mask_),
-              Move(entry.move.from(), entry.move.to()),
-              static_cast<std::int16_t>(entry.score),
-              static_cast<std::uint8_t>(entry.bound == Bound::None ? 0 : entry.depth),
-              entry.bound,
-              age_of(write.slice)};
+    ways_[write.way][index_of(write.entry.key, write.way, write.slice)] =
+        entry_of(write.entry, check_mask_, age_of(write.slice));
   }
 }
 
@@ -31,6 +25,7 @@ void Table::import_one() {
   write.entry = imports_.front();
   write.slice = kNoSlice;
   write.way = way_for(write.entry.key, kNoSlice, write.entry.depth, 0);
+  sdram_.write(write.entry, clock_);
   imports_.pop_front();
 }
 
@@ -47,6 +42,7 @@ void Table::clear() {
       ways_[way][index] = is_reserved(way, index) ? ways_[way][index] : Entry();
     }
   }
+  sdram_.clear();
   marks_ = {};
 }
 

@@ -7,6 +7,8 @@
 #include <deque>
 #include <vector>
 
+#include "lane/entry.hpp"
+#include "lane/sdram.hpp"
 #include "lane/shape.hpp"
 
 namespace quadrille::lane {
@@ -16,41 +18,25 @@ namespace quadrille::lane {
 ///
 /// It is skewed-associative: each way has an index of its own. Two ways prefer deep entries, and a
 /// third of half their size takes the rest. A store cannot read, so the probe chooses its way.
+/// A shared job also keeps its deep entries in the SDRAM, if there is one.
 /// An isolated job reserves its context's sixteenth of each way, and nothing else reaches those.
 class Table {
  public:
   /// A context that is in a shared job has none.
   static constexpr int kNoSlice = -1;
-  /// An entry's score has 12 bits. One beyond them becomes a bound, or leaves only its move.
-  static constexpr Score kMostScore = 2047;
 
   enum Way : std::uint8_t { FirstDeep, SecondDeep, Recent };
 
-  struct Entry {
-    std::uint16_t check = 0;
-    Move move{};  ///< without its promotion
-    std::int16_t score = 0;
-    std::uint8_t depth = 0;
-    Bound bound : 2 = Bound::None;
-    bool age : 1 = false;
-
-    [[nodiscard]] bool empty() const { return bound == Bound::None && !move; }
-    [[nodiscard]] bool holds_for(Score alpha, Score beta) const {
-      return bound == Bound::Exact || (bound == Bound::Lower && score >= beta) ||
-             (bound == Bound::Upper && score <= alpha);
-    }
-  };
   /// From a deep way, and from the recent one. One that does not match is an empty entry.
   using Found = std::array<const Entry*, 2>;
-  static const Entry kEmpty;
-  static constexpr Found kNothing = {&kEmpty, &kEmpty};
+  static constexpr Found kNothing = {&kNoEntry, &kNoEntry};
 
   explicit Table(Shape shape);
 
   [[nodiscard]] Found probe(std::uint64_t key, int slice) const {
     const auto matching = [&](Way way) {
       const Entry* const entry = entry_for(key, way, slice);
-      return entry != nullptr && entry->check == (key & check_mask_) ? entry : &kEmpty;
+      return entry != nullptr && entry->check == (key & check_mask_) ? entry : &kNoEntry;
     };
     const Entry* const first = matching(FirstDeep);
     return {first->empty() ? matching(SecondDeep) : first, matching(Recent)};
@@ -76,6 +62,14 @@ class Table {
     return depth + luck >= ranks[shallower] ? shallower : Recent;
   }
 
+  /// Asks the SDRAM, if it may know more than the probe `found`, and has time.
+  [[nodiscard]] std::optional<Sdram::Fetch> fetch(std::uint64_t key, int slice, int depth,
+                                                  Found found) {
+    const bool known = std::max(found[0]->depth, found[1]->depth) >= Sdram::kLeastDepth;
+    return known || slice != kNoSlice ? std::nullopt : sdram_.read(key, depth, clock_);
+  }
+  [[nodiscard]] bool has_come(const Sdram::Fetch& fetch) const { return clock_ >= fetch.due; }
+
   /// A pass that makes a move addresses the table, whether or not the move is then searched.
   void take_read_port() { writes_[now_].reads = true; }
 
@@ -86,6 +80,9 @@ class Table {
     write.way = way;
     write.slice = slice;
     write.entry = entry;
+    if (slice == kNoSlice) {
+      sdram_.write(entry, clock_);
+    }
     if (entry.depth >= export_depth_ && slice == kNoSlice) [[unlikely]] {
       ++offered_;
       if (std::ssize(exports_) < wire::kExportEntries) {
@@ -107,10 +104,11 @@ class Table {
   }
 
   /// Starts a clock. An entry from the host goes with a pass that used neither port.
-  void tick() {
+  void tick(Clock clock) {
     if (!imports_.empty() && !writes_[now_].reads && !writes_[now_].stores) [[unlikely]] {
       import_one();
     }
+    clock_ = clock;
     now_ = (now_ + 1) % kWriteDelay;
     Write& write = writes_[now_];
     if (write.mark != 0) {
@@ -173,6 +171,8 @@ class Table {
   int deep_bits_;  ///< of a deep way's index
   unsigned check_mask_;
   std::array<std::vector<Entry>, 3> ways_;
+  Sdram sdram_;
+  Clock clock_ = 0;
   unsigned reserved_ = 0;  ///< a bit for each slice
   std::uint8_t age_ = 0;
   bool odd_age_ = false;  ///< it changes with every age, whichever number that has
@@ -184,7 +184,5 @@ class Table {
   std::deque<TableEntry> exports_;
   std::deque<TableEntry> imports_;
 };
-
-inline constexpr Table::Entry Table::kEmpty;
 
 }  // namespace quadrille::lane

@@ -117,8 +117,16 @@ def test_each_way_of_using_the_card_can_be_turned_off():
             engine.send("go movetime 10")
             return re.sub(r" (nps|time) \d+", "", engine.until("bestmove")[-2])
 
-    names = ["", "card-entries", "card-vote", "card-deferring"]
+    names = ["", "card-entries", "card-vote", "card-deferring", "card-correction"]
     assert len({last_line(name) for name in names}) == len(names)
+
+
+def test_the_ulx3s_alone_has_sdram_and_it_can_be_left_out():
+    def nodes(card):
+        return analyse("--movetime", 10, "--link", "pcie", card=card)["card_nodes"]
+
+    assert nodes(BOARD) != nodes(f"{BOARD}:sdram=0")
+    assert nodes(FAST_BOARD) == nodes(f"{FAST_BOARD}:sdram=0")
 
 
 @pytest.mark.parametrize(

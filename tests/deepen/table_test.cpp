@@ -12,7 +12,7 @@ constexpr int kShared = Table::kNoSlice;
 /// All of these have the same index in each way.
 constexpr std::uint64_t rival(std::uint64_t number) { return 0x1234567800000000 | number; }
 
-const Table::Entry& found(const Table& table, std::uint64_t key) {
+const lane::Entry& found(const Table& table, std::uint64_t key) {
   const Table::Found both = table.probe(key, kShared);
   return *both[both[0]->bound != Bound::None ? 0 : 1];
 }
@@ -23,7 +23,7 @@ Table::Way put(Table& table, const TableEntry& entry, int luck = 0) {
   const Table::Way way = table.way_for(entry.key, kShared, entry.depth, luck);
   table.store(entry, way, kShared);
   for (int clock = 0; clock < lane::kWriteDelay; ++clock) {
-    table.tick();
+    table.tick(0);
   }
   return way;
 }
@@ -61,7 +61,7 @@ TEST_CASE("A position's entry gives way to one as deep, and luck does not help a
 TEST_CASE("An entry has 12 bits of score and no promotion") {
   Table table({});
   put(table, {rival(1), Move(48, 56, Knight), 2048, 3, Bound::Exact});
-  const Table::Entry high = found(table, rival(1));
+  const lane::Entry high = found(table, rival(1));
   CHECK((high.score == 2047 && high.bound == Bound::Lower && high.move == Move(48, 56)));
 }
 
@@ -69,7 +69,7 @@ TEST_CASE("A bound that does not fit leaves its move, in any way, and blocks not
   Table table({});
   for (const std::uint64_t number : {1, 2}) {
     const Table::Way way = put(table, {rival(number), Move(8, 16), -2048, 9, Bound::Lower});
-    const Table::Entry left = *table.probe(rival(number), kShared)[0];
+    const lane::Entry left = *table.probe(rival(number), kShared)[0];
     CHECK((left.bound == Bound::None && left.move == Move(8, 16)));
     CHECK(put(table, searched(rival(number), 1)) == way);
   }
@@ -80,7 +80,7 @@ TEST_CASE("A write shows eight clocks later, and the host's waits for a pass wit
   const bool stores = GENERATE(true, false);
   table.store(searched(rival(1), 1), Table::Recent, kShared);
   for (int clock = 1; clock <= 20; ++clock) {
-    table.tick();
+    table.tick(0);
     CHECK(holds(table, rival(1)) == (clock >= lane::kWriteDelay));
     stores ? table.store(searched(0, 1), Table::Recent, kShared) : table.take_read_port();
     if (clock == 2) {
@@ -91,7 +91,7 @@ TEST_CASE("A write shows eight clocks later, and the host's waits for a pass wit
   }
   for (int clock = 1; clock <= lane::kWriteDelay + 1; ++clock) {
     CHECK_FALSE(holds(table, rival(2)));
-    table.tick();
+    table.tick(0);
   }
   CHECK(holds(table, rival(2)));
 }

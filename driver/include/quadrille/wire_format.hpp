@@ -164,6 +164,7 @@ enum class Technique : std::uint16_t {
   QuietChecks = 4096,  ///< Keeps the checks when quiet moves are pruned
   PawnThreats = 8192,  ///< Puts a piece's move to where a pawn can take it last
   CatchingUp = 16384,  ///< Skips iterations that another context has ended
+  Correction = 32768,  ///< Correction history, in a shared job
 };
 
 enum class FrameKind : std::uint8_t {
@@ -600,20 +601,20 @@ struct MethodWord {
   Word grade_draws = 0;  ///< Score a draw by its evaluation, within `draw_band`
   Word forget = 0;  ///< A shared job first clears the table and the histories
 
-  static constexpr Word kReserved = 0xfff08000U;
-  static constexpr Word kTechniquesMask = 0x7fffU;
+  static constexpr Word kReserved = 0xfff00000U;
+  static constexpr Word kTechniquesMask = 0xffffU;
   static constexpr Word kPurposeMask = 0x30000U;
   static constexpr Word kGradeDrawsMask = 0x40000U;
   static constexpr Word kForgetMask = 0x80000U;
 
   [[nodiscard]] constexpr Word pack() const {
-    return ((techniques << 0U) & 0x7fffU)
+    return ((techniques << 0U) & 0xffffU)
          | ((purpose << 16U) & 0x30000U)
          | ((grade_draws << 18U) & 0x40000U)
          | ((forget << 19U) & 0x80000U);
   }
   static constexpr MethodWord unpack(Word word) {
-    return {(word & 0x7fffU) >> 0U,
+    return {(word & 0xffffU) >> 0U,
             (word & 0x30000U) >> 16U,
             (word & 0x40000U) >> 18U,
             (word & 0x80000U) >> 19U};
