@@ -13,7 +13,12 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(QUADRILLE_RTL "Build the RTL simulation, if Verilator is installed" ON)
 option(QUADRILLE_TESTS "Define the tests and benchmarks, if Catch2 is installed" ON)
+option(QUADRILLE_PYTHON "Build the Python module, as pip does" OFF)
 option(QUADRILLE_UNITY "Compile each folder as one unit, which is far sooner from scratch" ON)
+
+if(QUADRILLE_PYTHON)
+  add_compile_options(-fPIC -fno-semantic-interposition)
+endif()
 
 find_program(CCACHE ccache)
 if(CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)

@@ -14,7 +14,7 @@ product_packages=(g++ cmake ninja-build make pkg-config verilator python3 python
 command -v gnuplot >/dev/null || product_packages+=(gnuplot-nox)
 deb_packages=(dpkg-dev file)
 test_packages=("${deb_packages[@]}" catch2 gaviotatb groff-base gtkwave qemu-user umockdev
-  libumockdev-dev time zstd libopenmpi-dev openmpi-bin chromium chromium-driver)
+  libumockdev-dev python3-dev time zstd libopenmpi-dev openmpi-bin chromium chromium-driver)
 # Older versions of clang-tidy walk the system's headers too, and take over twice as long.
 lint_packages=(git clang-format clang-tidy-22 eslint)
 

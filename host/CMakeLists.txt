@@ -68,6 +68,10 @@ else()
   message(STATUS "Left out: runs under mpirun, which need Open MPI")
 endif()
 
+if(QUADRILLE_PYTHON)
+  include(python/module.cmake)
+endif()
+
 if(NOT QUADRILLE_FLAVOUR)
   add_subdirectory(package)
 endif()

@@ -115,6 +115,13 @@ endforeach()
 set_tests_properties(usb PROPERTIES COST 200)
 set_tests_properties(suites PROPERTIES COST 100 SKIP_REGULAR_EXPRESSION "no public suites")
 
+set(install_package ${CMAKE_CURRENT_SOURCE_DIR}/python/install.sh ${PROJECT_BINARY_DIR})
+add_test(NAME python COMMAND ${install_package} wheel)
+set_tests_properties(python PROPERTIES COST 300 PROCESSORS 2)
+add_custom_target(python-from-git COMMAND ${install_package} git USES_TERMINAL)
+add_custom_target(python-figures
+  COMMAND ${install_package} wheel ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/python_package.py USES_TERMINAL)
+
 add_custom_target(full-suites
   COMMAND ${CMAKE_COMMAND} -E env QUADRILLE_FULL=1 ${python} -m pytest -q -s ${cli}/test_suites.py
     ${cli}/test_mate.py ${cli}/test_serial.py ${cli}/test_syzygy.py

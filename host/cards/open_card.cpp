@@ -47,7 +47,8 @@ Link claim_link(std::string_view name, const CardOptions& options) {
   LinkTiming timing;
   timing.retry *= options.timeout_scale;
   timing.tries = options.in_game ? kTriesInGame : timing.tries;
-  const LinkOptions link = {timing, options.warn, &defer_interrupt()};
+  const LinkOptions link = {timing, options.warn,
+                            options.defers_signals ? &defer_interrupt() : nullptr};
   const auto serial = serial_selector(name);
   return serial ? serial::claim(*serial, link)
                 : usb::claim(usb_selector(name).value_or(usb::Selector()), link);

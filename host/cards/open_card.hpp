@@ -21,6 +21,8 @@ struct CardOptions {
   std::optional<std::string> link{};  ///< for a timed board, in place of its own
   /// Opens `rtl` in another way, such as with a trace.
   std::function<std::unique_ptr<Card>()> open_rtl{};
+  /// So that a board is let go tidily. Not where the signals belong to another program.
+  bool defers_signals = true;
 };
 
 /// Empty for a card that is not on USB. Throws InputError for a bad selector.

@@ -4,6 +4,7 @@
 #include "cli/commands.hpp"
 #include "cli/record_run.hpp"
 #include "cli/solution_text.hpp"
+#include "engine/proof_seats.hpp"
 #include "mate/solver.hpp"
 #include "os/interrupt.hpp"
 
@@ -18,25 +19,12 @@ struct MateArguments {
   bool no_tree = false;
   std::optional<std::uint64_t> nodes;
   std::optional<int> movetime;
-  int megabytes = 256;
+  int megabytes = mate::Solver::kDefaultMegabytes;
   std::optional<std::string> checkpoint;
 
   [[nodiscard]] bool wants_tree() const { return records.file.empty() ? !no_tree : tree; }
   [[nodiscard]] std::string problem() const { return checks_only ? "mate --checks-only" : "mate"; }
 };
-
-/// Where cards deepen, the host proves beside them with `generator`.
-std::vector<queue::Seat> seats_to_prove(const CardSet& cards, const Offload& offload,
-                                        Card& generator) {
-  std::vector<queue::Seat> seats = queue::seats_for_contexts(cards, offload.in_flight);
-  for (queue::Seat& seat : seats) {
-    seat.deepens = offload.mode != Offload::Mode::Off && can_deepen(*seat.card);
-  }
-  if (seats.front().deepens && !offload.in_flight) {
-    seats.insert(seats.begin(), {&generator, 0});
-  }
-  return seats;
-}
 
 class MateCommand {
  public:
@@ -58,10 +46,8 @@ class MateCommand {
 
  private:
   mate::Solver::Settings settings() {
-    // A short proof has no use for a large table, which takes time to empty.
-    const int useful_megabytes = 1 << std::clamp(3 * arguments_.moves - 11, 0, 20);
     return {.attacks = arguments_.checks_only ? mate::Attacks::ChecksOnly : mate::Attacks::Any,
-            .megabytes = std::min(arguments_.megabytes, useful_megabytes),
+            .megabytes = mate::Solver::megabytes_for(arguments_.moves, arguments_.megabytes),
             .nodes = arguments_.nodes,
             .time = arguments_.movetime ? std::optional(Milliseconds(*arguments_.movetime))
                                         : std::optional<Milliseconds>(),

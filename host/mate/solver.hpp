@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <functional>
 #include <map>
@@ -19,6 +20,12 @@ class Solver {
  public:
   /// A tree has at most this many defences. It grows a move at a time, so it loses its far end.
   static constexpr std::size_t kMostDefences = 5000;
+  static constexpr int kDefaultMegabytes = 256;
+
+  /// A short proof has no use for a large table, which takes time to empty.
+  static int megabytes_for(int moves, int most) {
+    return std::min(most, 1 << std::clamp(3 * moves - 11, 0, 20));
+  }
 
   struct Settings {
     Attacks attacks = Attacks::Any;

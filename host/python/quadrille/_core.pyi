@@ -1,0 +1,79 @@
+from collections.abc import Iterable
+from typing import final
+
+VERSION: str
+MOST_THREADS: int
+MOST_DEPTH: int
+MOST_PERFT_DEPTH: int
+MOST_MATE_MOVES: int
+MOST_VARIATIONS: int
+
+class InputError(ValueError): ...
+class CardError(RuntimeError): ...
+
+@final
+class Move:
+    @property
+    def uci(self) -> str: ...
+    @property
+    def from_square(self) -> int: ...
+    @property
+    def to_square(self) -> int: ...
+    @property
+    def promotion(self) -> int | None: ...
+    @property
+    def capture(self) -> bool: ...
+    @property
+    def en_passant(self) -> bool: ...
+    @property
+    def castle(self) -> bool: ...
+    @property
+    def check(self) -> bool: ...
+    @property
+    def direct_check(self) -> bool: ...
+    @property
+    def discovered_check(self) -> bool: ...
+    @property
+    def double_check(self) -> bool: ...
+
+class Positions:
+    @property
+    def warnings(self) -> list[str]: ...
+    def __len__(self) -> int: ...
+
+def read(items: Iterable[object], chess960: bool, with_past: bool, first: int, /) -> Positions: ...
+
+class Core:
+    def __init__(
+        self,
+        cards: list[str],
+        threads: int,
+        weights: bytes,
+        offload: str,
+        link: str | None,
+        /,
+    ) -> None: ...
+    def moves(self, positions: Positions, only: str, /) -> list[list[Move]]: ...
+    def evaluate(self, positions: Positions, /) -> list[int]: ...
+    def perft(self, positions: Positions, depth: int, /) -> list[int]: ...
+    def analyse(
+        self,
+        positions: Positions,
+        many: bool,
+        depth: int,
+        nodes: int | None,
+        movetime: int | None,
+        multipv: int,
+        /,
+    ) -> list[tuple[list[tuple[list[str], int, int | None, int]], int, int]]: ...
+    def mate(
+        self,
+        positions: Positions,
+        moves: int,
+        checks_only: bool,
+        nodes: int | None,
+        movetime: int | None,
+        /,
+    ) -> list[tuple[dict[str, int], int, int]]: ...
+    def close_cards(self) -> None: ...
+    def take_warnings(self) -> list[str]: ...
