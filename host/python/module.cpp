@@ -27,6 +27,9 @@ struct ListedMove {
   [[nodiscard]] Square to() const { return square_at(uci[2] - 'a', uci[3] - '1'); }
 };
 
+/// Set while the interpreter, on its way out, waits for the calls of daemon threads.
+std::atomic<bool> exiting = false;
+
 /// Python runs a signal's handler only on its main thread, and with its lock. So the work goes to
 /// another thread, while this one looks for signals.
 template <typename Work>
@@ -39,7 +42,10 @@ auto interruptibly(Work work) {
       const nb::gil_scoped_release unlocked;
       done = result.wait_for(kBetweenLooks) == std::future_status::ready;
     }
-    if (!done && PyErr_CheckSignals() != 0) {
+    if (!done && exiting) {
+      PyErr_SetNone(PyExc_SystemExit);
+    }
+    if (!done && (PyErr_Occurred() != nullptr || PyErr_CheckSignals() != 0)) {
       interrupt = true;
       {
         const nb::gil_scoped_release unlocked;
@@ -195,6 +201,7 @@ void add_move(nb::module_& module) {
 }
 
 void define(nb::module_& module) {
+  nb::set_leak_warnings(false);  // a daemon thread keeps its objects to the end
   module.attr("VERSION") = QUADRILLE_VERSION;
   module.attr("MOST_THREADS") = kMostThreads;
   module.attr("MOST_DEPTH") = kMaxDepth;
@@ -205,11 +212,11 @@ void define(nb::module_& module) {
   add_error<CardError>(module, "CardError", PyExc_RuntimeError);
   add_move(module);
   nb::class_<Positions>(module, "Positions")
+      .def(nb::init<>())
+      .def("add", &Positions::add, nb::arg().none(), nb::arg(), nb::arg())
       .def_ro("warnings", &Positions::warnings)
       .def("__len__", [](const Positions& own) { return own.games.size(); });
-  module.def("read", [](const nb::iterable& items, bool chess960, bool past, std::ptrdiff_t first) {
-    return read_positions(items, {chess960, past, first});
-  });
+  module.def("set_exiting", [](bool now) { exiting = now; });
   nb::class_<Core>(module, "Core")
       .def(nb::init<std::vector<std::string>, int, const nb::bytes&, const std::string&,
                     std::optional<std::string>>())

@@ -15,17 +15,10 @@ struct Positions {
   std::vector<Game> games;
   std::vector<CastlingStyle> styles;  ///< in which to write each one's moves
   std::vector<std::string> warnings;
-};
 
-/// What to read, and how to name a bad one.
-struct Reading {
-  bool chess960 = false;      ///< for a FEN; a board says so itself
-  bool with_past = false;     ///< a board's moves, for repetitions
-  std::ptrdiff_t first = -1;  ///< the index of the first among many; -1 for one alone
+  /// Reads a FEN, which is of Chess960 if that is asked, or a chess.Board. `with_past` takes a
+  /// board's moves too, for repetitions. Throws InputError or nanobind::type_error.
+  void add(nanobind::handle item, bool chess960, bool with_past);
 };
-
-/// Each is a FEN or a chess.Board. It is read before the next is asked for, as a generator may
-/// yield one board again and again. Throws InputError or nanobind::type_error.
-Positions read_positions(const nanobind::iterable& items, Reading reading);
 
 }  // namespace quadrille::python

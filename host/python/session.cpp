@@ -61,6 +61,7 @@ void Session::close_cards() {
 void Session::warn(const std::string& text) {
   const std::lock_guard lock(warnings_mutex_);
   warnings_.push_back(text);
+  warned_ = true;
 }
 
 std::vector<std::string> Session::take_warnings() {
@@ -104,7 +105,11 @@ SearchResult Session::analyse(const Game& game, Limits limits, const Interrupt& 
   engine_.get_ready(opened);
   limits.unwanted = [&] { return interrupt.load(); };
   SearchControl control(std::move(limits));
+  warned_ = false;
   SearchResult result = engine_.search(opened, game, control);
+  if (warned_) {
+    close_cards();  // the search may have gone on without one
+  }
   stop_if(interrupt);
   return result;
 }

@@ -47,6 +47,7 @@ class Session {
 
   std::mutex warnings_mutex_;
   std::vector<std::string> warnings_;
+  std::atomic<bool> warned_ = false;
   std::vector<std::string> names_;
   int threads_;
   CardOptions options_;

@@ -3,6 +3,8 @@
 import _thread
 import re
 import signal
+import subprocess
+import sys
 import threading
 import time
 from pathlib import Path
@@ -107,6 +109,19 @@ def test_analysis_repeats_keeps_its_order_and_sees_repetitions():
         assert card.analyse(board.fen(), depth=4).cp != 0
 
 
+def test_a_board_is_searched_as_it_stands_whatever_its_past():
+    turned, late, cheated = chess.Board(), chess.Board(KIWIPETE), chess.Board(chess960=1)
+    turned.push_san("Nf3")
+    turned.turn = 1
+    late.push_san("Rb1")
+    late.halfmove_clock = 99
+    cheated.push_uci("g1f3")
+    cheated.push(chess.Move.from_uci("g8g5"))
+    with quadrille.Card() as card:
+        for board in (turned, late, cheated):
+            assert card.analyse(board, depth=3) == card.analyse(board.fen(), depth=3)
+
+
 def test_a_proof_says_whether_it_is_complete(card):
     none, found = card.mate([chess.STARTING_FEN, MATE_IN_THREE], 3)
     assert (none.mate_in, none.complete, found.mate_in, found.complete) == (None, True, 3, True)
@@ -124,11 +139,14 @@ def test_a_proof_says_whether_it_is_complete(card):
         (lambda card: card.moves([KIWIPETE] * 700 + [""]), ValueError, "^position 700: "),
         (lambda card: card.evaluate(chess.Board(None)), quadrille.InputError, "no king"),
         (lambda card: card.moves(chess.variant.AtomicBoard()), ValueError, "not standard chess"),
+        (lambda card: card.moves([None]), TypeError, "FEN or a chess.Board, not NoneType"),
         (lambda card: card.moves(b"fen"), TypeError, "FEN or a chess.Board, not bytes"),
         (lambda card: card.moves(KIWIPETE, "quiet"), ValueError, "all, captures, checks"),
         (lambda card: card.perft(KIWIPETE, -1), ValueError, "depth must be from 0"),
         (lambda card: card.analyse(KIWIPETE, movetime=0.5), TypeError, "float"),
         (lambda card: card.mate(KIWIPETE, 2**70), ValueError, "moves must be from 1"),
+        (lambda _: quadrille.Card(["emulator"]), TypeError, "an argument of its own"),
+        (lambda _: quadrille.Card(weights="shipped\0"), ValueError, "null character"),
         (lambda _: quadrille.Card("abacus"), quadrille.InputError, "unknown card"),
         (lambda _: quadrille.Card(weights="no such file"), quadrille.InputError, "no such file"),
     ],
@@ -152,6 +170,8 @@ def test_a_missing_or_closed_card_is_an_error_and_leaves_the_signals_alone(card,
 def test_warnings_are_pythons(card):
     with pytest.warns(RuntimeWarning, match="castling"):
         card.moves("4k3/8/8/8/8/8/8/4K3 w KQ - 0 1")
+    with pytest.warns(RuntimeWarning, match="en passant"):
+        card.moves(chess.Board("4k3/8/8/8/8/8/8/4K3 w - e6 0 1"))
     with quadrille.Card("rtl") as rtl, pytest.warns(RuntimeWarning, match="no network"):
         rtl.analyse(KIWIPETE, depth=1)
 
@@ -175,6 +195,30 @@ def test_another_thread_runs_meanwhile_and_its_interrupt_stops_the_call(name, ca
             call(card)
         assert time.monotonic() - started < 20
         assert card.perft(KIWIPETE, 2) == 2039
+
+
+def test_an_interrupt_at_any_moment_leaves_the_card_free(card):
+    before = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    for microseconds in range(50, 1050):
+        try:
+            signal.setitimer(signal.ITIMER_REAL, microseconds * 1e-6)
+            while True:
+                card.evaluate(KIWIPETE)
+        except KeyboardInterrupt:
+            assert isinstance(card.evaluate(KIWIPETE), int)
+    signal.signal(signal.SIGALRM, before)
+
+
+@pytest.mark.parametrize(
+    "call", ["card.analyse(fen, depth=60)", "card.moves(iter(lambda: fen, 0))"]
+)
+def test_python_exits_cleanly_while_a_daemon_thread_is_at_work(call):
+    script = f"""import quadrille, threading, time
+card, fen = quadrille.Card(), {KIWIPETE!r}
+threading.Thread(target=lambda: {call}, daemon=True).start()
+time.sleep(0.2)"""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert (ended.returncode, ended.stderr) == (0, b"")
 
 
 def test_threads_take_turns(card):

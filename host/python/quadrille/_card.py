@@ -1,11 +1,13 @@
+import atexit
 import operator
 import os
 import threading
 import warnings
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import islice
 from typing import Literal, Protocol, TypeAlias, TypeVar, cast, get_args, overload
+from weakref import WeakSet
 
 from . import _core
 from ._core import CardError, Core, InputError, Move, Positions
@@ -65,6 +67,10 @@ class Card:
         link: str | None = None,
         chess960: bool = False,
     ) -> None:
+        if not all(isinstance(name, str) for name in (*names, link or "")):
+            raise TypeError("each card's name, and the link's, is a str and an argument of its own")
+        if b"\0" in os.fsencode(weights):
+            raise InputError("the path of the weights has a null character")
         self._lock = threading.RLock()
         self._busy = False
         self._chess960 = bool(chess960)
@@ -75,14 +81,14 @@ class Card:
             _choice("offload", offload, Offload),
             link,
         )
+        _cards.add(self)
         for text in self._core.take_warnings():
             warnings.warn(text, RuntimeWarning, stacklevel=2)
 
     def close(self) -> None:
         with self._lock:
             if self._core is not None:
-                with self._turn() as core:
-                    core.close_cards()
+                self._take_turn(Core.close_cards)
                 self._core = None
 
     def __enter__(self) -> "Card":
@@ -98,7 +104,7 @@ class Card:
     def moves(self, position: Position | Iterable[Position], only: Only = "all") -> object:
         """The legal moves, in the card's order. Captures include promotions."""
         _choice("only", only, Only)
-        return self._run(position, lambda core, read: core.moves(read, only), _PART)
+        return self._run(position, lambda read, core: core.moves(read, only), _PART)
 
     @overload
     def evaluate(self, position: Position) -> int: ...  # type: ignore[overload-overlap]
@@ -106,7 +112,7 @@ class Card:
     def evaluate(self, position: Iterable[Position]) -> list[int]: ...
     def evaluate(self, position: Position | Iterable[Position]) -> object:
         """The host's static evaluation, in centipawns for the side to move."""
-        return self._run(position, Core.evaluate, _PART)
+        return self._run(position, lambda read, core: core.evaluate(read), _PART)
 
     @overload
     def perft(self, position: Position, depth: int) -> int: ...  # type: ignore[overload-overlap]
@@ -115,7 +121,7 @@ class Card:
     def perft(self, position: Position | Iterable[Position], depth: int) -> object:
         """The number of legal lines of `depth` plies."""
         plies = _whole("depth", depth, 0, _core.MOST_PERFT_DEPTH)
-        return self._run(position, lambda core, read: core.perft(read, plies))
+        return self._run(position, lambda read, core: core.perft(read, plies))
 
     @overload
     def analyse(  # type: ignore[overload-overlap]
@@ -156,7 +162,7 @@ class Card:
             _whole("multipv", multipv, 1, _core.MOST_VARIATIONS),
         )
 
-        def search(core: Core, read: Positions) -> list[Analysis]:
+        def search(read: Positions, core: Core) -> list[Analysis]:
             results = []
             for lines, *counts in core.analyse(read, _is_many(position), *limits):
                 best, *others = [
@@ -202,7 +208,7 @@ class Card:
         most = _whole("moves", moves, 1, _core.MOST_MATE_MOVES)
         limits = _limit("nodes", nodes, 63), _limit("movetime", movetime, 31)
 
-        def prove(core: Core, read: Positions) -> list[Mate]:
+        def prove(read: Positions, core: Core) -> list[Mate]:
             found = core.mate(read, most, bool(checks_only), *limits)
             return [
                 Mate(keys, searched == most, searched, count) for keys, searched, count in found
@@ -213,7 +219,7 @@ class Card:
     def _run(
         self,
         position: Position | Iterable[Position],
-        work: Callable[[Core, Positions], list[T]],
+        work: Callable[[Positions, Core], list[T]],
         part: int | None = None,
         with_past: bool = False,
     ) -> T | list[T]:
@@ -221,23 +227,30 @@ class Card:
         many = _is_many(position)
         items = iter(cast(Iterable[object], position) if many else [position])
         results: list[T] = []
-        while positions := _core.read(
-            islice(items, part), self._chess960, with_past, len(results) if many else -1
+        while positions := self._read(
+            islice(items, part), with_past, len(results) if many else None
         ):
-            with self._turn() as core:
-                try:
-                    results += work(core, positions)
-                except BaseException:
-                    core.close_cards()  # which may have failed, or have jobs left
-                    raise
-                finally:
-                    texts = positions.warnings + core.take_warnings()
-            for text in texts:
+            done, texts = self._take_turn(partial(work, positions))
+            results += done
+            for text in positions.warnings + texts:
                 warnings.warn(text, RuntimeWarning, stacklevel=3)
         return results if many else results[0]
 
-    @contextmanager
-    def _turn(self) -> Iterator[Core]:
+    def _read(self, items: Iterable[object], with_past: bool, first: int | None) -> Positions:
+        """Each is read before the next is asked for, as a generator may yield one board again."""
+        positions = Positions()
+        for item in items:
+            try:
+                with self._lock:
+                    positions.add(item, self._chess960, with_past)
+            except InputError as error:
+                if first is None:
+                    raise
+                raise InputError(f"position {first + len(positions)}: {error}") from None
+        return positions
+
+    def _take_turn(self, work: Callable[[Core], T]) -> tuple[T, list[str]]:
+        """Gives the result and the warnings. A context manager would let Ctrl-C keep the lock."""
         with self._lock:
             if self._core is None:
                 raise CardError("the card is closed")
@@ -245,6 +258,22 @@ class Card:
                 raise CardError("a signal's handler cannot use a card that is at work")
             try:
                 self._busy = True
-                yield self._core
+                return work(self._core), self._core.take_warnings()
+            except BaseException:
+                self._core.close_cards()  # which may have failed, or have jobs left
+                self._core.take_warnings()
+                raise
             finally:
                 self._busy = False
+
+
+_cards: WeakSet[Card] = WeakSet()
+
+
+@atexit.register
+def _shut_out_daemon_threads() -> None:
+    """Python ends such a thread when it next wants the interpreter, which C++ cannot survive."""
+    _core.set_exiting(True)
+    for card in list(_cards):
+        card._lock.acquire()
+    _core.set_exiting(False)

@@ -14,7 +14,7 @@ class Line:
 
     @property
     def bestmove(self) -> str | None:
-        """None if the game is over."""
+        """None if there is no legal move."""
         return self.pv[0] if self.pv else None
 
 
