@@ -38,6 +38,7 @@ quadrille_folder(study USES engine formats PRIVATELY explain Boost::headers nloh
 include(study/page/embed.cmake)
 quadrille_folder(mate USES chess queue)
 quadrille_folder(selftest USES cards)
+quadrille_folder(python COLD USES engine mate perft SOURCES session.cpp)
 quadrille_folder(cli USES explain learn mate perft selftest study CLI11::CLI11 nlohmann_json::nlohmann_json)
 # These do little but call the others, and optimising them would double their build time or worse.
 target_compile_options(quadrille_cli PUBLIC -O0)

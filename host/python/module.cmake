@@ -5,7 +5,6 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(nanobind CONFIG REQUIRED)
 
-quadrille_folder(python COLD USES engine mate perft SOURCES session.cpp)
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS python/module.cpp python/positions.cpp)
 target_link_libraries(_core PRIVATE quadrille_python quadrille_settings fmt::fmt)
 install(TARGETS _core DESTINATION quadrille COMPONENT python EXCLUDE_FROM_ALL)
