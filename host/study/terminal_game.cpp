@@ -61,14 +61,13 @@ TerminalGame::TerminalGame(const GameSetup& setup, const Analyst& analyst, const
       elo_(setup.elo),
       analyst_(analyst),
       book_(book),
-      terminal_(std::move(terminal)),
-      out_(terminal_.out) {
+      terminal_(std::move(terminal)) {
   replay(setup.moves);
 }
 
 void TerminalGame::run() {
-  out_ << fmt::format("You play {}{}. Type a move, or help.\n", color_name(human_),
-                      elo_ ? fmt::format(", against {} Elo", *elo_) : "");
+  terminal_.out << fmt::format("You play {}{}. Type a move, or help.\n", color_name(human_),
+                               elo_ ? fmt::format(", against {} Elo", *elo_) : "");
   if (position().mover() == human_ || ending_) {
     show_board();
   }
@@ -79,14 +78,14 @@ void TerminalGame::run() {
       break;
     }
   }
-  out_ << fmt::format("Result: {} ({})\n", result(), reason()) << std::flush;
+  terminal_.out << fmt::format("Result: {} ({})\n", result(), reason()) << std::flush;
 }
 
 bool TerminalGame::human_turn() {
-  out_ << std::flush;
+  terminal_.out << std::flush;
   const auto line = terminal_.read(move_number(position()) + ' ');
   if (!line || analyst_.interrupted()) {
-    out_ << '\n';
+    terminal_.out << '\n';
     return false;
   }
   const std::vector<std::string_view> words = split_words(*line);
@@ -101,7 +100,7 @@ bool TerminalGame::human_turn() {
       obey(command);
     }
   } catch (const InputError& error) {
-    out_ << terminal_text(error.what()) << "\nTry again, or type help.\n";
+    terminal_.out << terminal_text(error.what()) << "\nTry again, or type help.\n";
   }
   return true;
 }
@@ -109,23 +108,23 @@ bool TerminalGame::human_turn() {
 void TerminalGame::obey(std::string_view command) {
   const std::string word = in_small_letters(command);
   if (word == "help" || word == "?") {
-    out_ << kHelp;
+    terminal_.out << kHelp;
   } else if (word == "board") {
     show_board();
   } else if (word == "moves") {
     show_moves();
   } else if (word == "hint") {
     const Choice choice = choose(std::nullopt);
-    out_ << fmt::format("Hint: {} ({})\n", to_san(position(), choice.move), choice.basis);
+    terminal_.out << fmt::format("Hint: {} ({})\n", to_san(position(), choice.move), choice.basis);
     if (elo_) {
       analyst_.engine.new_game();  // or the opponent would play from the hint's table
     }
   } else if (word == "undo") {
     undo();
   } else if (word == "fen") {
-    out_ << to_fen(position()) << '\n';
+    terminal_.out << to_fen(position()) << '\n';
   } else if (word == "pgn") {
-    out_ << '\n' << to_pgn(record());
+    terminal_.out << '\n' << to_pgn(record());
   } else if (word == "resign") {
     ending_ = Outcome::loss_for(human_, human_ == White ? "White resigns" : "Black resigns");
   } else if (!word.empty()) {
@@ -137,11 +136,11 @@ void TerminalGame::obey(std::string_view command) {
 }
 
 void TerminalGame::engine_turn() {
-  out_ << std::flush;
+  terminal_.out << std::flush;
   const Choice choice = choose(elo_);
   if (!analyst_.interrupted()) {
-    out_ << fmt::format("Quadrille plays {} ({})\n", to_numbered_san(position(), {&choice.move, 1}),
-                        choice.basis);
+    terminal_.out << fmt::format("Quadrille plays {} ({})\n",
+                                 to_numbered_san(position(), {&choice.move, 1}), choice.basis);
     play(choice.move);
     show_board();
   }
@@ -182,7 +181,7 @@ void TerminalGame::replay(const std::vector<Move>& moves) {
 
 void TerminalGame::undo() {
   if (moves_.size() < 2) {
-    out_ << "You have no move to take back.\n";
+    terminal_.out << "You have no move to take back.\n";
     return;
   }
   replay({moves_.begin(), moves_.end() - 2});
@@ -198,12 +197,12 @@ void TerminalGame::save(const std::string& path) {
   } catch (const std::system_error& error) {
     throw InputError(error.what());
   }
-  out_ << "Saved.\n";
+  terminal_.out << "Saved.\n";
 }
 
 void TerminalGame::show_board() {
-  out_ << (terminal_.coloured ? coloured_diagram(position(), human_, last_move_)
-                              : plain_diagram(position(), human_));
+  terminal_.out << (terminal_.coloured ? coloured_diagram(position(), human_, last_move_)
+                                       : plain_diagram(position(), human_));
 }
 
 void TerminalGame::show_moves() {
@@ -212,7 +211,7 @@ void TerminalGame::show_moves() {
     names.push_back(to_san(position(), legal.move()));
   }
   std::ranges::sort(names);
-  out_ << fmt::format("{}\n", fmt::join(names, " "));
+  terminal_.out << fmt::format("{}\n", fmt::join(names, " "));
 }
 
 PgnGame TerminalGame::record() const {

@@ -78,7 +78,6 @@ class TerminalGame {
   const Analyst& analyst_;
   const Book* book_;
   Terminal terminal_;
-  std::ostream& out_;
   std::mt19937_64 random_{std::random_device{}()};
   Game game_;
   std::vector<Move> moves_;

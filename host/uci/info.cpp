@@ -6,6 +6,13 @@
 #include "uci/wdl.hpp"
 
 namespace quadrille::uci {
+namespace {
+
+std::string wdl_field(Wdl wdl) {
+  return fmt::format(" wdl {} {} {}", wdl.wins, wdl.draws, wdl.losses);
+}
+
+}  // namespace
 
 std::string score_text(Score score) {
   const auto mate = mate_in_moves(score);
@@ -21,15 +28,14 @@ std::string info_lines(const Position& root, const SearchResult& result, int per
   const std::string hits =
       result.endgame_hits == 0 ? "" : fmt::format(" tbhits {}", result.endgame_hits);
   const auto line_for = [&](const Variation& variation, std::size_t place) {
-    const Wdl wdl = wdl_of(root, variation.score);
     return fmt::format(
         "info depth {} seldepth {} multipv {} score {}{}{} nodes {} nps {:.0f} hashfull {}{} time "
         "{:.0f} pv {}",
         variation.depth, result.selective_depth, place, score_text(variation.score),
         variation.lower_bound ? " lowerbound" : "",
-        shows_wdl ? fmt::format(" wdl {} {} {}", wdl.wins, wdl.draws, wdl.losses) : "",
-        result.nodes, static_cast<double>(result.nodes) / seconds, permille_full, hits,
-        1000 * seconds, fmt::join(to_uci(root, variation.line, style), " "));
+        shows_wdl ? wdl_field(wdl_of(root, variation.score)) : "", result.nodes,
+        static_cast<double>(result.nodes) / seconds, permille_full, hits, 1000 * seconds,
+        fmt::join(to_uci(root, variation.line, style), " "));
   };
   std::string lines = line_for(result, 1);
   for (std::size_t index = 0; index < result.runners_up.size(); ++index) {
