@@ -18,13 +18,15 @@ void walk_image(Weights& tables, Network& network, Pair pair, Row row) {
       pair(weight.opening, weight.ending);
     }
   }
-  pair(tables.tempo, unused);
   std::ranges::for_each(network.weights, row);
-  row(network.biases);
   for (Network::Output& output : network.outputs) {
     std::ranges::for_each(output.weights, row);
+  }
+  row(network.biases);
+  for (Network::Output& output : network.outputs) {
     pair(output.bias, unused);
   }
+  pair(tables.tempo, unused);
 }
 
 }  // namespace

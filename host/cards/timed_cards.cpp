@@ -61,7 +61,7 @@ timed::Slot slot_named(std::string_view name) {
     throw InputError(fmt::format("no link at {} baud is modelled", revision->fast_baud));
   }
   if (revision->deepen_khz != 0 && !rtl) {
-    shape.sdram_mib = sdram * revision->sdram_mib;
+    shape.sdram_slots = sdram * revision->sdram_mib * Shape::kSlotsAMebibyte;
     return {*revision, *link, timed::CoreModel::Deepening, shape};
   }
   if (shaped) {

@@ -13,6 +13,10 @@ module qd_array
     input cursor_t     cursor_i,
     input check_info_t check_info_i,
 
+    // For a search, which picks its own moves. Without one, steer_i is zero.
+    input  steer_t  steer_i,
+    output detail_t detail_o,
+
     // Each output follows the inputs by its latency in qd_array_pkg.
     output move_delta_t delta_o,
     output cursor_t     cursor_o,      // for the node's next pass
@@ -30,6 +34,7 @@ module qd_array
   local_t locals[64];
   scan_results_t scan_results;
   logic [4:0] moves[64];
+  square_detail_t [63:0] details;
   choice_t choice_7, choice_11;
   checks_t checks_11;
   state_t state_7;
@@ -51,8 +56,15 @@ module qd_array
       .scan_i(scan),
       .locals_o(locals),
       .scan_results_o(scan_results),
-      .moves_o(moves)
+      .moves_o(moves),
+      .details_o(details)
   );
+
+  assign detail_o = '{
+          in_check_9: !scan.no_check_9,
+          board_10: scan_results.board_10,
+          squares: details
+      };
 
   qd_arbiter u_victim (
       .clk_i,
@@ -75,6 +87,7 @@ module qd_array
       .masked_i(cursor_i.masked),
       .promotion_i(cursor_i.promotion),
       .any_blocker_i(check_info_i.any_blocker),
+      .steer_i,
       .pick_o(pick),
       .selects_o(selects),
       .victim_i(victim),

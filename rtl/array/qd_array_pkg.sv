@@ -116,6 +116,38 @@ package qd_array_pkg;
 
   typedef logic [8:0] count_t;
 
+  // ---- A search orders moves itself. A name's suffix is its stage ----
+
+  // Takes the place of the arbiters, in a pass whose command is a null move. The move need not be
+  // legal, but only a legal one gives a position.
+  typedef struct packed {
+    logic       active_0;
+    logic       moves_3;
+    square_t    to_3;
+    square_t    from_5;
+    kind_t      kind_5;
+    kind_t      promotion_5;
+    logic [1:0] castle_5;
+  } steer_t;
+
+  typedef logic [King:Pawn] kinds_t;
+
+  // What a square finds in the probe, and by kind of piece in the scan.
+  typedef struct packed {
+    logic             mover_4;      // the piece here can move to the target
+    logic [Rook:Pawn] checks_8;     // an enemy piece here would give check
+    kind_t            blocker_8;    // the enemy piece here, if it can give discovered check
+    kinds_t           attackers_9;  // own pieces that can take here, were there no check
+    logic             attacked_9;
+    kinds_t           movers_10;    // own pieces that can move here, castling and en passant apart
+  } square_detail_t;
+
+  typedef struct packed {
+    logic                  in_check_9;
+    piece_t [63:0]         board_10;
+    square_detail_t [63:0] squares;
+  } detail_t;
+
   // ---- Wires between squares ----
 
   // Opposite directions differ by four, so a direction modulo four is its axis.
@@ -145,6 +177,7 @@ package qd_array_pkg;
     logic sight_step;   // the own king
     logic reach;        // stage 8: moves of own sliders, limited by pins
     logic reach_pawn;   // moves of own pawns, limited by pins
+    logic reach_queen;  // the slider is a queen
   } ray_t;
 
   // The same planes, to every square a knight's move away.

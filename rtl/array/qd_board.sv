@@ -18,10 +18,11 @@ module qd_board
     output bids_t     aggressor_bids_o,
     output squares_t  tried_o,
 
-    input  scan_bus_t           scan_i,
-    output local_t              locals_o      [64],
-    output scan_results_t       scan_results_o,
-    output logic          [4:0] moves_o       [64]
+    input  scan_bus_t             scan_i,
+    output local_t                locals_o      [64],
+    output scan_results_t         scan_results_o,
+    output logic           [ 4:0] moves_o       [64],
+    output square_detail_t [63:0] details_o
 );
 
   localparam int RayFiles[8] = '{0, 1, 1, 1, 0, -1, -1, -1};
@@ -104,7 +105,8 @@ module qd_board
         .flipped_i(flipped[s^56]),
         .scan_i,
         .local_o(locals_o[s]),
-        .scan_result_o(scan_result)
+        .scan_result_o(scan_result),
+        .detail_o(details_o[s])
     );
 
     assign victim_bids_o.requests[s] = victim_bid.request;

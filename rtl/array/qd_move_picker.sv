@@ -16,6 +16,8 @@ module qd_move_picker
     input logic          [1:0] promotion_i,
     input logic                any_blocker_i,
 
+    input steer_t steer_i,
+
     output pick_bus_t   pick_o,
     output selects_t    selects_o,
     input  winner_t     victim_i,     // stage 3
@@ -44,11 +46,12 @@ module qd_move_picker
     logic       hinted;
     move_t      named;        // the hint, or the destination of a castling step
     logic [1:0] castle;
+    logic       steered;
   } pass_t;
 
   /* verilator lint_off UNUSEDSIGNAL */
-  pass_t pass_0, pass_1, decoded_1, pass_2, pass_3, pass_4, pass_5, pass_6;
-  winner_t victim_4, victim_5, victim_6;
+  pass_t pass_0, pass_1, decoded_1, pass_2, pass_3, pass_4, pass_5, steered_5, pass_6;
+  winner_t victim_3, victim_4, victim_5, victim_6, steered_6, aggressor_6;
   movegen_config_t movegen_config_6;
   state_t state_6;
   /* verilator lint_on UNUSEDSIGNAL */
@@ -58,9 +61,27 @@ module qd_move_picker
 
   always_ff @(posedge clk_i) begin
     {pass_1, pass_2, pass_3} <= {pass_0, decoded_1, pass_2};
-    {pass_4, pass_5, pass_6} <= {pass_3, pass_4, pass_5};
-    {victim_4, victim_5, victim_6} <= {victim_i, victim_4, victim_5};
+    {pass_4, pass_5, pass_6} <= {pass_3, pass_4, steered_5};
+    {victim_4, victim_5, victim_6} <= {victim_3, victim_4, victim_5};
   end
+
+  // ---- A search's move takes the place of the arbiters' ----
+
+  always_comb begin
+    victim_3 = victim_i;
+    if (pass_3.steered) {victim_3.found, victim_3.square} = {steer_i.moves_3, steer_i.to_3};
+    steered_5 = pass_5;
+    if (pass_5.steered) begin
+      steered_5.hinted = 1'b1;
+      steered_5.named.promotion = steer_i.promotion_5;
+      steered_5.castle = victim_5.found ? steer_i.castle_5 : '0;
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    steered_6 <= victim_5.found ? {2'b10, ~steer_i.kind_5, steer_i.from_5} : '0;
+  end
+  assign aggressor_6 = pass_6.steered ? steered_6 : aggressor_i;
 
   // ---- Stage 0: the first step that is not done ----
 
@@ -86,6 +107,7 @@ module qd_move_picker
     pass_0 = '0;
     pass_0.command = command_i;
     pass_0.state = state_i;
+    pass_0.steered = steer_i.active_0;
     pass_0.step = step_0;
     pass_0.done = done_i;
     pass_0.later_steps = (pending_0 & ~step_0) != '0;
@@ -107,9 +129,9 @@ module qd_move_picker
   logic [7:0] promotions_1;
 
   always_ff @(posedge clk_i) begin
-    masked_1 <= masked_i;
+    masked_1 <= masked_i && !steer_i.active_0;
     any_victim_1 <= movegen_config_0.mode != ModeChecks || any_blocker_i;
-    noisy_1 <= pending_0[StepHash] || pending_0[StepNoisy];
+    noisy_1 <= pending_0[StepHash] || pending_0[StepNoisy] || steer_i.active_0;
     sweep_1 <= step_0[StepNoisy] || step_0[StepQuiet];
     promotions_1 <= summary_i.promotions;
   end
@@ -152,9 +174,9 @@ module qd_move_picker
   logic straight_3, diagonal_3;
   logic [7:0] checkers_3, checkers_4;
 
-  assign to_3 = victim_i.square;
-  assign selects_o.victim_3 = square_mask(to_3, victim_i.found);
-  assign pick_o.quiet_3 = pass_3.quiet;
+  assign to_3 = victim_3.square;
+  assign selects_o.victim_3 = square_mask(to_3, victim_3.found);
+  assign pick_o.quiet_3 = pass_3.quiet || pass_3.steered;
   assign pick_o.castle_3 = pass_3.castle != '0;
   assign pick_o.en_passant_3 = pass_3.en_passant;
   assign pick_o.king_axes_3 = shared_axes(to_3, pass_3.state.own_king);
@@ -194,19 +216,19 @@ module qd_move_picker
   move_t move_6;
 
   always_ff @(posedge clk_i) begin
-    castle_6 <= pass_5.castle != '0;
+    castle_6 <= steered_5.castle != '0;
     on_en_passant_6 <= pass_5.en_passant != '0 &&
         victim_5.square == {EnPassantRank, pass_5.state.en_passant.file};
-    land_6 <= pass_5.castle != '0 ? {HomeRank, CastledKingFile[pass_5.castle[Long]]}
-                                  : victim_5.square;
+    land_6 <= steered_5.castle != '0 ? {HomeRank, CastledKingFile[steered_5.castle[Long]]}
+                                     : victim_5.square;
   end
 
-  assign kind_6 = ~aggressor_i.value;
+  assign kind_6 = ~aggressor_6.value;
   assign en_passant_6 = kind_6 == Pawn && on_en_passant_6;
   assign promotes_6 = kind_6 == Pawn && victim_6.square.rank == LastRank;
   assign promotion_6 = pass_6.hinted ? pass_6.named.promotion : Queen - kind_t'(pass_6.promotion);
   assign move_6 = '{
-          from : aggressor_i.square,
+          from : aggressor_6.square,
           to: victim_6.square,
           promotion: promotes_6 ? promotion_6 : None
       };
@@ -221,7 +243,7 @@ module qd_move_picker
   assign pick_o.victim_spent_6 = victim_spent_6;
   assign selects_o.land_6 = square_mask(land_6, victim_6.found);
   assign selects_o.land_rook_6 = square_mask(rook_land_6, castle_6);
-  assign origin_mask_6 = square_mask(move_6.from, aggressor_i.found);
+  assign origin_mask_6 = square_mask(move_6.from, aggressor_6.found);
   assign rook_mask_6 = square_mask({HomeRank, move_6.to.file}, castle_6);
   assign en_passant_mask_6 = square_mask(en_passant_victim_6, en_passant_6);
   assign selects_o.vacate_6 = origin_mask_6 | rook_mask_6 | en_passant_mask_6;
@@ -242,7 +264,7 @@ module qd_move_picker
 
   always_comb begin
     logic moves;
-    moves = aggressor_i.found;
+    moves = aggressor_6.found;
     flipped_6.own_king = mirrored(state_6.enemy_king);
     flipped_6.enemy_king = mirrored(kind_6 == King ? land_6 : state_6.own_king);
     flipped_6.en_passant = pass_6.command.null_move ? pass_6.command.en_passant : '0;

@@ -38,10 +38,11 @@ module qd_square
     output piece_t        flipped_o,        // stage 6: after the move, as the next mover sees it
 
     // Scanning the new position, stages 7 to 10. turned_i is the mirror square's turned_o.
-    input  piece_t       flipped_i,
-    input  scan_bus_t    scan_i,
-    output local_t       local_o,
-    output scan_result_t scan_result_o
+    input  piece_t         flipped_i,
+    input  scan_bus_t      scan_i,
+    output local_t         local_o,
+    output scan_result_t   scan_result_o,
+    output square_detail_t detail_o
 );
 
   function automatic logic slides(kind_t kind, int direction);
@@ -283,6 +284,48 @@ module qd_square
           moves_10: moves_10
       };
 
+  // ---- Stages 7 to 9 again, by kind ----
+
+  logic [7:0] by_queen_8;
+  logic [3:0] by_other_8;  // by axis
+  logic near_king_8;
+
+  for (genvar d = 0; d < 8; d++) begin : g_queen
+    assign by_queen_8[d] = in[d].reach_queen;
+  end
+  assign by_other_8 = (slid_8[3:0] & ~by_queen_8[3:0]) | (slid_8[7:4] & ~by_queen_8[7:4]);
+
+  logic [Rook:Pawn] checks_8;
+  kinds_t attackers_9, movers_10;
+  logic attacked_9;
+
+  always_ff @(posedge clk_i) begin
+    checks_8[Pawn] <= in[NorthEast].sight_step || in[NorthWest].sight_step;
+    checks_8[Knight] <= any_hop.sight;
+    checks_8[Bishop] <= diagonal.sight;
+    checks_8[Rook] <= straight.sight;
+    near_king_8 <= any_ray.sight_step;
+
+    attackers_9[Pawn] <= pawns_8 != '0;
+    attackers_9[Knight] <= any_hop.reach;
+    attackers_9[Bishop] <= by_other_8[RisingAxis] || by_other_8[FallingAxis];
+    attackers_9[Rook] <= by_other_8[FileAxis] || by_other_8[RankAxis];
+    attackers_9[Queen] <= any_ray.reach_queen;
+    attackers_9[King] <= near_king_8;
+    attacked_9 <= attacked_8;
+
+    movers_10 <= {by_king_9, open_9 ? attackers_9[Queen:Pawn] : 5'b0};
+  end
+
+  assign detail_o = '{
+          mover_4: hit_4,
+          checks_8: checks_8,
+          blocker_8: enemy_8 && on_line_8 ? piece_8.kind : None,
+          attackers_9: attackers_9,
+          attacked_9: attacked_9,
+          movers_10: movers_10
+      };
+
   // ---- The wires: each direction propagates what arrives, and adds what the square sends ----
 
   for (genvar d = 0; d < 8; d++) begin : g_ray
@@ -300,7 +343,8 @@ module qd_square
             sight: king_7,
             sight_step: king_7,
             reach: slides(own_8, d) && free_8[d%4],
-            reach_pawn: Forward && own_8 == Pawn && free_8[d%4]
+            reach_pawn: Forward && own_8 == Pawn && free_8[d%4],
+            reach_queen: own_8 == Queen && free_8[d%4]
         };
     // Enemy rays x-ray the own king, so that it cannot step back along a checking line.
     assign propagated = '{
@@ -309,6 +353,7 @@ module qd_square
             threat: empty_7 || king_7,
             sight: empty_7,
             reach: empty_8,
+            reach_queen: empty_8,
             reach_pawn: empty_8 && d == North && rank_i == SkippedRank,
             default: 1'b0
         };

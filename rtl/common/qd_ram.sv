@@ -2,7 +2,8 @@
 // Reading an address in the clock that writes it gives an undefined word.
 module qd_ram #(
     parameter int Width = 32,
-    parameter int AddressBits = 9
+    parameter int AddressBits = 9,
+    parameter int Words = 2 ** AddressBits
 ) (
     input logic clk_i,
 
@@ -16,7 +17,7 @@ module qd_ram #(
     output logic [      Width-1:0] read_data_o
 );
 
-  (* no_rw_check *) logic [Width-1:0] words[2**AddressBits];
+  (* no_rw_check *) logic [Width-1:0] words[Words];
 
   always_ff @(posedge clk_i) begin
     if (write_i) words[write_address_i] <= write_data_i;

@@ -8,6 +8,8 @@ module qd_core
     parameter int Lanes = 1,
     parameter bit Search = 1,
     parameter bit BulkCounter = 1,  // without it, perft makes the last ply's moves too
+    parameter bit Deepen = 0,  // needs one lane, and no Search
+    parameter int SdramSlotBits = 0,  // with Deepen: log2 of the SDRAM's table entries, or 0
     parameter int Board = 0,
     parameter int ClockKhz = 0,
     parameter logic [31:0] BuildId = 0
@@ -23,10 +25,17 @@ module qd_core
     output logic        reply_valid_o,
     input  logic        reply_ready_i,
     output logic [31:0] reply_word_o,
-    output logic        reply_last_o
+    output logic        reply_last_o,
+
+    // Unused without SdramSlotBits.
+    output qd_table_pkg::sdram_pins_t        sdram_o,
+    input  logic                      [15:0] sdram_i
 );
 
   localparam int QueueAddressBits = 10;
+  localparam int ExchangeAddressBits = 9;
+
+  if (Deepen && (Lanes != 1 || Search)) $error("Deepen needs one lane, and no Search");
 
   // ---- Requests: register, check, queue ----
 
@@ -34,6 +43,12 @@ module qd_core
   logic answer_valid, answer_ready, queued_valid, queued_ready, head_valid, head_ready;
   beat_t arrived, queued, job;
   abort_mark_t mark;
+  /* verilator lint_off UNUSEDSIGNAL */  // without Deepen, or in the other lanes
+  logic exchange_valid;
+  sideband_out_t [Lanes-1:0] from_lanes;
+  /* verilator lint_on UNUSEDSIGNAL */
+  logic exchange_ready;
+  sideband_in_t to_lanes;
   reply_header_t answer;
 
   qd_skid_buffer #(
@@ -50,7 +65,8 @@ module qd_core
   );
 
   qd_request_decoder #(
-      .Search(Search)
+      .Search(Search),
+      .Deepen(Deepen)
   ) u_request_decoder (
       .clk_i,
       .rst_ni,
@@ -61,6 +77,9 @@ module qd_core
       .queue_ready_i(queue_ready),
       .commit_o(commit),
       .discard_o(discard),
+      .exchange_valid_o(exchange_valid),
+      .exchange_ready_i(exchange_ready),
+      .age_o(to_lanes.age),
       .mark_o(mark),
       .answer_valid_o(answer_valid),
       .answer_ready_i(answer_ready),
@@ -95,6 +114,29 @@ module qd_core
       .ready_i(head_ready),
       .data_o(job)
   );
+
+  assign to_lanes.sdram = sdram_i;
+  assign sdram_o = from_lanes[0].sdram;
+
+  if (Deepen) begin : g_exchanges
+    qd_fifo #(
+        .Width($bits(beat_t)),
+        .AddressBits(ExchangeAddressBits)
+    ) u_exchanges (
+        .clk_i,
+        .rst_ni,
+        .valid_i(exchange_valid),
+        .ready_o(exchange_ready),
+        .data_i(arrived),
+        .commit_i(commit),
+        .discard_i(discard),
+        .valid_o(to_lanes.exchange_valid),
+        .ready_i(from_lanes[0].exchange_ready),
+        .data_o(to_lanes.exchange)
+    );
+  end else begin : g_no_exchanges
+    assign {exchange_ready, to_lanes.exchange_valid, to_lanes.exchange} = '0;
+  end
 
   // ---- Weights ----
 
@@ -155,7 +197,9 @@ module qd_core
 
     qd_lane #(
         .Search(Search),
-        .BulkCounter(BulkCounter)
+        .BulkCounter(BulkCounter),
+        .Deepen(Deepen),
+        .SdramSlotBits(SdramSlotBits)
     ) u_lane (
         .clk_i,
         .rst_ni,
@@ -168,7 +212,9 @@ module qd_core
         .weights_i(weights),
         .reply_valid_o(reply_valid),
         .reply_ready_i(reply_ready),
-        .reply_o(reply)
+        .reply_o(reply),
+        .sideband_i(to_lanes),
+        .sideband_o(from_lanes[l])
     );
 
     qd_skid_buffer #(
@@ -193,6 +239,7 @@ module qd_core
   qd_control_responder #(
       .Lanes(Lanes),
       .Search(Search),
+      .Deepen(Deepen),
       .QueueWords(2 ** QueueAddressBits),
       .Board(Board),
       .ClockKhz(ClockKhz),

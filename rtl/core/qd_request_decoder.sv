@@ -5,7 +5,8 @@ module qd_request_decoder
   import qd_wire_pkg::*;
   import qd_lane_pkg::*;
 #(
-    parameter bit Search = 1
+    parameter bit Search = 1,
+    parameter bit Deepen = 0
 ) (
     input logic clk_i,
     input logic rst_ni,
@@ -20,6 +21,11 @@ module qd_request_decoder
     output logic commit_o,
     output logic discard_o,
 
+    // Exchange requests have a queue of their own, with the same data, commits and discards.
+    output logic exchange_valid_o,
+    input  logic exchange_ready_i,
+    output age_t age_o,
+
     output abort_mark_t mark_o,
 
     output logic          answer_valid_o,
@@ -27,17 +33,20 @@ module qd_request_decoder
     output reply_header_t answer_o         // the control responder fills in the length
 );
 
-  localparam int LongestJob = WeightsRequestWords;
+  localparam int LongestJob =
+      Deepen ? ExchangeRequestWords + MaxEntries * EntryLayoutWords : WeightsRequestWords;
 
   // The index of the next payload word. It saturates at a length that no valid request has.
   typedef logic [$clog2(LongestJob+2)-1:0] index_t;
 
   function automatic logic is_job(opcode_t opcode);
     return opcode inside {OpcodeGenerate, OpcodePerft} ||
-        (Search && opcode inside {OpcodeSearch, OpcodeLoadWeights});
+        (Search && opcode inside {OpcodeSearch, OpcodeLoadWeights}) ||
+        (Deepen && opcode inside {OpcodeDeepen, OpcodeExchange, OpcodeLoadNetwork});
   endfunction
 
   logic in_payload_q, deciding_q, bad_argument_q, bad_position, job, transfers, queues, payload;
+  logic exchanges;
   index_t index_q;
 
   // Reserved bits are checked on the whole word.
@@ -49,9 +58,12 @@ module qd_request_decoder
 
   // Only what may be a job waits for room, so an abort gets past a queue that is exactly full.
   assign queues = in_payload_q ? job && index_q < index_t'(LongestJob) : is_job(header.opcode);
-  assign ready_o = !deciding_q && !answer_valid_o && (queue_ready_i || !queues);
+  assign exchanges = Deepen && (in_payload_q ? header_q.opcode : header.opcode) == OpcodeExchange;
+  assign ready_o = !deciding_q && !answer_valid_o &&
+      (!queues || (exchanges ? exchange_ready_i : queue_ready_i));
   assign transfers = valid_i && ready_o;
-  assign queue_valid_o = transfers && queues;
+  assign queue_valid_o = transfers && queues && !exchanges;
+  assign exchange_valid_o = transfers && queues && exchanges;
   assign payload = transfers && in_payload_q;
 
   qd_position_check u_position (
@@ -62,19 +74,33 @@ module qd_request_decoder
       .bad_o(bad_position)
   );
 
-  logic bad_word;
+  logic bad_word, bad_deepen_word, deepen_length_ok, shared;
+  logic [3:0] age;
 
   qd_argument_check u_arguments (
       .opcode_i(header_q.opcode),
-      .index_i(index_q),
+      .index_i(7'(index_q)),
       .word_i(beat_i.word),
       .bad_o(bad_word)
   );
 
-  logic known, has_position, length_ok, aborts;
+  qd_deepen_check u_deepen (
+      .clk_i,
+      .opcode_i(header_q.opcode),
+      .valid_i(payload),
+      .index_i(8'(index_q)),
+      .word_i(beat_i.word),
+      .bad_o(bad_deepen_word),
+      .length_ok_o(deepen_length_ok),
+      .shared_o(shared),
+      .age_o(age)
+  );
+
+  logic known, has_position, length_ok, aborts, queued;
   status_t status;
 
-  assign has_position = job && header_q.opcode != OpcodeLoadWeights;
+  assign has_position = job &&
+      !(header_q.opcode inside {OpcodeLoadWeights, OpcodeExchange, OpcodeLoadNetwork});
   assign known = job || header_q.opcode == OpcodeIdentify || header_q.opcode == OpcodeAbort;
 
   always_comb begin
@@ -85,6 +111,7 @@ module qd_request_decoder
       length_ok = index_q >= index_t'(SearchRequestWords) &&
           index_q <= index_t'(SearchRequestWords + MaxPastKeys);
       OpcodeLoadWeights: length_ok = index_q == index_t'(WeightsRequestWords);
+      OpcodeDeepen, OpcodeExchange, OpcodeLoadNetwork: length_ok = Deepen && deepen_length_ok;
       default: length_ok = index_q == 0;
     endcase
     if (!known) status = StatusBadOpcode;
@@ -95,13 +122,14 @@ module qd_request_decoder
   end
 
   assign commit_o = deciding_q && job && status == StatusOk;
+  assign queued = commit_o && header_q.opcode != OpcodeExchange;
   assign discard_o = deciding_q && !commit_o;
   assign aborts = deciding_q && header_q.opcode == OpcodeAbort && status == StatusOk;
 
   always_ff @(posedge clk_i) begin
     if (payload) begin
       if (index_q != '1) index_q <= index_q + 1'b1;
-      bad_argument_q <= bad_argument_q || bad_word;
+      bad_argument_q <= bad_argument_q || bad_word || (Deepen && bad_deepen_word);
     end else if (transfers) begin
       header_q <= header;
       index_q <= '0;
@@ -110,7 +138,8 @@ module qd_request_decoder
     if (deciding_q) begin
       answer_o <= '{tag: header_q.tag, opcode: header_q.opcode, status: status, default: '0};
     end
-    mark_o <= '{valid: rst_ni && (commit_o || aborts), aborted: aborts, tag: header_q.tag};
+    mark_o <= '{valid: rst_ni && (queued || aborts), aborted: aborts, tag: header_q.tag};
+    age_o <= '{valid: rst_ni && commit_o && header_q.opcode == OpcodeDeepen && shared, age: age};
 
     if (!rst_ni) begin
       {in_payload_q, deciding_q, answer_valid_o} <= '0;

@@ -7,7 +7,9 @@ module qd_lane
   import qd_search_pkg::*;
 #(
     parameter bit Search = 1,
-    parameter bit BulkCounter = 1
+    parameter bit BulkCounter = 1,
+    parameter bit Deepen = 0,
+    parameter int SdramSlotBits = 0
 ) (
     input logic clk_i,
     input logic rst_ni,
@@ -21,11 +23,19 @@ module qd_lane
 
     // The weights may change only while the lane is idle.
     output logic     idle_o,
+    /* verilator lint_off UNUSEDSIGNAL */  // without Search
     input  weights_t weights_i,
+    /* verilator lint_on UNUSEDSIGNAL */
 
     output logic  reply_valid_o,
     input  logic  reply_ready_i,
-    output beat_t reply_o
+    output beat_t reply_o,
+
+    // Only with Deepen.
+    /* verilator lint_off UNUSEDSIGNAL */
+    input  sideband_in_t  sideband_i,
+    /* verilator lint_on UNUSEDSIGNAL */
+    output sideband_out_t sideband_o
 );
 
   // ---- The barrel pipeline ----
@@ -35,15 +45,23 @@ module qd_lane
   slot_t slots_q[Contexts];
   slot_t decided, searched;
   logic loaded, searches, refreshed, starts, free;
+  logic deepens, team_starts, team_whole, job_valid, job_ready, own_valid, own_ready;
+  beat_t job_beat, own_reply;
+  logic [Contexts-1:0] team_freed;
+  guest_t guest;
+  steer_t steer;
   context_t freed;
   job_t job;
   /* verilator lint_off UNUSEDSIGNAL */  // without Search
   search_t search;
   move_delta_t delta;
+  detail_t detail;
   /* verilator lint_on UNUSEDSIGNAL */
 
   assign searches = Search && job.job_config.opcode == OpcodeSearch;
-  assign starts = loaded && (refreshed || !searches) && !busy_q[fetching_q];
+  assign deepens = Deepen && job.job_config.opcode == OpcodeDeepen;
+  assign starts = team_starts ||
+      (loaded && !deepens && (refreshed || !searches) && !busy_q[fetching_q]);
   assign idle_o = !loaded && busy_q == '0;
   assign vacant_o = !loaded && busy_q != '1;
   assign deciding = in_stage(fetching_q, DecideStage);
@@ -51,12 +69,12 @@ module qd_lane
   qd_job_loader u_loader (
       .clk_i,
       .rst_ni,
-      .valid_i(request_valid_i),
-      .ready_o(request_ready_o),
-      .beat_i(request_i),
+      .valid_i(job_valid),
+      .ready_o(job_ready),
+      .beat_i(job_beat),
       .held_i(weights_i.held),
       .loaded_o(loaded),
-      .take_i(starts),
+      .take_i(starts && (!deepens || team_whole)),
       .job_o(job),
       .search_o(search)
   );
@@ -67,7 +85,7 @@ module qd_lane
     for (int stage = 0; stage < Contexts; stage++) slots_q[(stage+1)%Contexts] <= slots_q[stage];
     slots_q[DecideStage+1] <= decided;
     slots_q[FetchStage] <= searched;
-    if (starts) begin
+    if (starts && !deepens) begin
       slots_q[OperandStage] <= '{
           phase: ScanEnemy,
           new_node: 1'b1,
@@ -78,6 +96,7 @@ module qd_lane
     from_loader_q <= starts;
 
     fetching_q <= fetching_q + 1'b1;
+    busy_q <= busy_q & ~team_freed;
     if (starts) busy_q[fetching_q] <= 1'b1;
     if (free) busy_q[freed] <= 1'b0;
 
@@ -117,6 +136,7 @@ module qd_lane
       .clk_i,
       .fetching_i(fetching_q),
       .slots_i(slots_q),
+      .guest_i(guest),
       .frame_o(frame),
       .cursor_o(cursor),
       .check_info_o(check_info),
@@ -130,7 +150,14 @@ module qd_lane
     if (from_loader_q) frame_q.position <= job.position;
     command_q <= '{
         null_move: slots_q[OperandStage].phase != MakeMove,
-        en_passant: slots_q[OperandStage].phase == ScanRoot ? array_config.en_passant : '0,
+        en_passant:
+        slots_q[OperandStage].phase
+        ==
+        ScanRoot
+        ?
+        array_config.en_passant
+        :
+        guest.en_passant,
         movegen_config: movegen_config
     };
   end
@@ -141,6 +168,8 @@ module qd_lane
       .frame_i(frame_q),
       .cursor_i(cursor_q),
       .check_info_i(check_info_q),
+      .steer_i(steer),
+      .detail_o(detail),
       .delta_o(delta),
       .cursor_o(new_cursor),
       .check_info_o(new_check_info),
@@ -249,10 +278,68 @@ module qd_lane
       .outcome_i(outcome_q),
       .free_o(free),
       .freed_o(freed),
-      .valid_o(reply_valid_o),
-      .ready_i(reply_ready_i),
-      .beat_o(reply_o)
+      .valid_o(own_valid),
+      .ready_i(own_ready),
+      .beat_o(own_reply)
   );
+
+  // ---- Deepen jobs ----
+
+  if (Deepen) begin : g_deepen
+    logic deepen_valid, deepen_ready;
+    beat_t deepen_reply;
+
+    qd_deepen #(
+        .SdramSlotBits(SdramSlotBits)
+    ) u_deepen (
+        .clk_i,
+        .rst_ni,
+        .request_valid_i,
+        .request_ready_o,
+        .request_i,
+        .request_valid_o(job_valid),
+        .request_ready_i(job_ready),
+        .request_o(job_beat),
+        .exchange_valid_i(sideband_i.exchange_valid),
+        .exchange_ready_o(sideband_o.exchange_ready),
+        .exchange_i(sideband_i.exchange),
+        .age_i(sideband_i.age),
+        .reply_valid_o(deepen_valid),
+        .reply_ready_i(deepen_ready),
+        .reply_o(deepen_reply),
+        .busy_i(busy_q),
+        .fetching_i(fetching_q),
+        .starts_o(team_starts),
+        .starts_last_o(team_whole),
+        .frees_o(team_freed),
+        .aborted_i(aborted),
+        .guest_o(guest),
+        .steer_o(steer),
+        .next_frame_i(frame),
+        .frame_i(frame_q),
+        .detail_i(detail),
+        .new_frame_i(new_frame),
+        .sdram_o(sideband_o.sdram),
+        .sdram_i(sideband_i.sdram)
+    );
+
+    qd_reply_arbiter u_replies (
+        .clk_i,
+        .rst_ni,
+        .valid_i({deepen_valid, own_valid}),
+        .ready_o({deepen_ready, own_ready}),
+        .beats_i({deepen_reply, own_reply}),
+        .valid_o(reply_valid_o),
+        .ready_i(reply_ready_i),
+        .beat_o(reply_o)
+    );
+  end else begin : g_no_deepen
+    assign {job_valid, job_beat} = {request_valid_i, request_i};
+    assign request_ready_o = job_ready;
+    assign {reply_valid_o, reply_o} = {own_valid, own_reply};
+    assign own_ready = reply_ready_i;
+    assign {team_starts, team_whole, team_freed, guest, steer, sideband_o} = '0;
+  end
 
 `ifdef QD_ASSERTIONS
   `QD_ASSERTIONS_AFTER_RESET()

@@ -34,6 +34,34 @@ package qd_lane_pkg;
     tag_t tag;
   } abort_mark_t;
 
+  // The age of a shared job that has just arrived.
+  typedef struct packed {
+    logic       valid;
+    logic [3:0] age;
+  } age_t;
+
+  // What passes the job queue by: exchange requests, ages, and the SDRAM's pins.
+  typedef struct packed {
+    logic        exchange_valid;
+    beat_t       exchange;
+    age_t        age;
+    logic [15:0] sdram;
+  } sideband_in_t;
+
+  typedef struct packed {
+    logic                      exchange_ready;
+    qd_table_pkg::sdram_pins_t sdram;
+  } sideband_out_t;
+
+  // Where a context that runs a deepen job reads and writes the stack of positions.
+  typedef struct packed {
+    logic        fetches;      // the fetch stage
+    ply_t        fetched_ply;
+    maybe_file_t en_passant;   // the operand stage: the file after a null move
+    logic        makes;        // the stage of the array's report
+    ply_t        made_ply;
+  } guest_t;
+
   typedef enum logic [2:0] {
     Idle,
     ScanEnemy,  // null move: tests the root's legality, and finds check squares and blockers

@@ -5,8 +5,11 @@ module qd_position_stack
   import qd_lane_pkg::*;
 (
     input logic     clk_i,
-    input context_t fetching_i,           // the context in the fetch stage
+    input context_t fetching_i,            // the context in the fetch stage
     input slot_t    slots_i   [Contexts],
+    /* verilator lint_off UNUSEDSIGNAL */
+    input guest_t   guest_i,
+    /* verilator lint_on UNUSEDSIGNAL */
 
     // For the array, in the operand stage.
     output frame_t      frame_o,
@@ -30,10 +33,14 @@ module qd_position_stack
   ) u_frames (
       .clk_i,
       .write_i(1'b1),
-      .write_address_i({in_stage(fetching_i, ReportLatency), made_ply}),
+      .write_address_i({
+        in_stage(fetching_i, ReportLatency), guest_i.makes ? guest_i.made_ply : made_ply
+      }),
       .write_data_i(frame_i),
       .read_i(1'b1),
-      .read_address_i({fetching_i, slots_i[FetchStage].ply}),
+      .read_address_i({
+        fetching_i, guest_i.fetches ? guest_i.fetched_ply : slots_i[FetchStage].ply
+      }),
       .read_data_o(frame_o)
   );
 

@@ -55,6 +55,10 @@ module qd_serial_core
       .BuildId(BuildId)
   ) u_core (
       .clk_i,
+      .sdram_i('0),
+      /* verilator lint_off PINCONNECTEMPTY */
+      .sdram_o(),
+      /* verilator lint_on PINCONNECTEMPTY */
       .rst_ni(core_rst_n),
       .request_valid_i(request_valid),
       .request_ready_o(request_ready),

@@ -114,6 +114,10 @@ module qd_pcie_card
       .BuildId(BuildId)
   ) u_core (
       .clk_i,
+      .sdram_i('0),
+      /* verilator lint_off PINCONNECTEMPTY */
+      .sdram_o(),
+      /* verilator lint_on PINCONNECTEMPTY */
       .rst_ni(rst_n),
       .request_valid_i(request_valid),
       .request_ready_o(request_ready),

@@ -42,9 +42,12 @@ bool cut_off_quietly(const Node& node) {
 QUADRILLE_FOR_EACH_PROCESSOR void Context::work() {
   Node& node = stack_[ply_];
   Task task = std::exchange(task_, Task::Pick);
-  if (task == Task::OpenRoot || task == Task::End) [[unlikely]] {
-    task == Task::OpenRoot ? open_root() : end();
+  if (task <= Task::End) [[unlikely]] {
+    task == Task::Prepare ? prepare() : task == Task::OpenRoot ? open_root() : end();
     return;
+  }
+  if (node.goal.depth > 0 && !proves_mate_) {
+    table_.take_port();
   }
   if (task == Task::Receive) {
     // A child knows if its score calls for another search, so no pass is lost to that.
@@ -70,7 +73,6 @@ bool Context::advance(Node& node, Task task) {
   }
   // The move is made again in each pass, until one has the entry in time.
   if (task == Task::Await && !table_.has_come(*fetch_)) {
-    table_.take_read_port();
     task_ = Task::Await;
     return false;
   }
@@ -118,7 +120,6 @@ void Context::widen(Node& node) {
 }
 
 void Context::make_null_move(Node& node) {
-  table_.take_read_port();
   Node& child = stack_[ply_ + 1];
   child.board = node.board;
   child.board.pass();
@@ -132,7 +133,7 @@ void Context::make_null_move(Node& node) {
 /// Makes the node's attempt, and sets the child's goal. False if this pass goes no further with it.
 bool Context::make_move(Node& node) {
   Attempt& attempt = node.attempt;
-  table_.take_read_port();
+  table_.take_port();
   if (takes_two_passes(node.board, attempt.move) && !std::exchange(halfway_, true)) [[unlikely]] {
     task_ = Task::FinishMove;
     return false;
@@ -277,12 +278,16 @@ void Context::learn(Node& node) {
     const Color mover = node.board.mover();
     const int bonus = margins::history_bonus(node.goal.depth);
     history_.update(mover, node.board.kind_at(node.best_move.from()), node.best_move.to(), bonus);
-    for (int index = 0; index < node.quiet_count; ++index) {
-      const int tried = node.quiets_tried[index];
-      history_.update(mover, static_cast<Kind>(tried / 64), tried % 64, -bonus);
-    }
-    owed_ += node.quiet_count;
+    owed_ = node.quiet_count;
+    punished_ = owed_ > 0 ? &node : nullptr;
   }
+}
+
+void Context::give_malus() {
+  const int tried = punished_->quiets_tried[owed_];
+  history_.update(punished_->board.mover(), static_cast<Kind>(tried / 64), tried % 64,
+                  -margins::history_bonus(punished_->goal.depth));
+  punished_ = owed_ > 0 ? punished_ : nullptr;
 }
 
 /// A capture or a mate is no error of the evaluation's, nor is a bound that leaves room for it.

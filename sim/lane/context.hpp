@@ -18,8 +18,8 @@ struct Team {
 };
 
 /// One alpha-beta search, as a state machine that makes one pass at a time. A pass makes at most
-/// one move, and reads and writes each memory no more often than it has ports for. Work on a
-/// context's own memories that takes several passes is done at once, and the passes are then owed.
+/// one move, and reads and writes each memory no more often than it has ports for. Work that takes
+/// several passes and that nothing can see half done is done at once, and the passes are then owed.
 ///
 /// context.cpp has the pass, enter.cpp and moves.cpp have the pruning, and root.cpp the iterations.
 class Context {
@@ -27,7 +27,7 @@ class Context {
   Context(int index, Table& table, Correction& correction)
       : index_(index), table_(table), correction_(correction) {}
 
-  /// Its first pass at the root comes after `delay` others. `team` must outlive the job.
+  /// It waits for `delay` passes first. `team` must outlive the job.
   void start(Team& team, int delay);
   void stop();
   void forget_history() { history_ = {}; }
@@ -36,33 +36,43 @@ class Context {
   [[nodiscard]] const Report& report() const { return report_; }
   /// Since the job started.
   [[nodiscard]] std::uint64_t nodes() const { return nodes_; }
-  /// Whether the report has changed since `take_news`.
-  [[nodiscard]] bool has_news() const { return has_news_; }
+  /// Whether the report has changed since `take_news`, and its line is not being written.
+  [[nodiscard]] bool has_news() const { return has_news_ && (ply_ > 0 || owed_ == 0); }
   const Report& take_news() {
     has_news_ = false;
     return report_;
   }
 
+  /// Whether the next pass ends the job.
+  [[nodiscard]] bool is_ending() const { return owed_ == 0 && task_ == Task::End; }
+  /// The card finishes a sweep that it has begun, and so puts off an abort.
+  [[nodiscard]] bool is_preparing() const { return owed_ == 0 && task_ == Task::Prepare; }
+  /// Whether the next pass works at `node(ply())`, rather than owing or opening the root.
+  [[nodiscard]] bool is_searching() const { return owed_ == 0 && task_ >= Task::NullMove; }
+  [[nodiscard]] int ply() const { return ply_; }
+  [[nodiscard]] const Node& node(int ply) const { return stack_[ply]; }
+
   /// It must have a team. It ends the team's job when its own work is over.
   void pass() {
-    if (owed_ > 0) {
-      --owed_;
-    } else {
+    if (owed_ == 0) {
       work();
+    } else if (--owed_; punished_ != nullptr) {
+      give_malus();
     }
   }
 
  private:
   /// What the next pass does.
   enum class Task : std::uint8_t {
+    Prepare,
     OpenRoot,
+    End,
     NullMove,
     Pick,
     FinishMove,
     Widen,
     Await,
-    Receive,
-    End
+    Receive
   };
 
   /// The array scans a position after a move to it, so to do so again takes two null moves.
@@ -91,6 +101,7 @@ class Context {
   void close(Node& node);
   void store(const Node& node);
   void learn(Node& node);
+  void give_malus();
   void correct(const Node& node);
   void leave(Node& node);
   [[gnu::noinline]] void extend_line(Move move);
@@ -121,6 +132,7 @@ class Context {
 
   // root.cpp
   [[nodiscard]] Score first_margin() const;
+  [[gnu::noinline]] void prepare();
   [[gnu::noinline]] void open_root();
   [[gnu::noinline]] void note_root_move(const Node& root, Score score);
   [[gnu::noinline]] void close_root(const Node& root);
@@ -153,6 +165,8 @@ class Context {
 
   Task task_ = Task::OpenRoot;
   int owed_ = 0;
+  int prepared_ = 0;                ///< passes
+  const Node* punished_ = nullptr;  ///< whose quiet moves the owed passes give a malus
   int ply_ = 0;
   Score returned_ = 0;    ///< by the last child, for the mover at `ply_`
   bool halfway_ = false;  ///< through a move that takes two passes

@@ -71,7 +71,7 @@ class Correction {
  public:
   static constexpr int kPortClocks = 4;
   /// The first pass to see an update starts this many clocks after the one that made it.
-  static constexpr int kDelay = 12;
+  static constexpr int kDelay = 14;
 
   [[nodiscard]] Score of(const CorrectionKeys& keys, Color mover) const {
     int sum = 0;

@@ -260,14 +260,16 @@ class Cursor {
   }
 
   /// A bit for the plane of each kind that a pawn attacks, and for a queen that anything attacks.
+  /// The array's rays go through the mover's king.
   static std::uint8_t threatened_kinds(const Position& board, Bitboard guarded) {
     const Color us = board.mover();
     unsigned kinds = 0;
     for (const Kind kind : {Knight, Bishop, Rook}) {
       kinds |= (board.pieces(us, kind) & guarded) != 0 ? 1U << (kind - Pawn) : 0;
     }
+    const Bitboard blockers = board.occupied() ^ bit(board.king(us));
     for (const Square queen : Squares(board.pieces(us, Queen))) {
-      kinds |= board.attackers(!us, queen, board.occupied()) != 0 ? 1U << (Queen - Pawn) : 0;
+      kinds |= board.attackers(!us, queen, blockers) != 0 ? 1U << (Queen - Pawn) : 0;
     }
     return static_cast<std::uint8_t>(kinds);
   }

@@ -9,8 +9,6 @@
 namespace quadrille::lane {
 namespace {
 
-/// The loader gives a context its root, and adds up the accumulators a square a clock.
-constexpr int kLoadClocks = 80;
 /// The history memory has one write port, and the other sweeps run beside its own.
 constexpr int kForgetClocks = kContexts * History::kCounters;
 
@@ -56,7 +54,7 @@ void Lane::forget() {
 
 void Lane::expect(const DeepenJob& job) {
   if (job.purpose == Purpose::Shared && std::exchange(age_, job.age) != job.age) {
-    table_.set_age(age_);
+    table_.next_age();
     nodes_of_ended_ = nodes_told_ = 0;
   }
 }
@@ -77,8 +75,7 @@ void Lane::start(DeepenJob& job) {
   for (Context& context : contexts_) {
     if (wanted > 0 && context.team() == nullptr) {
       --wanted;
-      loader_free_ = std::max(loader_free_, now_) + kLoadClocks;
-      context.start(team, static_cast<int>(loader_free_ - now_) / kContexts);
+      context.start(team, static_cast<int>(std::max(loader_free_, now_) - now_) / kContexts);
     }
   }
   assert(wanted == 0);

@@ -129,7 +129,7 @@ std::optional<int> Context::admit(Node& node, Node& child) {
   // Young brothers wait: the first move is searched whoever else is on it.
   child.mark = 0;
   if (uses(Technique::Deferring) && depth >= margins::kDeferringDepth && !first) {
-    const std::uint32_t mark = table_.mark_of(key_of(child), depth);
+    const std::uint32_t mark = Table::mark_of(key_of(child), depth, team_->job->age);
     if (!table_.is_busy(mark)) {
       child.mark = mark;
     } else if (defer(node)) {

@@ -34,21 +34,17 @@ void Context::start(Team& team, int delay) {
   root_moves_ = job.root_moves.size();
   node_limit_ = job.node_limit == 0 ? UINT64_MAX : job.node_limit;
   techniques_ = job.techniques & (proves_mate_ ? kProofTechniques : ~0U);
-  task_ = Task::OpenRoot;
-  owed_ = delay;
+  techniques_ &= job.purpose == Purpose::Shared ? ~0U : ~kSharedTechniques;
+  task_ = proves_mate_ ? Task::OpenRoot : Task::Prepare;
+  owed_ = delay + kRescanPasses;
+  ply_ = prepared_ = 0;
+  punished_ = nullptr;
   halfway_ = repeats_ = has_news_ = false;
   fetch_.reset();
   nodes_ = 0;
   iteration_ = {job.alpha, job.beta, job.first_depth, NodeType::Pv};
   margin_ = first_margin();
   report_ = {.context = job.purpose == Purpose::Shared ? index_ : 0};
-  if (job.purpose == Purpose::Isolated) {
-    techniques_ &= ~kSharedTechniques;
-    slice_ = index_;
-    table_.reserve(slice_);
-    forget_history();
-    owed_ += History::kCounters;  // the table's sweep is shorter, and runs beside this one
-  }
 
   Node& root = stack_[0];
   root = {};
@@ -73,9 +69,25 @@ Score Context::first_margin() const {
   return job.margin + (job.purpose == Purpose::Shared ? index_ % 8 : 0);
 }
 
+/// The root's accumulators take a pass for the biases and one for each square. An isolated job
+/// empties its history and its slice of the table meanwhile, which takes longer. Contexts that
+/// start apart soon search different trees.
+void Context::prepare() {
+  constexpr int kRefreshPasses = 65;
+  constexpr int kStagger = 4;
+  const bool isolated = team_->job->purpose == Purpose::Isolated;
+  if (isolated && prepared_ == 0) {
+    slice_ = index_;
+    table_.reserve(slice_);
+    forget_history();
+  }
+  table_.take_port();
+  const int passes = isolated ? History::kCounters : kRefreshPasses + kStagger * index_;
+  task_ = ++prepared_ < passes ? Task::Prepare : Task::OpenRoot;
+}
+
 void Context::open_root() {
   Node& root = stack_[0];
-  ply_ = 0;
   root.goal = iteration_;
   root.eval = static_eval(root);
   root.best = -kInfinity;

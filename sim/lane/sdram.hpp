@@ -25,7 +25,9 @@ class Sdram {
   };
 
   explicit Sdram(Shape shape)
-      : check_mask_((1U << shape.check_bits) - 1), slots_(kSlotsAMebibyte * shape.sdram_mib) {}
+      : check_mask_((1U << shape.check_bits) - 1),
+        ready_(shape.sdram_ready),
+        slots_(shape.sdram_slots) {}
 
   /// For the pass that starts `now`. Nothing, if the queue is too long for a node of that depth.
   [[nodiscard]] std::optional<Fetch> read(std::uint64_t key, int depth, Clock now) {
@@ -55,36 +57,35 @@ class Sdram {
     std::uint16_t epoch = 0;
   };
 
-  static constexpr std::size_t kSlotsAMebibyte = (1U << 20U) / 8;
   static constexpr int kQueuedAccesses = 16;
   // In clocks of 65 MHz, with a CAS latency of 2, and 2 each for tRCD, tRP and tWR.
   static constexpr int kReadClocks = 8;
   static constexpr int kWriteClocks = 9;
   static constexpr int kRefreshClocks = 5;
   static constexpr int kRefreshInterval = 500;
-  /// From a read's first command until its four words have passed the pins' registers.
-  static constexpr int kLatency = 9;
-  /// Of a pass: when its request can reach the chip, and when it needs its entry.
-  static constexpr int kAskingStage = 15;
-  static constexpr int kTakingStage = 11;
+  /// From when the controller takes a read until a pass can have its entry.
+  static constexpr int kLatency = 10;
+  /// Of a pass: when its request can reach the controller, and when it needs its entry.
+  static constexpr int kAskingStage = 16;
+  static constexpr int kTakingStage = 10;
 
-  /// The deeper a node is, the longer a wait it is worth.
-  [[nodiscard]] bool admits(int depth, Clock now) const {
-    if (depth < kLeastDepth || slots_.empty()) {
+  /// The deeper a node is, the longer a wait it is worth. A refresh joins the queue like any other.
+  bool admits(int depth, Clock now) {
+    if (depth < kLeastDepth || slots_.empty() || now < ready_) {
       return false;
     }
-    const Clock ahead = std::min(2 * (depth - kLeastDepth + 1), kQueuedAccesses - 2);
-    return free_ <= now + kAskingStage + ahead * kReadClocks;
-  }
-
-  /// When the access starts. A refresh joins the queue like any other.
-  Clock take_turn(Clock now, int clocks) {
     const Clock asked = now + kAskingStage;
     if (const Clock refresh = asked - asked % kRefreshInterval; refresh > refreshed_) {
       free_ = std::max(free_, refresh) + kRefreshClocks;
       refreshed_ = refresh;
     }
-    const Clock start = std::max(free_, asked);
+    const Clock ahead = std::min(2 * (depth - kLeastDepth + 1), kQueuedAccesses - 2);
+    return free_ <= asked + ahead * kReadClocks;
+  }
+
+  /// When the access starts.
+  Clock take_turn(Clock now, int clocks) {
+    const Clock start = std::max(free_, now + kAskingStage);
     free_ = start + clocks;
     return start;
   }
@@ -94,6 +95,7 @@ class Sdram {
   }
 
   unsigned check_mask_;
+  Clock ready_;
   std::vector<Slot> slots_;
   std::uint16_t epoch_ = 0;
   Clock free_ = 0;  ///< when the last access that has been asked for ends

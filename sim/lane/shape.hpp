@@ -19,19 +19,20 @@ inline constexpr int kDeferredMoves = 64;
 /// Entries from the host that wait for the table's write port. More are dropped.
 inline constexpr int kWaitingImports = 256;
 inline constexpr int kBusyCells = 1024;
-/// A pass reads the table in stage 9, and its write lands 16 clocks after it starts. So the first
-/// pass to see a write starts this many clocks after the one that made it.
-inline constexpr int kWriteDelay = 8;
+/// The first pass to see a write to the table starts this many clocks after the one that made it.
+inline constexpr int kWriteDelay = 9;
 
 /// What a board or an experiment may change. The defaults are the design's, with no SDRAM.
 struct Shape {
   static constexpr int kLeastTableBits = 6;
   static constexpr int kMostTableBits = 24;
   static constexpr int kMostCheckBits = 13;
+  static constexpr int kSlotsAMebibyte = (1 << 20) / 8;
 
   int table_bits = 14;              ///< log2 of the deep ways' entries
   int check_bits = kMostCheckBits;  ///< of the key, that an entry keeps
-  int sdram_mib = 0;
+  int sdram_slots = 0;
+  Clock sdram_ready = 0;  ///< when the sweep that follows a reset has ended
 };
 
 }  // namespace quadrille::lane

@@ -13,9 +13,9 @@ Table::Table(Shape shape)
 }
 
 void Table::put(const Write& write) {
-  if (entry_for(write.entry.key, write.way, write.slice) != nullptr) {
+  if (has_place_for(write)) {
     ways_[write.way][index_of(write.entry.key, write.way, write.slice)] =
-        entry_of(write.entry, check_mask_, age_of(write.slice));
+        entry_of(write.entry, check_mask_, write.age);
   }
 }
 
@@ -24,13 +24,13 @@ void Table::import_one() {
   write.stores = true;
   write.entry = imports_.front();
   write.slice = kNoSlice;
+  write.age = odd_age_;
   write.way = way_for(write.entry.key, kNoSlice, write.entry.depth, 0);
   sdram_.write(write.entry, clock_);
   imports_.pop_front();
 }
 
-void Table::set_age(int age) {
-  age_ = static_cast<std::uint8_t>(age);
+void Table::next_age() {
   odd_age_ = !odd_age_;
   exports_.clear();
   offered_ = 0;
@@ -51,10 +51,6 @@ void Table::reserve(int slice) {
   for (std::vector<Entry>& way : ways_) {
     const std::size_t size = way.size() / kContexts;
     std::fill_n(&way[slice * size], size, Entry());
-  }
-  // The sweep outlasts any write of the context's last job.
-  for (Write& write : writes_) {
-    write.stores = write.stores && write.slice != slice;
   }
 }
 

@@ -31,6 +31,18 @@ class Table {
   using Found = std::array<const Entry*, 2>;
   static constexpr Found kNothing = {&kNoEntry, &kNoEntry};
 
+  /// What one pass does to these memories.
+  struct Write {
+    bool uses_port = false;
+    bool stores = false;
+    bool busy = false;
+    bool age = false;
+    Way way = Recent;
+    std::uint32_t mark = 0;
+    int slice = kNoSlice;
+    TableEntry entry;
+  };
+
   explicit Table(Shape shape);
 
   [[nodiscard]] Found probe(std::uint64_t key, int slice) const {
@@ -70,8 +82,17 @@ class Table {
   }
   [[nodiscard]] bool has_come(const Sdram::Fetch& fetch) const { return clock_ >= fetch.due; }
 
-  /// A pass that makes a move addresses the table, whether or not the move is then searched.
-  void take_read_port() { writes_[now_].reads = true; }
+  /// For a pass that may probe or store, since it cannot know in time that it will do neither.
+  void take_port() { writes_[now_].uses_port = true; }
+  /// Of the pass that started `clocks` ago, which is less than the delay.
+  [[nodiscard]] const Write& write_of(unsigned clocks) const {
+    return writes_[(now_ + kWriteDelay - clocks) % kWriteDelay];
+  }
+
+  /// False if an isolated job has reserved the place.
+  [[nodiscard]] bool has_place_for(const Write& write) const {
+    return entry_for(write.entry.key, write.way, write.slice) != nullptr;
+  }
 
   /// `entry` must hold no mate.
   void store(const TableEntry& entry, Way way, int slice) {
@@ -79,6 +100,7 @@ class Table {
     write.stores = true;
     write.way = way;
     write.slice = slice;
+    write.age = age_of(slice);
     write.entry = entry;
     if (slice == kNoSlice) {
       sdram_.write(entry, clock_);
@@ -91,10 +113,10 @@ class Table {
     }
   }
 
-  /// Names the search of a position to a depth. It is never 0.
-  [[nodiscard]] std::uint32_t mark_of(std::uint64_t key, int depth) const {
+  /// Names the search of a position to a depth, in a job of some age. It is never 0.
+  [[nodiscard]] static std::uint32_t mark_of(std::uint64_t key, int depth, unsigned age) {
     constexpr unsigned kCellBits = std::bit_width(unsigned{kBusyCells} - 1);
-    const std::uint32_t tag = 1U << 17U | ((key & 0xfffU) ^ age_) << 5U | (depth & 31U);
+    const std::uint32_t tag = 1U << 17U | ((key & 0xfffU) ^ age) << 5U | (depth & 31U);
     return tag << kCellBits | (((key >> 32U) ^ depth) % kBusyCells);
   }
   [[nodiscard]] bool is_busy(std::uint32_t mark) const { return marks_[mark % kBusyCells] == mark; }
@@ -103,13 +125,13 @@ class Table {
     writes_[now_].busy = busy;
   }
 
-  /// Starts a clock. An entry from the host goes with a pass that used neither port.
+  /// Starts a clock. An entry from the host goes with a pass that left the ports free.
   void tick(Clock clock) {
-    if (!imports_.empty() && !writes_[now_].reads && !writes_[now_].stores) [[unlikely]] {
+    if (!imports_.empty() && !writes_[now_].uses_port) [[unlikely]] {
       import_one();
     }
     clock_ = clock;
-    now_ = (now_ + 1) % kWriteDelay;
+    now_ = now_ + 1 == kWriteDelay ? 0 : now_ + 1;
     Write& write = writes_[now_];
     if (write.mark != 0) {
       marks_[write.mark % kBusyCells] = write.busy ? write.mark : 0;
@@ -118,33 +140,25 @@ class Table {
       put(write);
     }
     write.mark = 0;
-    write.reads = write.stores = false;
+    write.uses_port = write.stores = false;
   }
   /// Clocks after which every write so far has landed, if no pass makes another.
   [[nodiscard]] std::size_t clocks_to_settle() const { return kWriteDelay + imports_.size(); }
 
   /// Makes what the last search left the first to be replaced, and drops what it exported.
-  void set_age(int age);
+  void next_age();
   /// Empties all but the reserved slices.
   void clear();
   /// Empties it too.
   void reserve(int slice);
   void release(int slice) { reserved_ &= ~(1U << slice); }
 
+  /// For the next pass that leaves the ports free.
+  void import(const TableEntry& entry) { imports_.push_back(entry); }
   /// Takes the job's entries, and gives it those that wait.
   void exchange(ExchangeJob& job);
 
  private:
-  struct Write {
-    bool reads = false;
-    bool stores = false;
-    bool busy = false;
-    Way way = Recent;
-    std::uint32_t mark = 0;
-    int slice = kNoSlice;
-    TableEntry entry;
-  };
-
   static constexpr int kSliceBits = std::bit_width(unsigned{kContexts} - 1);
 
   [[nodiscard]] bool age_of(int slice) const { return slice == kNoSlice && odd_age_; }
@@ -174,8 +188,7 @@ class Table {
   Sdram sdram_;
   Clock clock_ = 0;
   unsigned reserved_ = 0;  ///< a bit for each slice
-  std::uint8_t age_ = 0;
-  bool odd_age_ = false;  ///< it changes with every age, whichever number that has
+  bool odd_age_ = false;   ///< it changes with every age, whichever number that has
   std::array<std::uint32_t, kBusyCells> marks_{};
   std::array<Write, kWriteDelay> writes_{};  ///< on their way, by the clock of their pass
   unsigned now_ = 0;

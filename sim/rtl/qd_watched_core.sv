@@ -34,7 +34,13 @@ module qd_watched_core
 );
 
   /* verilator tracing_on */
-  qd_core u_core (.*);
+  qd_core u_core (
+      .sdram_i('0),
+      /* verilator lint_off PINCONNECTEMPTY */
+      .sdram_o(),
+      /* verilator lint_on PINCONNECTEMPTY */
+      .*
+  );
   /* verilator tracing_off */
 
   `define LANE u_core.g_lane[0].u_lane

@@ -40,11 +40,11 @@ TEST_CASE("A correction nears a steady error, for that mover alone") {
   CHECK(correction.of(keys, Black) == 0);
 }
 
-TEST_CASE("An update shows twelve clocks later, and takes the port from the next three passes") {
+TEST_CASE("An update shows fourteen clocks later, and takes the port from the next three passes") {
   const CorrectionKeys keys{Position()};
   Correction correction;
   for (int clock = 0; clock < 20; ++clock) {
-    CHECK((correction.of(keys, White) != 0) == (clock >= 12));
+    CHECK((correction.of(keys, White) != 0) == (clock >= 14));
     if (clock < 4) {
       correction.update(keys, clock == 0 ? White : Black, 4, 100, 0);
     }

@@ -261,7 +261,7 @@ TEST_CASE("A mate that needs a quiet move is no checking mate") {
 }
 
 TEST_CASE("However many collisions there are, a line is legal and a mate is true") {
-  LoadedLane lane({.table_bits = 6, .check_bits = GENERATE(0, 3), .sdram_mib = 1});
+  LoadedLane lane({.table_bits = 6, .check_bits = GENERATE(0, 3), .sdram_slots = 1 << 17});
   Sampler sampler(8);
   int mates = 0;
   for (int turn = 0; turn < 400; ++turn) {

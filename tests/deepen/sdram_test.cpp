@@ -8,6 +8,7 @@ namespace quadrille::testing {
 namespace {
 
 using lane::Sdram;
+constexpr int kSlots = lane::Shape::kSlotsAMebibyte;
 constexpr std::uint64_t kKey = 0x1234567800000abc;
 
 TableEntry deep(std::uint64_t key, int depth) { return {key, Move(8, 16), 7, depth, Bound::Lower}; }
@@ -15,7 +16,7 @@ TableEntry deep(std::uint64_t key, int depth) { return {key, Move(8, 16), 7, dep
 }  // namespace
 
 TEST_CASE("The SDRAM keeps the latest deep entry of a slot, until it is cleared") {
-  Sdram sdram({.sdram_mib = 1});
+  Sdram sdram({.sdram_slots = kSlots});
   lane::Clock now = 0;
   const auto depth_of = [&](std::uint64_t key) {
     return sdram.read(key, 9, now += 40).value().entry.depth;
@@ -31,10 +32,11 @@ TEST_CASE("The SDRAM keeps the latest deep entry of a slot, until it is cleared"
   CHECK(depth_of(kKey + 1) == 0);
   CHECK_FALSE(sdram.read(kKey, Sdram::kLeastDepth - 1, now + 40));
   CHECK_FALSE(Sdram({}).read(kKey, 9, 0));
+  CHECK_FALSE(Sdram({.sdram_slots = kSlots, .sdram_ready = 1}).read(kKey, 9, 0));
 }
 
 TEST_CASE("Accesses wait for each other and for a refresh, and a shallow one is refused first") {
-  Sdram sdram({.sdram_mib = 1});
+  Sdram sdram({.sdram_slots = kSlots});
   const auto due = [&](lane::Clock now) { return sdram.read(kKey, 20, now).value().due - now; };
   const lane::Clock alone = due(0);
   CHECK(alone <= lane::kContexts);
@@ -43,7 +45,7 @@ TEST_CASE("Accesses wait for each other and for a refresh, and a shallow one is 
   CHECK_FALSE(sdram.read(kKey, Sdram::kLeastDepth, 0));
   CHECK(due(0) == alone + 8 + 8 + 9);
   CHECK(due(200) == alone);
-  CHECK(due(485) == alone + 5);
+  CHECK(due(484) == alone + 5);
 
   // However many ask, the rate is the chip's, and the queue of 16 never overflows.
   int served = 0;
@@ -57,8 +59,8 @@ TEST_CASE("Accesses wait for each other and for a refresh, and a shallow one is 
 }
 
 TEST_CASE("A shared job finds in the SDRAM what a tiny table has lost; an isolated job does not") {
-  const auto passes_again = [](int sdram_mib, Purpose purpose) {
-    LoadedLane lane({.table_bits = 6, .sdram_mib = sdram_mib});
+  const auto passes_again = [](int slots, Purpose purpose) {
+    LoadedLane lane({.table_bits = 6, .sdram_slots = slots});
     DeepenJob job = deepen_job(Position(), 11, purpose);
     job.contexts = 1;
     lane.run(job);
@@ -67,8 +69,8 @@ TEST_CASE("A shared job finds in the SDRAM what a tiny table has lost; an isolat
     lane.run(job);
     return lane.passes() - first;
   };
-  CHECK(2 * passes_again(1, Purpose::Shared) < passes_again(0, Purpose::Shared));
-  CHECK(passes_again(1, Purpose::Isolated) == passes_again(0, Purpose::Isolated));
+  CHECK(2 * passes_again(kSlots, Purpose::Shared) < passes_again(0, Purpose::Shared));
+  CHECK(passes_again(kSlots, Purpose::Isolated) == passes_again(0, Purpose::Isolated));
 }
 
 }  // namespace quadrille::testing

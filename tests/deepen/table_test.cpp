@@ -44,7 +44,7 @@ TEST_CASE("The deep ways keep the two deepest, until a new age or a lucky rival"
   put(table, searched(rival(5), 4), 2);
   CHECK((holds(table, rival(1)) && holds(table, rival(5)) && !holds(table, rival(2))));
 
-  table.set_age(GENERATE(1, 2));
+  table.next_age();
   CHECK(holds(table, rival(1)));
   CHECK(put(table, searched(rival(6), 1)) != Table::Recent);
 }
@@ -75,14 +75,13 @@ TEST_CASE("A bound that does not fit leaves its move, in any way, and blocks not
   }
 }
 
-TEST_CASE("A write shows eight clocks later, and the host's waits for a pass with free ports") {
+TEST_CASE("A write shows nine clocks later, and the host's waits for a pass with free ports") {
   Table table({});
-  const bool stores = GENERATE(true, false);
   table.store(searched(rival(1), 1), Table::Recent, kShared);
   for (int clock = 1; clock <= 20; ++clock) {
     table.tick(0);
     CHECK(holds(table, rival(1)) == (clock >= lane::kWriteDelay));
-    stores ? table.store(searched(0, 1), Table::Recent, kShared) : table.take_read_port();
+    table.take_port();
     if (clock == 2) {
       ExchangeJob exchange;
       exchange.to_card = {searched(rival(2), 1)};

@@ -5,21 +5,27 @@ module qd_lane
   import qd_search_pkg::*;
 #(
     parameter bit Search = 1,
-    parameter bit BulkCounter = 1
+    parameter bit BulkCounter = 1,
+    parameter bit Deepen = 0,
+    parameter int SdramSlotBits = 0
 ) (
-    input  logic        clk_i,
-    input  logic        rst_ni,
-    input  logic        request_valid_i,
-    output wire         request_ready_o,
-    input  beat_t       request_i,
-    output wire         vacant_o,
-    input  abort_mark_t mark_i,
-    output wire         idle_o,
-    input  weights_t    weights_i,
-    output wire         reply_valid_o,
-    input  logic        reply_ready_i,
-    output wire beat_t  reply_o
+    input  logic          clk_i,
+    input  logic          rst_ni,
+    input  logic          request_valid_i,
+    output wire           request_ready_o,
+    input  beat_t         request_i,
+    output wire           vacant_o,
+    input  abort_mark_t   mark_i,
+    output wire           idle_o,
+    input  weights_t      weights_i,
+    output wire           reply_valid_o,
+    input  logic          reply_ready_i,
+    output wire beat_t    reply_o,
+    input  sideband_in_t  sideband_i,
+    output sideband_out_t sideband_o
 );
+
+  assign sideband_o = '0;
 
   stream_rules #(
       .Width($bits(beat_t))

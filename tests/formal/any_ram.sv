@@ -1,7 +1,8 @@
 // Stands in for qd_ram, and reads any word. What holds with this holds with a memory.
 module qd_ram #(
     parameter int Width = 32,
-    parameter int AddressBits = 9
+    parameter int AddressBits = 9,
+    parameter int Words = 2 ** AddressBits
 ) (
     input  logic                   clk_i,
     input  logic                   write_i,

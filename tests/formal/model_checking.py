@@ -12,9 +12,10 @@ def make_netlist(tools, folder, name, proof, keep, fault=None):
     texts = sources_of(["any_reset", "stream_rules", "plain_queue", f"prove_{name}"], fault)
     for file in proof.proved_apart:
         texts[file] = texts[file].partition("`ifdef QD_ASSERTIONS")[0] + "endmodule\n"
-    for part in proof.stand_ins:
-        texts[f"qd_{part}"] = (HERE / f"any_{part}.sv").read_text()
-    return len(elaborate(tools, folder, texts, f"{WITH_ASSERTIONS} --top prove_{name}", keep=keep))
+    for file in proof.stand_ins:
+        texts[f"qd_{file.partition('_')[2]}"] = (HERE / f"{file}.sv").read_text()
+    options = WITH_ASSERTIONS if proof.with_design else ""
+    return len(elaborate(tools, folder, texts, f"{options} --top prove_{name}", keep=keep))
 
 
 def solve(folder, engine):

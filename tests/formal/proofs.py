@@ -10,9 +10,12 @@ class Proof:
     # A pipeline with no feedback starts here in any state, so this many clocks are a whole proof.
     # Otherwise, property-directed reachability proves it for all time.
     clocks: int | None = None
+    # Files named SORT_PART.sv, each of which takes the place of qd_PART.
     stand_ins: tuple[str, ...] = ()
     # Modules whose assertions are left out, since a proof of their own covers them at a small size.
     proved_apart: tuple[str, ...] = ()
+    # Whether the design's own assertions are proved beside the harness's.
+    with_design: bool = True
 
 
 @dataclass(frozen=True)
@@ -41,9 +44,9 @@ PROOFS = {
     "arbiter": Proof(
         clocks=4,
         faults=[
-            ("qd_arbiter", "|(high & low)", "|low"),
-            ("qd_arbiter", "present[2*n] ? leader", "!present[2*n+1] ? leader"),
-            ("qd_arbiter", "more_than_one(bids_q.requests)", "more_than_one(finalists)"),
+            ("qd_best_bids", "|(high & low)", "|low"),
+            ("qd_first_square", "present[2*n] ? leader", "!present[2*n+1] ? leader"),
+            ("qd_arbiter", "more_than_one(requests)", "more_than_one(finalists)"),
         ],
     ),
     "fifo": Proof(
@@ -80,7 +83,7 @@ PROOFS = {
         ]
     ),
     "streams": Proof(
-        stand_ins=("ram", "lane"),
+        stand_ins=("any_ram", "any_lane"),
         proved_apart=("qd_fifo",),
         faults=[
             (
@@ -95,7 +98,7 @@ PROOFS = {
         ],
     ),
     "invariants": Proof(
-        stand_ins=("ram",),
+        stand_ins=("any_ram",),
         proved_apart=("qd_fifo",),
         faults=[
             ("qd_receiver", "if (headers_q != 2) headers_q", "headers_q"),
@@ -104,6 +107,19 @@ PROOFS = {
             ("qd_pcie_registers", "write_i && !wants_run_q", "write_i"),
             ("qd_move_picker", "& ~done_i &", "&"),
         ],
+    ),
+    "whole_entries": Proof(
+        stand_ins=("tearing_ram",),
+        with_design=False,
+        faults=[
+            ("qd_forwarding_ram", "met_q ? written_q : stored", "stored"),
+            ("qd_forwarding_ram", "write_i && write_address_i", "write_address_i"),
+        ],
+    ),
+    "own_stacks": Proof(
+        stand_ins=("any_ram",),
+        with_design=False,
+        faults=[("qd_decide", "{prune_o.index, prune_o.ply}", "{enter_i.index, prune_o.ply}")],
     ),
     "rules": Theorem(
         latency=0,

@@ -46,6 +46,7 @@ module prove_picker
 
   qd_array u_first (
       .clk_i,
+      .steer_i('0),
       .command_i(first_0.command),
       .frame_i,
       .cursor_i,
@@ -64,6 +65,7 @@ module prove_picker
   );
   qd_array u_second (
       .clk_i,
+      .steer_i('0),
       .command_i(first_7.command),
       .frame_i(first_7.frame),
       .cursor_i(next_7),

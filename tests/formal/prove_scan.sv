@@ -17,6 +17,7 @@ module prove_scan
   // An unconnected input is free.
   qd_array u_array (
       .clk_i,
+      .steer_i('0),
       .report_o(report),
       .frame_o(frame)
   );

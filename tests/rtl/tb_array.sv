@@ -53,8 +53,10 @@ module tb_array
       .frame_i({summary_i, by_king_i, by_piece_i, board_i, state_i}),
       .cursor_i({steps_i, tried_i}),
       .check_info_i({any_blocker_i, check_square_i}),
+      .steer_i('0),
       /* verilator lint_off PINCONNECTEMPTY */  // searches test it
       .delta_o(),
+      .detail_o(),
       /* verilator lint_on PINCONNECTEMPTY */
       .cursor_o(cursor),
       .check_info_o(check_info),

@@ -17,6 +17,12 @@ module tb_lane
     output logic [      $bits(beat_t)-1:0] reply_o
 );
 
-  qd_lane u_lane (.*);
+  qd_lane u_lane (
+      .sideband_i('0),
+      /* verilator lint_off PINCONNECTEMPTY */
+      .sideband_o(),
+      /* verilator lint_on PINCONNECTEMPTY */
+      .*
+  );
 
 endmodule

@@ -47,6 +47,7 @@ module tb_square
   hop_t hop;
   scan_result_t scan_result;
   local_t locals;
+  square_detail_t detail;
   logic tried;
   /* verilator lint_on UNUSEDSIGNAL */
 
@@ -110,6 +111,7 @@ module tb_square
       .flipped_i(piece_i),
       .scan_i({!in_check_i, 1'b1}),
       .local_o(locals),
+      .detail_o(detail),
       .scan_result_o(scan_result)
   );
 

@@ -1,0 +1,40 @@
+// Runs a scenario on the Verilated core and on the model, and compares them in every clock.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "scoreboard/scenario.hpp"
+
+namespace quadrille::scoreboard {
+
+/// What was compared, and found equal.
+struct Tally {
+  Clock clocks = 0;
+  std::int64_t passes = 0;
+  std::int64_t nodes = 0;
+  std::int64_t shared_nodes = 0;
+  std::int64_t evaluations = 0;
+  std::int64_t stores = 0;
+  std::int64_t imports = 0;
+  std::int64_t singular_passes = 0;
+  std::int64_t sdram_reads = 0;
+  std::int64_t replies = 0;
+  std::int64_t resets = 0;
+};
+
+struct Failure {
+  Clock clock = 0;
+  std::string what;
+};
+
+struct Ending {
+  Clock until = 0;         ///< if it is not 0, the run stops after this clock and awaits no reply
+  std::string waveform{};  ///< where a build that can trace writes the clocks just before that
+};
+
+/// Adds to `tally`.
+std::optional<Failure> run(int seed, std::span<const Event> events, Tally& tally,
+                           const Ending& ending);
+
+}  // namespace quadrille::scoreboard

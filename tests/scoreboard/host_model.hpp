@@ -1,0 +1,52 @@
+// The host's side of qd_core: it sends requests, stalls both streams, and checks that each request
+// gets one reply of the right kind. What a deepen job's reply says is the lane model's to judge.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <random>
+
+#include "protocol/codec.hpp"
+#include "scoreboard/ports.hpp"
+
+namespace quadrille::scoreboard {
+
+class HostModel {
+ public:
+  struct Drive {
+    std::optional<Beat> request{};
+    bool reply_ready = false;
+  };
+
+  explicit HostModel(int seed) : random_(seed) {}
+
+  void send(const wire::Packet& request);
+  /// Aborts every job that has no reply yet.
+  void abort_all();
+  /// After a reset.
+  void forget();
+  [[nodiscard]] bool waits() const { return !unanswered_.empty(); }
+  [[nodiscard]] int replies() const { return replies_; }
+
+  /// Throws Mismatch for a reply that is wrong.
+  Drive clock(bool request_ready, std::optional<Beat> reply);
+
+ private:
+  struct Request {
+    wire::Packet words;
+    bool aborted = false;
+  };
+
+  void check(const wire::Packet& reply);
+
+  std::mt19937 random_;
+  Clock now_ = 0;
+  unsigned offer_percent_ = 100;
+  unsigned take_percent_ = 100;
+  std::deque<Beat> outgoing_;
+  wire::Packet incoming_;
+  std::map<wire::Word, Request> unanswered_;
+  int replies_ = 0;
+};
+
+}  // namespace quadrille::scoreboard

@@ -1,0 +1,147 @@
+// The scoreboard of deepen jobs. docs/regression.md is its manual.
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+#include "scoreboard/bench.hpp"
+
+namespace quadrille::scoreboard {
+namespace {
+
+struct Options {
+  int seed = 1;
+  int seeds = 1;
+  Clock clocks = 400'000;
+  std::vector<std::pair<int, int>> events;  ///< the first and the last of each run
+  int shrinking_runs = 24;
+  bool requires_coverage = false;
+  Ending ending;
+};
+
+std::vector<Event> chosen(const std::vector<Event>& all, std::span<const int> numbers) {
+  std::vector<Event> events;
+  for (const int number : numbers) {
+    events.push_back(all.at(number));
+  }
+  return events;
+}
+
+std::vector<int> ends_of_runs(std::span<const int> numbers) {
+  std::vector<int> ends;
+  for (const int number : numbers) {
+    if (ends.empty() || ends.back() + 1 != number) {
+      ends.insert(ends.end(), 2, number);
+    }
+    ends.back() = number;
+  }
+  return ends;
+}
+
+/// Leaves out ever smaller runs of events, as long as it still fails.
+Failure shrink(const Options& options, const std::vector<Event>& all, std::vector<int>& kept,
+               Failure failure) {
+  const auto drop_later_events = [&] {
+    std::erase_if(kept, [&](int number) { return all[number].clock > failure.clock; });
+  };
+  Tally unused;
+  int runs = options.shrinking_runs;
+  drop_later_events();
+  for (auto size = std::ssize(kept) / 2; size > 0; size /= 2) {
+    for (std::ptrdiff_t first = 0; first < std::ssize(kept) && runs > 0; --runs) {
+      std::vector<int> fewer = kept;
+      fewer.erase(fewer.begin() + first, fewer.begin() + std::min(first + size, std::ssize(fewer)));
+      if (const auto again =
+              run(options.seed, chosen(all, fewer), unused, {.until = failure.clock})) {
+        kept = fewer;
+        failure = *again;
+        drop_later_events();
+      } else {
+        first += size;
+      }
+    }
+  }
+  return failure;
+}
+
+bool passes(const Options& options, Tally& tally) {
+  const std::vector<Event> all = scenario(options.seed, options.clocks);
+  std::vector<int> kept;
+  for (int number = 0; number < std::ssize(all); ++number) {
+    const auto holds = [&](auto range) { return range.first <= number && number <= range.second; };
+    if (options.events.empty() || std::ranges::any_of(options.events, holds)) {
+      kept.push_back(number);
+    }
+  }
+  const auto first = run(options.seed, chosen(all, kept), tally, options.ending);
+  if (!first) {
+    return true;
+  }
+  fmt::print("seed {} fails at clock {}: {}\n", options.seed, first->clock, first->what);
+  if (options.events.empty()) {
+    const Failure least = shrink(options, all, kept, *first);
+    fmt::print("With {} of its {} events, it fails at clock {}: {}\n", kept.size(), all.size(),
+               least.clock, least.what);
+    fmt::print(
+        "For the waveform:\n  ./check traced_scoreboard && {}/traced_scoreboard --seed {} --clocks "
+        "{} --events {} --until {} --waveform failure.fst\n",
+        QUADRILLE_SCOREBOARD_FOLDER, options.seed, options.clocks,
+        fmt::join(ends_of_runs(kept), ","), least.clock);
+  }
+  return false;
+}
+
+/// False if there was none of something.
+bool report(const Tally& tally) {
+  bool covered = true;
+  fmt::print("The RTL and the model agree:\n");
+  for (const auto& [count, what] :
+       {std::pair{tally.clocks, "clocks"},
+        {tally.passes, "passes"},
+        {tally.nodes, "nodes"},
+        {tally.shared_nodes, "of them in shared jobs"},
+        {tally.evaluations - tally.shared_nodes, "of them in isolated jobs"},
+        {tally.nodes - tally.evaluations, "of them in proofs"},
+        {tally.singular_passes, "passes of singular searches"},
+        {tally.stores, "entries stored"},
+        {tally.imports, "entries from the host"},
+        {tally.sdram_reads, "reads of the SDRAM"},
+        {tally.replies, "replies"},
+        {tally.resets, "resets"}}) {
+    fmt::print("{:12} {}\n", count, what);
+    covered = covered && count > 0;
+  }
+  return covered;
+}
+
+}  // namespace
+}  // namespace quadrille::scoreboard
+
+int main(int argc, char** argv) try {
+  using namespace quadrille::scoreboard;
+  Options options;
+  CLI::App app("Compares the RTL of deepen jobs with the model, in every clock");
+  app.add_option("--seed", options.seed, "The first seed")->check(CLI::PositiveNumber);
+  app.add_option("--seeds", options.seeds, "How many to run")->check(CLI::PositiveNumber);
+  app.add_option("--clocks", options.clocks, "About how long each runs");
+  app.add_option("--events", options.events,
+                 "Only these of the seed's events: FIRST,LAST,FIRST,LAST...")
+      ->delimiter(',');
+  app.add_option("--until", options.ending.until, "Stop after this clock");
+  app.add_option("--shrinking-runs", options.shrinking_runs, "The most to spend on a failure");
+  app.add_flag("--require-coverage", options.requires_coverage, "Fail if any count is 0");
+  app.add_option("--waveform", options.ending.waveform,
+                 "Where traced_scoreboard writes the last clocks");
+  CLI11_PARSE(app, argc, argv);
+
+  Tally tally;
+  for (const int end = options.seed + options.seeds; options.seed < end; ++options.seed) {
+    if (!passes(options, tally)) {
+      return 1;
+    }
+  }
+  return report(tally) || !options.requires_coverage ? 0 : 1;
+} catch (const std::exception& error) {
+  fmt::print(stderr, "error: {}\n", error.what());
+  return 2;
+}

@@ -1,0 +1,20 @@
+// What a host does to the card in one run. It depends on the seed alone, and any of its events may
+// be left out.
+#pragma once
+
+#include <vector>
+
+#include "protocol/codec.hpp"
+#include "scoreboard/ports.hpp"
+
+namespace quadrille::scoreboard {
+
+struct Event {
+  Clock clock = 0;
+  std::vector<wire::Packet> requests;  ///< none for a reset
+};
+
+/// In order of their clocks.
+std::vector<Event> scenario(int seed, Clock clocks);
+
+}  // namespace quadrille::scoreboard
