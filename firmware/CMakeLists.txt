@@ -11,6 +11,7 @@ list(TRANSFORM usb_device PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set(QUADRILLE_USB_DEVICE_INPUTS ${usb_device} PARENT_SCOPE)
 
 add_custom_target(route-core COMMAND ${flow} core USES_TERMINAL)
+add_custom_target(route-deepen COMMAND ${flow} deepen USES_TERMINAL)
 add_custom_target(pcie-area COMMAND ${flow} pcie USES_TERMINAL)
 
 set(script Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR})

@@ -16,6 +16,9 @@ from toolchain import FROM_PATH, REQUIREMENTS, FlowError, Toolchain, chosen_tool
 READ_DESIGN = "read_slang --unroll-limit 100000 --threads 1"
 CORE_DEVICE = "--85k --package CABGA381 --speed 6 --freq 60 --seed 1"
 CORE_LUTS = 22_000
+DEEPEN_PARAMETERS = "-G Search=0 -G Deepen=1"
+DEEPEN_DEVICE = "--um5g-85k --package CABGA554 --speed 8 --freq 90 --seed 1"
+DEEPEN_LUTS = 70_000
 SEEDS_TRIED = 4
 ULPI_KHZ = 60_000
 # A USB3300 takes 5 ns of the 16.7 each way. These leave the rest to the I/O buffers and the clock's
@@ -54,9 +57,11 @@ def route(tools: Toolchain, directory: Path, options: str, most_luts: int) -> Re
     return report
 
 
-def route_core(tools: Toolchain, directory: Path) -> None:
-    synthesise(tools, directory, fresh_folder(directory, rtl_sources()), "qd_core")
-    if misses := route(tools, directory, CORE_DEVICE, CORE_LUTS).slow_clocks():
+def route_core(tools: Toolchain, directory: Path, deepens: bool) -> None:
+    sources = fresh_folder(directory, rtl_sources())
+    synthesise(tools, directory, [DEEPEN_PARAMETERS, *sources] if deepens else sources, "qd_core")
+    device, luts = (DEEPEN_DEVICE, DEEPEN_LUTS) if deepens else (CORE_DEVICE, CORE_LUTS)
+    if misses := route(tools, directory, device, luts).slow_clocks():
         raise FlowError("; ".join(misses))
 
 
@@ -187,7 +192,7 @@ def write_netlist_model(tools: Toolchain, directory: Path, top: str, cells: list
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("design", help="a board in boards.json, 'core' or 'pcie'")
+    parser.add_argument("design", help="a board in boards.json, 'core', 'deepen' or 'pcie'")
     parser.add_argument("--output", type=Path, required=True, help="the folder for all designs")
     parser.add_argument("--reuse", action="store_true", help="keep an image that is up to date")
     parser.add_argument(
@@ -204,8 +209,8 @@ def main() -> int:
     tools = chosen_tools(arguments.output / "tools")
     directory = arguments.output / arguments.design
     try:
-        if arguments.design == "core":
-            route_core(tools, directory)
+        if arguments.design in ("core", "deepen"):
+            route_core(tools, directory, deepens=arguments.design == "deepen")
         elif arguments.design == "pcie":
             size_pcie_card(tools, directory)
         elif arguments.usb_device:

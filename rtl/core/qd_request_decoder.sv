@@ -84,17 +84,21 @@ module qd_request_decoder
       .bad_o(bad_word)
   );
 
-  qd_deepen_check u_deepen (
-      .clk_i,
-      .opcode_i(header_q.opcode),
-      .valid_i(payload),
-      .index_i(8'(index_q)),
-      .word_i(beat_i.word),
-      .bad_o(bad_deepen_word),
-      .length_ok_o(deepen_length_ok),
-      .shared_o(shared),
-      .age_o(age)
-  );
+  if (Deepen) begin : g_deepen
+    qd_deepen_check u_deepen (
+        .clk_i,
+        .opcode_i(header_q.opcode),
+        .valid_i(payload),
+        .index_i(8'(index_q)),
+        .word_i(beat_i.word),
+        .bad_o(bad_deepen_word),
+        .length_ok_o(deepen_length_ok),
+        .shared_o(shared),
+        .age_o(age)
+    );
+  end else begin : g_no_deepen
+    assign {bad_deepen_word, deepen_length_ok, shared, age} = '0;
+  end
 
   logic known, has_position, length_ok, aborts, queued;
   status_t status;
@@ -111,7 +115,7 @@ module qd_request_decoder
       length_ok = index_q >= index_t'(SearchRequestWords) &&
           index_q <= index_t'(SearchRequestWords + MaxPastKeys);
       OpcodeLoadWeights: length_ok = index_q == index_t'(WeightsRequestWords);
-      OpcodeDeepen, OpcodeExchange, OpcodeLoadNetwork: length_ok = Deepen && deepen_length_ok;
+      OpcodeDeepen, OpcodeExchange, OpcodeLoadNetwork: length_ok = deepen_length_ok;
       default: length_ok = index_q == 0;
     endcase
     if (!known) status = StatusBadOpcode;
@@ -129,7 +133,7 @@ module qd_request_decoder
   always_ff @(posedge clk_i) begin
     if (payload) begin
       if (index_q != '1) index_q <= index_q + 1'b1;
-      bad_argument_q <= bad_argument_q || bad_word || (Deepen && bad_deepen_word);
+      bad_argument_q <= bad_argument_q || bad_word || bad_deepen_word;
     end else if (transfers) begin
       header_q <= header;
       index_q <= '0;

@@ -1,4 +1,4 @@
-// Drives a 16-bit SDRAM of 4 banks, 8,192 rows and 512 columns, at 65 MHz or less. Each access is a
+// Drives a 16-bit SDRAM of 4 banks, 8,192 rows and 512 columns, at 64 to 65 MHz. Each access is a
 // burst of four words with auto-precharge, at a CAS latency of 2, so each takes a fixed time. Every
 // pin is registered.
 module qd_sdram_controller

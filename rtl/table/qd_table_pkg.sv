@@ -78,7 +78,7 @@ package qd_table_pkg;
     logic [15:0]    data;
   } sdram_pins_t;
 
-  // Clocks for which each holds the chip, at 65 MHz or less.
+  // Clocks for which each holds the chip, at 65 MHz. Below 64 MHz, refreshes come too seldom.
   localparam int ReadClocks = 8;
   localparam int WriteClocks = 9;
   localparam int RefreshClocks = 5;

@@ -49,6 +49,8 @@ class Context {
   [[nodiscard]] bool is_preparing() const { return owed_ == 0 && task_ == Task::Prepare; }
   /// Whether the next pass works at `node(ply())`, rather than owing or opening the root.
   [[nodiscard]] bool is_searching() const { return owed_ == 0 && task_ >= Task::NullMove; }
+  /// For the child that waits for the SDRAM.
+  [[nodiscard]] const std::optional<Sdram::Fetch>& fetch() const { return fetch_; }
   [[nodiscard]] int ply() const { return ply_; }
   [[nodiscard]] const Node& node(int ply) const { return stack_[ply]; }
 
@@ -172,7 +174,7 @@ class Context {
   bool halfway_ = false;  ///< through a move that takes two passes
   bool repeats_ = false;  ///< the move has been made before, for a narrower search or for a fetch
   int null_reduction_ = 0;
-  std::optional<Sdram::Fetch> fetch_;  ///< for the child that is being entered
+  std::optional<Sdram::Fetch> fetch_;
   std::uint64_t nodes_ = 0;
 
   Goal iteration_;

@@ -11,7 +11,7 @@ constexpr std::int64_t clocks_of(std::int64_t nanoseconds) {
   return (nanoseconds * 65 + 999) / 1000;
 }
 
-// The slowest of the 133 and 143 MHz grades that boards are fitted with.
+// No faster than LiteDRAM's figures for the IS42S16160, the MT48LC16M16 or the AS4C16M16.
 constexpr auto kPowerUp = clocks_of(200'000);
 constexpr auto kActivateToBurst = clocks_of(21);      // tRCD
 constexpr auto kActivateToPrecharge = clocks_of(45);  // tRAS

@@ -27,8 +27,9 @@ TESTS = {"link": LINK, "usb": ("ulpi",), "pcie": PCIE, "common": ("parts", *PCIE
 # description more than once, each later one has another ", again".
 HARMLESS = json.loads(Path(__file__).with_name("harmless.json").read_text())
 
-# The quick regression runs the card as the images have it, of which these folders are no part.
-NOT_IN_THE_CARD = ("axis", "deepen", "nnue", "order", "table")
+# The quick regression runs the card as the images have it, of which these are no part.
+NOT_IN_THE_CARD = {"axis", "deepen", "nnue", "order", "table"}
+NOT_IN_THE_CARD |= {"qd_deepen_check", "qd_dual_ram", "qd_forwarding_ram", "qd_lut_ram"}
 
 
 def sources():
@@ -37,7 +38,7 @@ def sources():
 
 def all_faults():
     faults = {}
-    card = [file for file in sources() if file.parent.name not in NOT_IN_THE_CARD]
+    card = [file for file in sources() if not {file.parent.name, file.stem} & NOT_IN_THE_CARD]
     for fault in (fault for file in card for fault in faults_in(file)):
         name = (fault.file.name, str(fault))
         while name in faults:

@@ -18,8 +18,8 @@ function(quadrille_scoreboard name)
 endfunction()
 
 quadrille_scoreboard(scoreboard OPTIMISE -O1 SOURCES ${design})
-add_test(NAME scoreboard COMMAND scoreboard --seed 12 --seeds 2 --require-coverage)
-add_custom_target(scoreboard-soak COMMAND scoreboard --seeds 50 --clocks 1000000 --require-coverage USES_TERMINAL)
+add_test(NAME scoreboard COMMAND scoreboard --seed 12 --seeds 2 --require common)
+add_custom_target(scoreboard-soak COMMAND scoreboard --seeds 50 --clocks 1000000 --require all USES_TERMINAL)
 
 # The table takes each write a clock late, beyond where the testbench looks.
 set(ram ${PROJECT_SOURCE_DIR}/rtl/common/qd_forwarding_ram.sv)

@@ -39,7 +39,10 @@ Score score_of(std::uint64_t bits) { return static_cast<std::int16_t>(bits); }
 
 class Bench {
  public:
-  Bench(int seed, Tally& tally) : rtl_(seed), host_(seed), chip_(seed), tally_(tally) { reset(); }
+  Bench(int seed, Tally& tally)
+      : rtl_(seed), host_(seed, tally), chip_(seed), noise_(seed), tally_(tally) {
+    reset();
+  }
 
   Simulated<QUADRILLE_MODEL>& rtl() { return rtl_; }
   HostModel& host() { return host_; }
@@ -52,7 +55,7 @@ class Bench {
     rtl_.eval();
     host_.forget();
     chip_.restart();
-    model_ = std::make_unique<DeepenModel>(kSdramSlotBits);
+    model_ = std::make_unique<DeepenModel>(kSdramSlotBits, tally_);
   }
 
   void clock() {
@@ -72,9 +75,10 @@ class Bench {
     compare(stage::kAdmit, &Bench::compare_probe);
     compare(stage::kRank, &Bench::compare_context);
     compare_ports(inputs, outputs);
+    host_.plumbing().on_clock(inputs, outputs);
     drive();
     rtl_.clock();
-    ++tally_.clocks;
+    ++tally_["clocks"];
   }
 
  private:
@@ -107,7 +111,7 @@ class Bench {
     if (!pass.running) {
       return;
     }
-    ++tally_.passes;
+    ++tally_["passes"];
     expect("the ply", rtl_.ply_o, pass.ply);
     expect("the count of nodes", rtl_.nodes_o, pass.nodes);
     expect("searching", rtl_.searching_o, pass.node ? 1 : 0);
@@ -133,7 +137,7 @@ class Bench {
     if (node.moves_tried) {
       expect("the moves tried", rtl_.moves_tried_o, *node.moves_tried);
     }
-    tally_.singular_passes += node.phase == lane::Node::Phase::Singular ? 1 : 0;
+    tally_["passes of singular searches"] += node.phase == lane::Node::Phase::Singular ? 1 : 0;
   }
 
   void compare_probe(const Pass& pass) {
@@ -144,22 +148,21 @@ class Bench {
 
   /// The probe is judged after the move, since a wrong move spoils it.
   void compare_child(const Pass& pass) {
-    expect("that a node is counted", rtl_.counted_o, pass.child ? 1 : 0);
+    expect("that a node is counted", rtl_.counted_o, pass.child && !pass.child->again ? 1 : 0);
     if (!pass.child) {
       return;
     }
-    ++tally_.nodes;
-    tally_.shared_nodes += pass.counts_for_age ? 1 : 0;
     expect("the move", rtl_.move_o, pass.child->move.bits());
     if (const auto& found = pass.child->found) {
-      expect("the deep entry", static_cast<std::int64_t>(found_[pass.index][0]),
-             bits_of((*found)[0]));
+      // Nothing reads the age of an entry from the SDRAM, and the model keeps none.
+      const int age = pass.child->again ? 1 : 0;
+      expect("the deep entry", static_cast<std::int64_t>(found_[pass.index][0]) | age,
+             bits_of((*found)[0]) | age);
       expect("the recent entry", static_cast<std::int64_t>(found_[pass.index][1]),
              bits_of((*found)[1]));
     }
     if (pass.child->eval) {
       expect("the child's evaluation", score_of(rtl_.child_eval_o), *pass.child->eval);
-      ++tally_.evaluations;
     }
   }
 
@@ -178,7 +181,8 @@ class Bench {
       const unsigned check_mask = (1U << lane::Shape::kMostCheckBits) - 1;
       expect("the entry written", static_cast<std::int64_t>(rtl_.entry_o),
              bits_of(lane::entry_of(write.entry, check_mask, write.age)));
-      ++(pass.imports ? tally_.imports : tally_.stores);
+      ++tally_[pass.imports ? "entries from the host" : "entries stored"];
+      tally_["entries dropped for a reserved slice"] += pass.lands ? 0 : 1;
     }
     expect("that a busy mark is written", rtl_.mark_written_o, write.mark != 0 ? 1 : 0);
     if (write.mark != 0) {
@@ -187,9 +191,7 @@ class Bench {
   }
 
   void drive() {
-    constexpr unsigned kSdramRead = 5;
-    tally_.sdram_reads += rtl_.sdram_command_o == kSdramRead ? 1 : 0;
-    const auto noise = static_cast<wire::Word>(tally_.clocks * 2654435761);
+    const auto noise = static_cast<wire::Word>(noise_());
     rtl_.sdram_i =
         chip_
             .clock({rtl_.sdram_command_o, rtl_.sdram_bank_o, rtl_.sdram_address_o,
@@ -211,6 +213,7 @@ class Bench {
   testing::SdramChip chip_;
   std::unique_ptr<DeepenModel> model_;
   std::array<std::array<std::uint64_t, 2>, lane::kContexts> found_{};
+  std::mt19937 noise_;  ///< for the pins that nothing drives
   Tally& tally_;
 };
 
@@ -243,7 +246,7 @@ std::optional<Failure> run(int seed, std::span<const Event> events, Tally& tally
       if (event.requests.empty()) {
         bench->reset();
         ++now;
-        ++tally.resets;
+        ++tally["resets"];
       }
       for (const wire::Packet& request : event.requests) {
         bench->host().send(request);
@@ -259,10 +262,12 @@ std::optional<Failure> run(int seed, std::span<const Event> events, Tally& tally
       }
       bench->clock();
     }
+    if (ending.until == 0) {
+      bench->host().plumbing().on_end();
+    }
   } catch (const std::logic_error& error) {
     return Failure{now, error.what()};
   }
-  tally.replies += bench->host().replies();
   return std::nullopt;
 }
 

@@ -5,23 +5,9 @@
 #include <string>
 
 #include "scoreboard/scenario.hpp"
+#include "scoreboard/tally.hpp"
 
 namespace quadrille::scoreboard {
-
-/// What was compared, and found equal.
-struct Tally {
-  Clock clocks = 0;
-  std::int64_t passes = 0;
-  std::int64_t nodes = 0;
-  std::int64_t shared_nodes = 0;
-  std::int64_t evaluations = 0;
-  std::int64_t stores = 0;
-  std::int64_t imports = 0;
-  std::int64_t singular_passes = 0;
-  std::int64_t sdram_reads = 0;
-  std::int64_t replies = 0;
-  std::int64_t resets = 0;
-};
 
 struct Failure {
   Clock clock = 0;

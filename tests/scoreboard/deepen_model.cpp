@@ -38,7 +38,8 @@ DeepenModel::Pass::Node shown(const lane::Node& node, const DeepenJob& job) {
 
 }  // namespace
 
-DeepenModel::DeepenModel(int sdram_slot_bits) : table_(shape_with(sdram_slot_bits)) {
+DeepenModel::DeepenModel(int sdram_slot_bits, Tally& tally)
+    : tally_(tally), table_(shape_with(sdram_slot_bits)) {
   contexts_.reserve(lane::kContexts);
   for (int index = 0; index < lane::kContexts; ++index) {
     contexts_.emplace_back(index, table_, correction_);
@@ -73,6 +74,9 @@ Outputs DeepenModel::clock(const Inputs& inputs) {
                         .answer = loader_.answer(),
                         .wish = importer_.wish()},
                        outputs);
+    if ((taken.news || taken.ending) && passing.report->line.size() >= 10) {
+      ++tally_["lines of ten moves or more"];
+    }
     if (taken.news) {
       contexts_[index].take_news();
     }
@@ -182,29 +186,60 @@ void DeepenModel::make_pass(int index, Pass& pass) {
     if (context.is_searching()) {
       pass.node = shown(context.node(pass.ply), job);
     }
+    const std::optional<lane::Sdram::Fetch> fetch = context.fetch();
     context.pass();
     if (static_cast<std::uint32_t>(context.nodes()) != pass.nodes) {
-      foresee_child(context, *seat.team, pass);
+      foresee_child(context, *seat.team, pass, std::nullopt);
+      count_child(context, job, pass.ply);
+    } else if (fetch && !context.fetch()) {
+      foresee_child(context, *seat.team, pass, fetch);
     }
   }
   pass.write = table_.write_of(0);
 }
 
+void DeepenModel::count_child(const lane::Context& context, const DeepenJob& job, int ply) {
+  const lane::Node& parent = context.node(ply);
+  const FlaggedMove move = parent.attempt.move;
+  for (const auto& [what, met] : std::initializer_list<std::pair<std::string_view, bool>>{
+           {"nodes", true},
+           {"nodes of shared jobs", job.purpose == Purpose::Shared},
+           {"nodes of isolated jobs", job.purpose == Purpose::Isolated},
+           {"nodes of proofs", job.purpose >= Purpose::Mate},
+           {"null moves", !move.move()},
+           {"castlings", move.castle()},
+           {"captures en passant", move.en_passant()},
+           {"promotions", move.move().promotion() != NoKind},
+           {"deferred moves", parent.attempt.deferred},
+           {"double extensions", parent.attempt.doubly_extended},
+           {"negative extensions", parent.hash_extension < 0 && move.move() == parent.hash_move},
+           {"nodes at the last ply", ply + 1 == wire::kMaxSearchPly},
+           {"full lists of deferred moves", parent.end_of_deferred == lane::kDeferredMoves}}) {
+    if (met) {
+      ++tally_[what];
+    }
+  }
+}
+
 /// The model skips what cannot matter, but the RTL probes and evaluates every child. So those are
 /// worked out here, from scratch.
-void DeepenModel::foresee_child(const lane::Context& context, const Team& team, Pass& pass) {
+void DeepenModel::foresee_child(const lane::Context& context, const Team& team, Pass& pass,
+                                const std::optional<lane::Sdram::Fetch>& fetched) {
   const DeepenJob& job = team.job;
   const lane::Node& parent = context.node(pass.ply);
   const Position& board = context.node(pass.ply + 1).board;
-  Pass::Child& child = pass.child.emplace(Pass::Child{.move = parent.attempt.move.move()});
+  Pass::Child& child = pass.child.emplace(
+      Pass::Child{.move = parent.attempt.move.move(), .again = fetched.has_value()});
   if (job.purpose >= Purpose::Mate) {
     return;
   }
   const bool shared = job.purpose == Purpose::Shared;
-  pass.counts_for_age = shared ? std::optional(job.age) : std::nullopt;
+  pass.counts_for_age = shared && !fetched ? std::optional(job.age) : std::nullopt;
   const auto found =
       table_.probe(board.key() ^ job.salt, shared ? lane::Table::kNoSlice : pass.index);
-  child.found = {*found[0], *found[1]};
+  const bool deeper = fetched && fetched->entry.depth > found[0]->depth;
+  child.found = {deeper ? fetched->entry : *found[0], *found[1]};
+  tally_["entries found in the SDRAM"] += deeper ? 1 : 0;
 
   const bool last_ply = pass.ply + 1 == wire::kMaxSearchPly;
   Score eval = team.team.evaluator->accumulate(board).score;

@@ -7,6 +7,7 @@
 
 #include "scoreboard/loader_model.hpp"
 #include "scoreboard/replier_model.hpp"
+#include "scoreboard/tally.hpp"
 
 namespace quadrille::scoreboard {
 
@@ -25,6 +26,7 @@ class DeepenModel {
     };
     struct Child {
       Move move{};
+      bool again = false;  ///< with an entry from the SDRAM, and so not counted
       std::optional<Score> eval{};
       std::optional<std::array<lane::Entry, 2>> found{};
     };
@@ -35,7 +37,7 @@ class DeepenModel {
     int ply = 0;
     std::uint32_t nodes = 0;
     std::optional<Node> node{};    ///< if it searches
-    std::optional<Child> child{};  ///< if it counts one
+    std::optional<Child> child{};  ///< if it counts one, or has waited for it
     bool sweeps = false;
     bool imports = false;
     lane::Table::Write write{};
@@ -44,7 +46,7 @@ class DeepenModel {
   };
 
   /// In the clock after a reset.
-  explicit DeepenModel(int sdram_slot_bits);
+  DeepenModel(int sdram_slot_bits, Tally& tally);
 
   Outputs clock(const Inputs& inputs);
   /// After `clock`: the pass that was then in `stage`, unless that is from before the reset.
@@ -76,8 +78,11 @@ class DeepenModel {
   void tick(const Briefing& briefing);
   ReplierModel::Passing arrive(int index, const Briefing& briefing);
   void make_pass(int index, Pass& pass);
-  void foresee_child(const lane::Context& context, const Team& team, Pass& pass);
+  void foresee_child(const lane::Context& context, const Team& team, Pass& pass,
+                     const std::optional<lane::Sdram::Fetch>& fetched);
+  void count_child(const lane::Context& context, const DeepenJob& job, int ply);
 
+  Tally& tally_;
   Clock now_ = 0;
   lane::Table table_;
   lane::Correction correction_;

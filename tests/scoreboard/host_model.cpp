@@ -10,6 +10,7 @@
 namespace quadrille::scoreboard {
 
 void HostModel::send(const wire::Packet& request) {
+  plumbing_.on_request(request);
   const auto header = wire::RequestHeader::unpack(request[0]);
   if (header.opcode != static_cast<wire::Word>(wire::Opcode::Abort)) {
     unanswered_[header.tag] = {request};
@@ -31,6 +32,7 @@ void HostModel::forget() {
   outgoing_.clear();
   incoming_.clear();
   unanswered_.clear();
+  plumbing_ = {};
 }
 
 HostModel::Drive HostModel::clock(bool request_ready, std::optional<Beat> reply) {
@@ -61,7 +63,8 @@ void HostModel::check(const wire::Packet& reply) {
   if (!sent) {
     throw Mismatch(fmt::format("the reply {:#x} answers no request", reply[0]));
   }
-  ++replies_;
+  ++tally_["replies"];
+  plumbing_.on_reply(reply);
   const wire::Packet& words = sent.mapped().words;
   const emulator::Request request =
       emulator::decode_request(words, ~static_cast<unsigned>(Capability::Search));
@@ -70,6 +73,7 @@ void HostModel::check(const wire::Packet& reply) {
   const auto status = static_cast<Status>(header.status);
   if (status == Status::Aborted) {
     expect("that a job was aborted", 1, sent.mapped().aborted ? 1 : 0);
+    ++tally_["aborted jobs"];
   } else if (const auto* const refusal = std::get_if<emulator::Refusal>(&request.job)) {
     expect("a refusal's status", header.status, static_cast<int>(refusal->status));
   } else if (std::holds_alternative<GenerateJob>(request.job) ||

@@ -7,7 +7,8 @@
 #include <random>
 
 #include "protocol/codec.hpp"
-#include "scoreboard/ports.hpp"
+#include "scoreboard/plumbing_check.hpp"
+#include "scoreboard/tally.hpp"
 
 namespace quadrille::scoreboard {
 
@@ -18,7 +19,7 @@ class HostModel {
     bool reply_ready = false;
   };
 
-  explicit HostModel(int seed) : random_(seed) {}
+  HostModel(int seed, Tally& tally) : random_(seed), tally_(tally) {}
 
   void send(const wire::Packet& request);
   /// Aborts every job that has no reply yet.
@@ -26,7 +27,7 @@ class HostModel {
   /// After a reset.
   void forget();
   [[nodiscard]] bool waits() const { return !unanswered_.empty(); }
-  [[nodiscard]] int replies() const { return replies_; }
+  PlumbingCheck& plumbing() { return plumbing_; }
 
   /// Throws Mismatch for a reply that is wrong.
   Drive clock(bool request_ready, std::optional<Beat> reply);
@@ -46,7 +47,8 @@ class HostModel {
   std::deque<Beat> outgoing_;
   wire::Packet incoming_;
   std::map<wire::Word, Request> unanswered_;
-  int replies_ = 0;
+  PlumbingCheck plumbing_;
+  Tally& tally_;
 };
 
 }  // namespace quadrille::scoreboard

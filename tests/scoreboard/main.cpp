@@ -15,7 +15,7 @@ struct Options {
   Clock clocks = 400'000;
   std::vector<std::pair<int, int>> events;  ///< the first and the last of each run
   int shrinking_runs = 24;
-  bool requires_coverage = false;
+  std::string required = "none";
   Ending ending;
 };
 
@@ -92,26 +92,11 @@ bool passes(const Options& options, Tally& tally) {
 }
 
 /// False if there was none of something.
-bool report(const Tally& tally) {
-  bool covered = true;
-  fmt::print("The RTL and the model agree:\n");
-  for (const auto& [count, what] :
-       {std::pair{tally.clocks, "clocks"},
-        {tally.passes, "passes"},
-        {tally.nodes, "nodes"},
-        {tally.shared_nodes, "of them in shared jobs"},
-        {tally.evaluations - tally.shared_nodes, "of them in isolated jobs"},
-        {tally.nodes - tally.evaluations, "of them in proofs"},
-        {tally.singular_passes, "passes of singular searches"},
-        {tally.stores, "entries stored"},
-        {tally.imports, "entries from the host"},
-        {tally.sdram_reads, "reads of the SDRAM"},
-        {tally.replies, "replies"},
-        {tally.resets, "resets"}}) {
-    fmt::print("{:12} {}\n", count, what);
-    covered = covered && count > 0;
+bool report(Tally& tally, std::span<const std::string_view> counts) {
+  for (const std::string_view what : counts) {
+    fmt::print("{:12} {}\n", tally[what], what);
   }
-  return covered;
+  return std::ranges::all_of(counts, [&](std::string_view what) { return tally[what] > 0; });
 }
 
 }  // namespace
@@ -129,7 +114,8 @@ int main(int argc, char** argv) try {
       ->delimiter(',');
   app.add_option("--until", options.ending.until, "Stop after this clock");
   app.add_option("--shrinking-runs", options.shrinking_runs, "The most to spend on a failure");
-  app.add_flag("--require-coverage", options.requires_coverage, "Fail if any count is 0");
+  app.add_option("--require", options.required, "The counts that must not be 0")
+      ->check(CLI::IsMember({"none", "common", "all"}));
   app.add_option("--waveform", options.ending.waveform,
                  "Where traced_scoreboard writes the last clocks");
   CLI11_PARSE(app, argc, argv);
@@ -140,7 +126,10 @@ int main(int argc, char** argv) try {
       return 1;
     }
   }
-  return report(tally) || !options.requires_coverage ? 0 : 1;
+  fmt::print("The RTL and the model agree:\n");
+  const bool common = report(tally, kCommonCounts) || options.required == "none";
+  const bool rare = report(tally, kRareCounts) || options.required != "all";
+  return common && rare ? 0 : 1;
 } catch (const std::exception& error) {
   fmt::print(stderr, "error: {}\n", error.what());
   return 2;

@@ -17,7 +17,7 @@ namespace {
 /// Where a search goes deep on few nodes, meets mates and draws, or runs out of plies.
 constexpr std::array<std::string_view, 8> kTellingPositions = {
     "8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w - - 0 1",
-    "8/8/4k3/8/2p5/8/B2P2K1/8 w - - 0 1",
+    "8/8/1p2k3/1P4p1/6P1/8/4K2P/8 w - - 0 1",
     "6k1/5ppp/8/8/8/8/5PPP/3RK2R w K - 90 60",
     "4k3/8/8/8/8/8/8/4K2Q b - - 0 1",
     "7k/5Q2/6K1/8/8/8/8/8 b - - 0 1",
@@ -25,6 +25,8 @@ constexpr std::array<std::string_view, 8> kTellingPositions = {
     "r1b1k2r/ppppnppp/2n2q2/2b5/3NP3/2P1B3/PP3PPP/RN1QKB1R w KQkq - 0 1",
     "8/P1k5/K7/8/8/8/5p2/1N6 w - - 0 1",
 };
+
+constexpr std::string_view kCrowd = "rk6/pp6/8/2Q2Q2/Q6Q/3Q4/1Q3QPP/3Q2RK w - - 0 1";
 
 class Writer {
  public:
@@ -41,7 +43,7 @@ class Writer {
       if (turn < 5) {
         load_weights();
       } else {
-        turn < 50 ? play_a_move() : mix_jobs();
+        turn < 20 ? go_to_extremes() : turn < 60 ? play_a_move() : mix_jobs();
       }
     }
     std::ranges::stable_sort(events_, {}, &Event::clock);
@@ -195,13 +197,34 @@ class Writer {
       job.last_depth = wire::kMaxDeepenDepth;
       job.node_limit = 0;
     }
-    const int clocks = between(2000, one_in(3) ? 200'000 : 25'000) + (job.forget ? 12'000 : 0);
+    run_beside_exchanges(job,
+                         between(2000, one_in(3) ? 200'000 : 25'000) + (job.forget ? 12'000 : 0));
+  }
+
+  void run_beside_exchanges(const DeepenJob& job, int clocks) {
     send(job, now_, clocks);
     const int gap = one_in(3) ? 12'000 : 2000;
     for (int after = sampler_.below(gap); after < clocks; after += between(200, gap)) {
       exchange(job, now_ + after);
     }
     now_ += clocks - sampler_.below(300);
+  }
+
+  /// One of the pawn endings fills the stack and the line, and a crowd of queens the list of
+  /// deferred moves.
+  void go_to_extremes() {
+    const bool deep = !one_in(4);
+    DeepenJob job;
+    job.position = parse_fen(deep ? kTellingPositions[sampler_.below(2)] : kCrowd).position;
+    job.purpose = Purpose::Shared;
+    job.contexts = DeepenJob::kMostContexts;
+    job.first_depth = deep ? between(1, wire::kMaxDeepenDepth) : 2;
+    job.last_depth = wire::kMaxDeepenDepth;
+    job.margin = between(0, 20);
+    job.techniques = deep ? job.techniques : static_cast<unsigned>(Technique::Deferring);
+    job.age = age_;
+    job.weights_id = weights_id_;
+    run_beside_exchanges(job, between(10'000, deep ? 100'000 : 30'000));
   }
 
   /// Jobs of every kind, side by side.
