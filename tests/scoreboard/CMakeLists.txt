@@ -29,9 +29,9 @@ add_custom_command(OUTPUT ${late_ram}
   DEPENDS ${ram} add_register.cmake)
 list(TRANSFORM design REPLACE "^.*/qd_forwarding_ram.sv$" ${late_ram} OUTPUT_VARIABLE late_design)
 quadrille_scoreboard(late_scoreboard OPTIMISE -Og SOURCES ${late_design})
-add_test(NAME late_scoreboard COMMAND late_scoreboard --seed 1 --clocks 100000 --shrinking-runs 3)
+add_test(NAME late_scoreboard COMMAND late_scoreboard --seed 12 --shrinking-runs 6)
 set_tests_properties(late_scoreboard PROPERTIES
-  PASS_REGULAR_EXPRESSION "seed 1 fails at clock [0-9]+: [^\n]* in the RTL, .*With [0-9]+ of its .*--waveform")
+  PASS_REGULAR_EXPRESSION "seed 12 fails at clock [0-9]+: [^\n]* in the RTL, .*With [0-9]+ of its .*--waveform")
 add_dependencies(test-programs scoreboard late_scoreboard)
 
 quadrille_scoreboard(traced_scoreboard OPTIMISE -O0 SOURCES ${design}
