@@ -66,8 +66,9 @@ class Toolchain:
         self.pinned = pinned
 
     def find(self, tool: str) -> str:
+        """`python` is always that of the wheels, which has the floorplanner's libraries."""
         package = "nextpnr-ecp5" if tool == "ecppack" else tool
-        if not self.pinned and shutil.which(tool) and recent_on_path(package):
+        if not self.pinned and package in OLDEST and shutil.which(tool) and recent_on_path(package):
             return tool
         try:
             install(self._environment, REQUIREMENTS, "Yosys and nextpnr")
@@ -76,7 +77,7 @@ class Toolchain:
             raise FlowError(
                 f"{error}; {FROM_PATH}=1 takes {oldest}, or later, from PATH"
             ) from error
-        return str(self._environment / "bin" / f"yowasp-{tool}")
+        return str(self._environment / "bin" / (tool if tool == "python" else f"yowasp-{tool}"))
 
     def run(self, tool: str, arguments: list[str], directory: Path, step: str) -> None:
         """The wheels see little outside `directory`, so give paths relative to it."""
