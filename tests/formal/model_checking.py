@@ -15,7 +15,8 @@ def make_netlist(tools, folder, name, proof, keep, fault=None):
     for file in proof.stand_ins:
         texts[f"qd_{file.partition('_')[2]}"] = (HERE / f"{file}.sv").read_text()
     options = WITH_ASSERTIONS if proof.with_design else ""
-    return len(elaborate(tools, folder, texts, f"{options} --top prove_{name}", keep=keep))
+    options += f" --top prove_{name}"
+    return len(elaborate(tools, folder, texts, options, keep=keep, prunes=not proof.with_design))
 
 
 def solve(folder, engine):

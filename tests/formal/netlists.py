@@ -36,9 +36,10 @@ def sources_of(harness, fault):
     return texts
 
 
-def elaborate(tools, folder, texts, options, cut=(), keep=None):
+def elaborate(tools, folder, texts, options, cut=(), keep=None, prunes=False):
     """Writes netlist.aig, in which a cover is the assertion that it is never reached. `keep` may be
-    "assert" or "cover". Gives each property's name, in order, and whether it was a cover."""
+    "assert" or "cover". Gives each property's name, in order, and whether it was a cover. With
+    `prunes`, wide registers are split first, so that only the bits which matter are kept."""
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     shutil.copy(HERE / "cover_to_assert.v", folder)
@@ -47,10 +48,12 @@ def elaborate(tools, folder, texts, options, cut=(), keep=None):
     files = " ".join(f"{file}.sv" for file in texts)
     cuts = "".join(f"select -assert-min 1 w:*.{name}; cutpoint w:*.{name}\n" for name in cut)
     dropped = {None: "", "assert": "chformal -cover -remove", "cover": "chformal -assert -remove"}
+    pruning = "setattr -unset keep w:*; splitcells; opt_clean; " * 2 if prunes else ""
     # What is undriven or undefined becomes a free input, before any pass can choose a value for it.
     script = f"""
         {READ} {options} {files}
         {cuts}
+        {pruning}
         setundef -undriven -anyseq; memory_collect; memory_map; async2sync; chformal -lower
         {dropped[keep]}
         opt_clean -purge; tee -q -o covers.txt select -list t:$cover
