@@ -37,3 +37,6 @@ add_dependencies(test-programs scoreboard late_scoreboard)
 quadrille_scoreboard(traced_scoreboard OPTIMISE -O0 SOURCES ${design}
   ARGUMENTS --trace-fst --trace-structs --no-trace-params --timescale 1ns/1ns --output-split-ctrace 400)
 target_compile_definitions(traced_scoreboard PRIVATE QUADRILLE_TRACES)
+
+# The linter needs bench.cpp once, with a model that the tests have built.
+set_target_properties(late_scoreboard traced_scoreboard PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

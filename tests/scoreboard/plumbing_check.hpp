@@ -18,18 +18,15 @@ class PlumbingCheck {
         emulator::decode_request(request, ~static_cast<unsigned>(Capability::Search)).job;
     const auto* const refusal = std::get_if<emulator::Refusal>(&job);
     const auto* const deepen = std::get_if<DeepenJob>(&job);
-    if (std::holds_alternative<ExchangeJob>(job)) {
-      exchanges_.push_back({request});
-    } else if (refusal != nullptr && refusal->status == Status::BadPosition) {
-      // Only the lane can find that the side not to move is in check, so it may get this one.
-      jobs_.push_back({request, true});
-    } else if (refusal == nullptr && !std::holds_alternative<emulator::Abort>(job)) {
-      jobs_.push_back({request, false});
+    // Only the lane can find that the side not to move is in check, so it may get such a job.
+    const bool doubted = refusal != nullptr && refusal->status == Status::BadPosition;
+    if (doubted || (refusal == nullptr && !std::holds_alternative<emulator::Abort>(job))) {
+      (std::holds_alternative<ExchangeJob>(job) ? exchanges_ : jobs_).push_back({request, doubted});
     }
     if (deepen != nullptr && deepen->purpose == Purpose::Shared) {
       ages_.push_back(deepen->age);
     }
-    doubted_ages_ += refusal != nullptr && refusal->status == Status::BadPosition ? 1 : 0;
+    doubted_ages_ += doubted ? 1 : 0;
   }
 
   void on_clock(const Inputs& inputs, const Outputs& outputs) {
