@@ -230,7 +230,7 @@ std::optional<Failure> run(int seed, std::span<const Event> events, Tally& tally
   trace.open(ending.waveform.c_str());
   bench->rtl().after_edge = [&] {
     if (now + kTracedClocks >= ending.until) {
-      trace.dump(2 * now + bench->rtl().clk_i);
+      trace.dump(static_cast<std::uint64_t>(2 * now + bench->rtl().clk_i));
     }
   };
 #endif
