@@ -37,7 +37,7 @@ foreach(board IN LISTS QUADRILLE_BOARDS)
     COMMAND ${CMAKE_COMMAND} -E touch ${board}/quadrille.bit
     DEPENDS ${QUADRILLE_RTL_SOURCES} ${link} ecp5_pll.v boards/${top}.sv ../constraints/${top}.lpf
       boards.json boards.py flow.py label.py requirements.txt
-    COMMENT "Building the ${board} bitstream, which takes about a quarter of an hour"
+    COMMENT "Building the ${board} bitstream, which takes a quarter of an hour or more"
     USES_TERMINAL)
   add_custom_target(bitstream-${board} DEPENDS ${board}/quadrille.bit)
   add_dependencies(bitstreams bitstream-${board})

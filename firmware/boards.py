@@ -16,11 +16,14 @@ USB_DEVICE_TOOLS = ROOT / "firmware/usb_device_requirements.txt"
 # The ECP5 PLL's ranges, in kHz.
 SLOWEST_PHASE_DETECTOR = 10_000
 SLOWEST_VCO, FASTEST_VCO = 400_000, 800_000
+# The SDRAM's controller counts its delays and refreshes in clocks of these rates.
+SLOWEST_SDRAM, FASTEST_SDRAM = 64_000, 65_000
+SDRAM_SLOT_BYTES = 8
 # The UART receiver needs this many clocks in a bit to bear a 2% error in the rate.
 FEWEST_CLOCKS_A_BIT = 5
 # The rates at which an ECP5 can read its flash, in MHz.
 BOOT_RATES = (2.4, 4.8, 9.7, 19.4, 38.8, 62.0)
-DRIVER_KEYS = ("usb", "loader", "bootloader_end", "last_offset", "deepen_khz", "sdram_mib")
+DRIVER_KEYS = ("usb", "loader", "bootloader_end", "last_offset")
 
 
 def rtl_sources(folder: str = "rtl") -> list[Path]:
@@ -46,6 +49,7 @@ class Board:
     input_khz: int
     clock_khz: int
     boot_mhz: float = BOOT_RATES[0]
+    sdram_mib: int = 0
     fast_baud: int = 0
     slow_baud: int = 0
     ulpi: dict[str, str] | None = None  # the USB device's identity, on a board with no UART
@@ -73,6 +77,7 @@ class Board:
             "Lanes": self.lanes,
             "Contexts": self.contexts,
             "ClockKhz": self.clock_khz,
+            "SdramSlotBits": max((self.sdram_mib * 2**20 // SDRAM_SLOT_BYTES).bit_length() - 1, 0),
         }
         rates = {} if self.ulpi else {"FastBaud": self.fast_baud, "SlowBaud": self.slow_baud}
         return {**numbers, **rates, "Search": self.search, "BulkCounter": self.bulk_counter}
@@ -87,12 +92,14 @@ class Board:
         return int.from_bytes(digest.digest()[:4], "big")
 
     def pll_dividers(self) -> tuple[int, int, int]:
-        """Input, feedback and output, with the VCO as near the middle of its range as may be."""
-        output = round((SLOWEST_VCO + FASTEST_VCO) / 2 / self.clock_khz)
+        """Input, feedback and output: the fastest phase detector, then the most central VCO."""
+        middle = (SLOWEST_VCO + FASTEST_VCO) // 2
+        outputs = range(-(-SLOWEST_VCO // self.clock_khz), FASTEST_VCO // self.clock_khz + 1)
         for divider in range(1, self.input_khz // SLOWEST_PHASE_DETECTOR + 1):
-            feedback, remainder = divmod(self.clock_khz * divider, self.input_khz)
-            if remainder == 0 and SLOWEST_VCO <= output * self.clock_khz <= FASTEST_VCO:
-                return divider, feedback, output
+            for output in sorted(outputs, key=lambda each: abs(each * self.clock_khz - middle)):
+                feedback, remainder = divmod(output * self.clock_khz * divider, self.input_khz)
+                if remainder == 0:
+                    return divider, feedback, output
         raise FlowError(f"the PLL cannot make {self.clock_khz} kHz from {self.input_khz} kHz")
 
     def packing_options(self) -> list[str]:
@@ -103,6 +110,11 @@ class Board:
     def package(self) -> str:
         if 1000 * self.clock_khz < FEWEST_CLOCKS_A_BIT * self.fast_baud:
             raise FlowError(f"{self.fast_baud} baud is too fast for a {self.clock_khz} kHz clock")
+        if self.sdram_mib and not SLOWEST_SDRAM <= self.clock_khz <= FASTEST_SDRAM:
+            raise FlowError(
+                f"the SDRAM needs a clock of {SLOWEST_SDRAM} to {FASTEST_SDRAM} kHz:"
+                f' for {self.clock_khz}, remove the "sdram_mib" of {self.name}'
+            )
         lines = [
             f"  localparam {'bit' if isinstance(value, bool) else 'int'} {name} = {value:d};"
             for name, value in self.parameters().items()

@@ -6,19 +6,27 @@ module ecp5_pll (
     output wire locked_o
 );
 
-  // The loop filter and the phase are as Project Trellis's ecppll sets them.
+  // The loop runs through an output of its own, so the clock need not be a multiple of the phase
+  // detector's rate.
+  wire feedback;
+
+  // The loop filter is as Project Trellis's ecppll sets it.
   (* ICP_CURRENT = "12", LPF_RESISTOR = "8", MFG_ENABLE_FILTEROPAMP = "1", MFG_GMCREF_SEL = "2" *)
   EHXPLLL #(
       .CLKI_DIV(`INPUT_DIVIDER),
-      .CLKFB_DIV(`FEEDBACK_DIVIDER),
-      .CLKOP_DIV(`OUTPUT_DIVIDER),
-      .CLKOP_CPHASE((`OUTPUT_DIVIDER - 1) / 2),
+      .CLKFB_DIV(1),
+      .CLKOP_DIV(`FEEDBACK_DIVIDER),
+      .CLKOP_CPHASE(`FEEDBACK_DIVIDER - 1),
       .CLKOP_ENABLE("ENABLED"),
+      .CLKOS_DIV(`OUTPUT_DIVIDER),
+      .CLKOS_CPHASE(`OUTPUT_DIVIDER - 1),
+      .CLKOS_ENABLE("ENABLED"),
       .FEEDBK_PATH("CLKOP")
   ) u_pll (
       .CLKI(clk_i),
-      .CLKFB(clk_o),
-      .CLKOP(clk_o),
+      .CLKFB(feedback),
+      .CLKOP(feedback),
+      .CLKOS(clk_o),
       .LOCK(locked_o),
       .RST(1'b0),
       .STDBY(1'b0),
@@ -29,6 +37,22 @@ module ecp5_pll (
       .PHASELOADREG(1'b1),
       .PLLWAKESYNC(1'b0),
       .ENCLKOP(1'b0)
+  );
+
+endmodule
+
+// Sends a clock out inverted, from the register in its pin.
+module ecp5_inverted_clock (
+    input  wire clk_i,
+    output wire pin_o
+);
+
+  ODDRX1F u_register (
+      .SCLK(clk_i),
+      .RST(1'b0),
+      .D0(1'b0),
+      .D1(1'b1),
+      .Q(pin_o)
   );
 
 endmodule

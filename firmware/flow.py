@@ -16,7 +16,7 @@ from toolchain import FROM_PATH, REQUIREMENTS, FlowError, Toolchain, chosen_tool
 READ_DESIGN = "read_slang --unroll-limit 100000 --threads 1"
 CORE_DEVICE = "--85k --package CABGA381 --speed 6 --freq 60 --seed 1"
 CORE_LUTS = 22_000
-DEEPEN_PARAMETERS = "-G Search=0 -G Deepen=1 -G SdramSlotBits=22"
+DEEPEN_PARAMETERS = "-G SdramSlotBits=22"
 DEEPEN_DEVICE = "--um5g-85k --package CABGA554 --speed 8 --freq 90 --seed 1"
 DEEPEN_LUTS = 70_000
 FLOORPLAN = Path(__file__).resolve().with_name("floorplan.py")
@@ -60,7 +60,9 @@ def route(tools: Toolchain, directory: Path, options: str, most_luts: int) -> Re
 
 def route_core(tools: Toolchain, directory: Path, deepens: bool) -> None:
     sources = fresh_folder(directory, rtl_sources())
-    synthesise(tools, directory, [DEEPEN_PARAMETERS, *sources] if deepens else sources, "qd_core")
+    synthesise(
+        tools, directory, [DEEPEN_PARAMETERS if deepens else "-G Search=0", *sources], "qd_core"
+    )
     if deepens:
         tools.run("python", [str(FLOORPLAN), "netlist.json"], directory, "Floorplanning")
     device, luts = (DEEPEN_DEVICE, DEEPEN_LUTS) if deepens else (CORE_DEVICE, CORE_LUTS)

@@ -24,7 +24,7 @@ quadrille_folder(cards USES jobs usb serial pcie PRIVATELY files emulator rtl ti
 quadrille_folder(endgame USES files jobs PRIVATELY ZLIB::ZLIB)
 quadrille_folder(syzygy COLD USES chess PRIVATELY ${FATHOM})
 quadrille_folder(search USES endgame syzygy)
-quadrille_folder(offload USES search Boost::context)
+quadrille_folder(offload USES search)
 quadrille_folder(queue COLD USES files jobs Boost::context)
 quadrille_folder(engine COLD USES cards formats offload queue)
 quadrille_folder(style COLD USES chess files)

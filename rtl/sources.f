@@ -11,8 +11,6 @@ deepen/qd_pass_pkg.sv
 order/qd_order_pkg.sv
 order/qd_pick_pkg.sv
 nnue/qd_nnue_pkg.sv
-search/qd_search_pkg.sv
-eval/qd_eval_pkg.sv
 link/qd_link_pkg.sv
 common/qd_delay.sv
 common/qd_reset_sync.sv
@@ -33,16 +31,6 @@ array/qd_en_passant.sv
 array/qd_move_counter.sv
 array/qd_scanner.sv
 array/qd_array.sv
-eval/qd_weight_table.sv
-eval/qd_accumulator_refresh.sv
-eval/qd_taper.sv
-eval/qd_evaluator.sv
-search/qd_material_flags.sv
-search/qd_repetition.sv
-search/qd_search_stack.sv
-search/qd_pruner.sv
-search/qd_leaf_scorer.sv
-search/qd_search.sv
 order/qd_history.sv
 order/qd_bids.sv
 order/qd_staged_order.sv
@@ -88,7 +76,6 @@ core/qd_position_check.sv
 core/qd_argument_check.sv
 core/qd_deepen_check.sv
 core/qd_request_decoder.sv
-core/qd_weight_loader.sv
 core/qd_control_responder.sv
 core/qd_reply_arbiter.sv
 core/qd_core.sv

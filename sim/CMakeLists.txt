@@ -1,24 +1,29 @@
 # Models of the card.
 
-find_package(Boost CONFIG REQUIRED COMPONENTS context)
 find_package(PkgConfig REQUIRED)
 include(verilate.cmake)
 
-quadrille_folder(emulator SHAREABLE USES protocol PRIVATELY Boost::context)
-target_include_directories(quadrille_emulator PUBLIC include)
-
-quadrille_folder(lane USES protocol)
+quadrille_folder(lane SHAREABLE USES protocol)
 # Its planes are too short to gain from vectors: this is 7% faster.
 target_compile_options(quadrille_lane PRIVATE -fno-tree-vectorize)
 
-quadrille_folder(rtl USES protocol SOURCES rtl_card.cpp)
+quadrille_folder(emulator SHAREABLE USES lane)
+target_include_directories(quadrille_emulator PUBLIC include)
+
+quadrille_folder(clocked USES emulator)
+
+quadrille_folder(rtl USES protocol SOURCES rtl_card.cpp sdram_chip.cpp)
 if(TARGET quadrille_verilated)
-  quadrille_verilate(core TOP qd_core OPTIMISE -O2 SOURCES ${QUADRILLE_RTL_SOURCES})
-  target_link_libraries(quadrille_rtl PUBLIC model_core)
+  set(core ${CMAKE_CURRENT_SOURCE_DIR}/rtl/core.vlt ${QUADRILLE_RTL_SOURCES})
+  quadrille_verilate(core TOP qd_core OPTIMISE -O2 SOURCES ${core})
+  quadrille_verilate(swept TOP qd_swept_core OPTIMISE -O1
+    SOURCES ${core} ${CMAKE_CURRENT_SOURCE_DIR}/rtl/qd_swept_core.sv)
+  target_link_libraries(quadrille_rtl PUBLIC model_core model_swept)
   target_compile_definitions(quadrille_rtl PUBLIC QUADRILLE_HAS_RTL)
 
   quadrille_verilate(watched TOP qd_watched_core OPTIMISE "-O0;-fPIC"
-    SOURCES ${QUADRILLE_RTL_SOURCES} ${CMAKE_CURRENT_SOURCE_DIR}/rtl/qd_watched_core.sv
+    SOURCES ${CMAKE_CURRENT_SOURCE_DIR}/rtl/watched.vlt ${QUADRILLE_RTL_SOURCES}
+      ${CMAKE_CURRENT_SOURCE_DIR}/rtl/qd_watched_core.sv
     ARGUMENTS --trace-fst --trace-structs --trace-max-array 64 --no-trace-params --timescale 1ns/1ns
       --output-split-ctrace 400)
   add_library(quadrille_waveform rtl/waveform.cpp)
@@ -33,7 +38,7 @@ if(TARGET quadrille_verilated)
     LINK_DEPENDS ${PROJECT_BINARY_DIR}/quadrille)
 endif()
 
-quadrille_folder(timed USES emulator lane rtl usb pcie SOURCES costed_core.cpp rtl_core.cpp)
+quadrille_folder(timed USES clocked rtl usb pcie SOURCES clocked_core.cpp costed_core.cpp rtl_core.cpp)
 pkg_check_modules(systemc QUIET IMPORTED_TARGET systemc>=2.3.3)
 if(systemc_FOUND)
   target_sources(quadrille_timed PRIVATE timed/platform.cpp)

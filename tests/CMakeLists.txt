@@ -12,7 +12,7 @@ set(python ${CMAKE_COMMAND} -E env QUADRILLE_BUILD=${PROJECT_BINARY_DIR} PYTHOND
   ${PROJECT_SOURCE_DIR}/build/venv/bin/python)
 set(ctest ${CMAKE_CTEST_COMMAND} --test-dir ${PROJECT_BINARY_DIR} --parallel ${QUADRILLE_CORES}
   --output-on-failure --no-tests=error --timeout 3600)
-set(quick_tests "^(rounds|square|arbiter|array|lane|core|search_jobs|assertions|parts|link|uart|ulpi|tlp|bar)$")
+set(quick_tests "^(rounds|square|arbiter|array|lane|core|search_jobs|scoreboard|assertions|parts|link|uart|ulpi|tlp|bar)$")
 set(cli ${CMAKE_CURRENT_SOURCE_DIR}/cli)
 
 # Builds all that the tests run. The default target is the product alone.
@@ -74,7 +74,6 @@ quadrille_test_program(unit_tests
     unit/position_test.cpp
     unit/property_test.cpp
     unit/pruning_test.cpp
-    unit/question_test.cpp
     unit/queue_test.cpp
     unit/san_test.cpp
     unit/search_test.cpp
@@ -127,6 +126,9 @@ add_custom_target(full-suites
   COMMAND ${CMAKE_COMMAND} -E env QUADRILLE_FULL=1 ${python} -m pytest -q -s ${cli}/test_suites.py
     ${cli}/test_mate.py ${cli}/test_serial.py ${cli}/test_syzygy.py
   DEPENDS test-programs USES_TERMINAL)
+add_custom_target(model-against-rtl
+  COMMAND ${CMAKE_COMMAND} -E env QUADRILLE_FULL=1 ${python} -m pytest -q -s ${cli}/test_offload.py -k same_search
+  DEPENDS quadrille USES_TERMINAL)
 add_custom_target(core-checks
   COMMAND ${python} -m pytest -q -s -rs -o pythonpath=${cli} ${CMAKE_CURRENT_SOURCE_DIR}/core
   DEPENDS core-verilog USES_TERMINAL)
@@ -161,7 +163,7 @@ add_custom_target(queue-figures
 add_custom_target(learning-figures
   COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/styles_and_rules.py ${PROJECT_BINARY_DIR}
   DEPENDS quadrille USES_TERMINAL)
-foreach(tool deep_perft host_costs job_pruning)
+foreach(tool deep_perft host_costs)
   add_executable(${tool} EXCLUDE_FROM_ALL benchmarks/${tool}.cpp)
   target_link_libraries(${tool} PRIVATE test_support)
   string(REPLACE _ - target ${tool})

@@ -31,13 +31,13 @@ function(quadrille_flavour_model name sources_variable arguments_variable optimi
   set(sources ${${sources_variable}})
   set(arguments ${${arguments_variable}})
   if(NOT QUADRILLE_FLAVOUR MATCHES "^(coverage|mutants)$"
-      OR NOT (name MATCHES "^(core|square|crossing|lights)$" OR sources MATCHES shared_lane.sv))
+      OR NOT (name MATCHES "^(core|scoreboard|square|crossing|lights)$" OR sources MATCHES shared_lane.sv))
     set(sources "")
   elseif(QUADRILLE_FLAVOUR STREQUAL coverage)
     list(APPEND arguments --coverage --coverage-max-width 64)
     # Optimising the counters fully takes longer than running them.
     set(${optimise_variable} -Og PARENT_SCOPE)
-    if(name STREQUAL core)
+    if(name MATCHES "^(core|scoreboard)$")
       list(PREPEND sources ${PROJECT_SOURCE_DIR}/tests/coverage/one_square.vlt)
       list(APPEND sources ${PROJECT_SOURCE_DIR}/tests/coverage/corners.sv)
     endif()

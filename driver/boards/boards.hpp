@@ -22,8 +22,7 @@ struct BoardRevision {
   int contexts;  ///< in each lane
   bool search;
   bool bulk_counter;
-  int deepen_khz;  ///< the clock at which its deepen jobs are modelled; 0 if they would not fit
-  int sdram_mib;   ///< that those jobs have for their table
+  int sdram_mib;  ///< that the search has for its table
 };
 
 std::span<const BoardRevision> board_revisions();

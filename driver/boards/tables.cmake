@@ -3,8 +3,7 @@
 set(revisions "")
 set(own_devices "")
 foreach(board IN LISTS QUADRILLE_BOARDS)
-  foreach(key number fast_baud slow_baud clock_khz lanes contexts search bulk_counter deepen_khz
-      sdram_mib)
+  foreach(key number fast_baud slow_baud clock_khz lanes contexts search bulk_counter sdram_mib)
     board_value(${key} ${board} ${key})
   endforeach()
   foreach(key search bulk_counter)
@@ -29,7 +28,7 @@ foreach(board IN LISTS QUADRILLE_BOARDS)
     endforeach()
     string(APPEND revisions "BoardRevision{\"${board}\", ${number}, ${fast_baud}, ${slow_baud}, "
       "${product_id}, \"${name_prefix}\", '${channel}', \"${loader}\", "
-      "${clock_khz}, ${lanes}, ${contexts}, ${search}, ${bulk_counter}, ${deepen_khz}, ${sdram_mib}},\n")
+      "${clock_khz}, ${lanes}, ${contexts}, ${search}, ${bulk_counter}, ${sdram_mib}},\n")
   endforeach()
   foreach(key vendor_id product_id product)
     board_value(${key} ${board} ulpi ${key})

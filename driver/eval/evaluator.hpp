@@ -23,7 +23,6 @@ class Evaluator {
       : tables_(weights.tables), network_(weights.network), kernels_(kernels) {}
 
   [[nodiscard]] const Weights& tables() const { return tables_.weights(); }
-  [[nodiscard]] bool has_network() const { return network_ != nullptr; }
 
   [[nodiscard]] Accumulator accumulate(const Position& position) const {
     Accumulator accumulator = {.tables = tables_.accumulate(position)};

@@ -1,4 +1,4 @@
-// Tapered piece-square tables: the part of the evaluation that a search job has.
+// Tapered piece-square tables, to which the network adds.
 #pragma once
 
 #include <algorithm>

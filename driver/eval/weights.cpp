@@ -35,7 +35,9 @@ class WeightChecksum {
 }  // namespace
 
 std::uint32_t Weights::id() const {
-  return WeightChecksum(*this).value() & wire::RulesWord::kWeightsMask;
+  // Saved matches and journals hold ids of this width.
+  constexpr std::uint32_t kIdMask = 0xffffff;
+  return WeightChecksum(*this).value() & kIdMask;
 }
 
 std::uint32_t WeightSet::id() const {

@@ -28,15 +28,20 @@ std::string_view status_name(Status status) {
   return "unknown status";
 }
 
-void Card::submit(SearchJob& job) { refuse(job); }
-void Card::submit(WeightsJob& job) { refuse(job); }
 void Card::submit(DeepenJob& job) { refuse(job); }
 void Card::submit(ExchangeJob& job) { refuse(job); }
 void Card::submit(NetworkJob& job) { refuse(job); }
 
-void Card::load(const Weights& weights) {
-  for (WeightsJob& part : jobs_to_load(weights)) {
-    run(part);
+void Card::load(std::span<const NetworkJob> network) {
+  std::vector parts(network.begin(), network.end());
+  for (NetworkJob& part : parts) {
+    submit(part);
+  }
+  for (const NetworkJob& part : parts) {
+    wait(part);
+  }
+  for (const NetworkJob& part : parts) {
+    require_ok(part);
   }
 }
 

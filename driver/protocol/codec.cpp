@@ -27,9 +27,7 @@ void write_position(const Position& position, std::span<Word> payload) {
   static_assert(PerftRequest::kState == GenerateRequest::kState &&
                 PerftRequest::kRanks == GenerateRequest::kRanks &&
                 DeepenRequest::kState == GenerateRequest::kState &&
-                DeepenRequest::kRanks == GenerateRequest::kRanks &&
-                SearchRequest::kState == GenerateRequest::kState &&
-                SearchRequest::kRanks == GenerateRequest::kRanks);
+                DeepenRequest::kRanks == GenerateRequest::kRanks);
   const Color us = position.mover();
   const auto rook = [&](Color color, bool h_side) {
     const Bitboard a_side = bit(position.king(color)) - 1;
@@ -112,37 +110,6 @@ Packet encode_request(const IdentifyJob& /*job*/, int tag) {
   return new_request(Opcode::Identify, tag, 0);
 }
 
-Packet encode_request(const SearchJob& job, int tag) {
-  Packet packet = new_request(Opcode::Search, tag, SearchRequest::kWords + job.past_plies);
-  const auto payload = std::span(packet).subspan(1);
-  write_position(job.position, payload);
-  payload[SearchRequest::kWindow] =
-      WindowWord{static_cast<Word>(job.alpha), static_cast<Word>(job.beta)}.pack();
-  payload[SearchRequest::kTask] =
-      TaskWord{.move = hint(job.position, job.hash_move),
-               .depth = static_cast<Word>(job.depth),
-               .clock = static_cast<Word>(std::min(job.position.halfmove_clock(), kFiftyMovePlies))}
-          .pack();
-  payload[SearchRequest::kKillers] = killer_word(job.position, job.killers);
-  payload[SearchRequest::kBudget] =
-      BudgetWord{static_cast<Word>(job.node_limit), static_cast<Word>(job.bias)}.pack();
-  payload[SearchRequest::kRules] =
-      RulesWord{job.weights_id, job.pruning, static_cast<Word>(job.grade_draws)}.pack();
-  std::copy_n(job.past_keys.begin(), job.past_plies, payload.begin() + SearchRequest::kWords);
-  return packet;
-}
-
-Packet encode_request(const WeightsJob& job, int tag) {
-  Packet packet = new_request(Opcode::LoadWeights, tag, WeightsRequest::kWords);
-  const auto payload = std::span(packet).subspan(1);
-  payload[WeightsRequest::kPart] = PartWord{job.weights_id, static_cast<Word>(job.part)}.pack();
-  payload[WeightsRequest::kTempo] = TempoWord{static_cast<Word>(job.tempo)}.pack();
-  std::ranges::transform(job.squares, payload.begin() + WeightsRequest::kSquares, [](Weight each) {
-    return WeightWord{static_cast<Word>(each.opening), static_cast<Word>(each.ending)}.pack();
-  });
-  return packet;
-}
-
 Packet encode_request(const DeepenJob& job, int tag) {
   const auto word = [](auto value) { return static_cast<Word>(value); };
   const int extra = static_cast<int>(job.game_keys.size() + (job.root_moves.size() + 1) / 2);
@@ -222,21 +189,6 @@ void decode_reply(PacketView reply, PerftJob& job) {
   job.leaves = payload.empty() ? 0
                                : payload[PerftReply::kLeaves] |
                                      std::uint64_t{payload[PerftReply::kLeaves + 1]} << 32U;
-}
-
-void decode_reply(PacketView reply, SearchJob& job) {
-  const PacketView payload =
-      open_reply(reply, Opcode::Search, SearchReply::kWords, SearchReply::kWords, job);
-  const auto verdict = VerdictWord::unpack(payload.empty() ? 0 : payload[SearchReply::kVerdict]);
-  const auto effort = EffortWord::unpack(payload.empty() ? 0 : payload[SearchReply::kEffort]);
-  job.bound = static_cast<Bound>(effort.bound);
-  job.score = signed_field(verdict.score, VerdictWord::kScoreMask);
-  job.best_move = Move::from_bits(verdict.move).relative_to(job.position.mover());
-  job.nodes = static_cast<int>(effort.nodes);
-}
-
-void decode_reply(PacketView reply, WeightsJob& job) {
-  open_reply(reply, Opcode::LoadWeights, 0, 0, job);
 }
 
 void decode_reply(PacketView reply, NetworkJob& job) {

@@ -25,8 +25,6 @@ constexpr int signed_field(Word field, Word mask) {
 Packet encode_request(const GenerateJob& job, int tag);
 Packet encode_request(const PerftJob& job, int tag);
 Packet encode_request(const IdentifyJob& job, int tag);
-Packet encode_request(const SearchJob& job, int tag);
-Packet encode_request(const WeightsJob& job, int tag);
 Packet encode_request(const DeepenJob& job, int tag);
 Packet encode_request(const ExchangeJob& job, int tag);
 Packet encode_request(const NetworkJob& job, int tag);
@@ -39,8 +37,6 @@ void require_version(int version);
 void decode_reply(PacketView reply, GenerateJob& job);
 void decode_reply(PacketView reply, PerftJob& job);
 void decode_reply(PacketView reply, IdentifyJob& job);
-void decode_reply(PacketView reply, SearchJob& job);
-void decode_reply(PacketView reply, WeightsJob& job);
 void decode_reply(PacketView reply, DeepenJob& job);
 void decode_reply(PacketView reply, ExchangeJob& job);
 void decode_reply(PacketView reply, NetworkJob& job);

@@ -3,16 +3,14 @@
 from schema import Bus, Constant, Enumeration, Field, Message, Part, Word
 
 CONSTANTS = (
-    Constant("protocol_version", 1, "Changes only when an existing message changes meaning"),
+    Constant("protocol_version", 2, "Changes only when a message goes, or changes meaning"),
     Constant("magic", 0x4C524451, "`QDRL` in little-endian bytes"),
     Constant("tag_count", 1024, "Tags run from 0 to one less than this"),
     Constant("max_reply_moves", 64, "Most moves in one generate reply"),
     Constant("max_perft_depth", 30, "Deepest perft job"),
     Constant("max_men", 16, "Most pieces and pawns of one side"),
-    Constant("max_search_depth", 15, "Deepest search job"),
     Constant("max_search_ply", 31, "A node this far from the root is a leaf"),
     Constant("remembered_plies", 16, "How many plies back a search looks for a repetition"),
-    Constant("max_past_keys", 4, "Most earlier positions that a search request names"),
     Constant("fifty_move_plies", 100, "A halfmove clock of this or more is a draw"),
     Constant("mate_score", 32000, "A mate scores this, less its plies from the job's root"),
     Constant("least_mate_score", 31000, "Scores this far from zero are mates"),
@@ -20,19 +18,6 @@ CONSTANTS = (
     Constant("draw_band", 15, "A graded draw scores no further than this from zero"),
     Constant("draw_step", 64, "The evaluation that raises a graded draw's score by one"),
     Constant("max_weight", 4095, "Largest weight"),
-    Constant("weight_parts", 6, "Requests that load one set of weights"),
-    Constant("lead_a_ply", 80, "Reverse futility pruning: the margin for each ply of depth"),
-    Constant("quiet_gain", 60, "Futility pruning: the base margin"),
-    Constant("gain_a_ply", 100, "Futility pruning: the further margin for each ply of depth"),
-    Constant("pawn_prize", 200, "Delta pruning: the margin for capturing a pawn"),
-    Constant("minor_prize", 420, "The same for a knight or a bishop"),
-    Constant("rook_prize", 600, "The same for a rook"),
-    Constant("queen_prize", 1050, "The same for a queen"),
-    Constant("wary_depth", 2, "Greatest depth at which quiet moves to attacked squares are pruned"),
-    Constant("late_moves", 3, "LMR: moves that a node searches before it reduces any"),
-    Constant("later_moves", 6, "LMR: moves that it searches before it reduces by one more ply"),
-    Constant("key_multiplier", 0x2C9277B5, "The multiplier of the hash that makes Zobrist keys"),
-    Constant("key_rounds", 3, "The rounds of that hash"),
     Constant("max_deepen_depth", 31, "Deepest iteration of a deepen job"),
     Constant("max_line_moves", 15, "Longest principal variation that a context keeps"),
     Constant("max_game_keys", 8, "Most positions of the game that a deepen request names"),
@@ -110,8 +95,6 @@ ENUMERATIONS = (
             Constant("generate", 2, "List legal moves in order, with flags"),
             Constant("perft", 3, "Count the leaves of the move tree"),
             Constant("abort", 4, "End the job that has this tag"),
-            Constant("search", 5, "Score a position by alpha-beta search"),
-            Constant("load_weights", 6, "Load one part of the evaluation's weights"),
             Constant("deepen", 7, "Search a position by iterative deepening, on several contexts"),
             Constant("exchange", 8, "Trade table entries, and hear how deepen jobs are doing"),
             Constant("load_network", 9, "Load one part of the evaluation for deepen jobs"),
@@ -145,29 +128,17 @@ ENUMERATIONS = (
         (
             Constant("generate", 1, "Runs generate jobs"),
             Constant("perft", 2, "Runs perft jobs"),
-            Constant("search", 4, "Runs search jobs, and loads weights"),
-            Constant("deepen", 8, "Runs deepen and exchange jobs, and loads a network"),
+            Constant("search", 4, "Runs deepen and exchange jobs, and loads a network"),
         ),
     ),
     Enumeration(
         "bound",
         2,
         (
-            Constant("none", 0, "The node limit came first; the score and move are 0"),
+            Constant("none", 0, "Nothing is known of the score"),
             Constant("upper", 1, "The score is alpha or less, and the true one no higher"),
             Constant("lower", 2, "The score is beta or more, and the true one no lower"),
             Constant("exact", 3, "The score is inside the window"),
-        ),
-    ),
-    Enumeration(
-        "pruning",
-        8,
-        (
-            Constant("null_move", 1, "Null move pruning"),
-            Constant("reductions", 2, "Late move reductions (LMR)"),
-            Constant("futility", 4, "Futility and reverse futility pruning"),
-            Constant("exchanges", 8, "Prunes or reduces moves that fail a one-ply SEE"),
-            Constant("delta", 16, "Delta pruning in quiescence"),
         ),
     ),
     Enumeration(
@@ -275,33 +246,10 @@ WORDS = (
         ),
     ),
     Word(
-        "task_word",
-        (
-            Field("move", 0, 15, "The root's hash move, or 0"),
-            Field("depth", 16, 4, "Plies; 0 for quiescence alone"),
-            Field("clock", 20, 7, "The halfmove clock, up to `fifty_move_plies`"),
-        ),
-    ),
-    Word(
         "window_word",
         (
             Field("alpha", 0, 16, "Signed, and at least -1 - `mate_score`"),
             Field("beta", 16, 16, "Signed, above alpha, and at most `mate_score` + 1"),
-        ),
-    ),
-    Word(
-        "budget_word",
-        (
-            Field("nodes", 0, 22, "The most nodes to visit, from 1"),
-            Field("bias", 22, 10, "Signed: added to the static evaluation, for the root's mover"),
-        ),
-    ),
-    Word(
-        "rules_word",
-        (
-            Field("weights", 0, 24, "The id of the weights to evaluate with"),
-            Field("pruning", 24, 5, "The sum of the kinds of pruning to use"),
-            Field("grade_draws", 29, 1, "Score a draw by its evaluation, within `draw_band`"),
         ),
     ),
     Word(
@@ -311,21 +259,6 @@ WORDS = (
             Field("score", 16, 16, "Signed, for the mover"),
         ),
     ),
-    Word(
-        "effort_word",
-        (
-            Field("nodes", 0, 22, "Positions made and visited; the root is not one"),
-            Field("bound", 22, 2, "What the score proves"),
-        ),
-    ),
-    Word(
-        "part_word",
-        (
-            Field("weights", 0, 24, "The id of the whole set, chosen by the host"),
-            Field("part", 24, 3, "From 0 for the pawn's table to 5 for the king's"),
-        ),
-    ),
-    Word("tempo_word", (Field("tempo", 0, 13, "Signed: the bonus for the side to move"),)),
     Word(
         "weight_word",
         (
@@ -457,26 +390,6 @@ MESSAGES = (
     ),
     Message("perft_request", (*_POSITION, Part("depth", "depth_word"))),
     Message("perft_reply", (Part("leaves", "The count, low word first", 2),)),
-    Message(
-        "search_request",
-        (
-            *_POSITION,
-            Part("window", "window_word"),
-            Part("task", "task_word"),
-            Part("killers", "killer_word"),
-            Part("budget", "budget_word"),
-            Part("rules", "rules_word"),
-        ),
-    ),
-    Message("search_reply", (Part("verdict", "verdict_word"), Part("effort", "effort_word"))),
-    Message(
-        "weights_request",
-        (
-            Part("part", "part_word"),
-            Part("tempo", "tempo_word"),
-            Part("squares", "One `weight_word` a square, as the piece's owner sees it", 64),
-        ),
-    ),
     Message(
         "deepen_request",
         (

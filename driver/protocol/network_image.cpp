@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "eval/weights_file.hpp"
 #include "protocol/codec.hpp"
 
 namespace quadrille {
@@ -58,6 +59,8 @@ std::vector<NetworkJob> network_jobs(const WeightSet& weights) {
   }
   return jobs;
 }
+
+std::vector<NetworkJob> shipped_network() { return network_jobs(shipped_weights()); }
 
 WeightSet weights_of_image(std::span<const Word> image) {
   const auto weight = [](Word field) {

@@ -45,16 +45,6 @@ void WireCard::submit(PerftJob& job) {
   enqueue(&job);
 }
 
-void WireCard::submit(SearchJob& job) {
-  require_in_range(job);
-  enqueue(&job);
-}
-
-void WireCard::submit(WeightsJob& job) {
-  require_in_range(job);
-  enqueue(&job);
-}
-
 void WireCard::submit(DeepenJob& job) {
   require_in_range(job);
   enqueue(&job);
@@ -136,8 +126,7 @@ void WireCard::send_backlog() {
     const int tag = free_tags_.front();
     const wire::Packet request =
         std::visit([&](auto* some) { return wire::encode_request(*some, tag); }, job);
-    const bool weights =
-        std::holds_alternative<WeightsJob*>(job) || std::holds_alternative<NetworkJob*>(job);
+    const bool weights = std::holds_alternative<NetworkJob*>(job);
     const Slot slot = {static_cast<int>(request.size()), weights, job};
     if (!has_room(slot.words)) {
       return;

@@ -21,8 +21,6 @@ class WireCard final : public Card {
   void submit(GenerateJob& job) override;
   void submit(PerftJob& job) override;
   void submit(IdentifyJob& job) override;
-  void submit(SearchJob& job) override;
-  void submit(WeightsJob& job) override;
   void submit(DeepenJob& job) override;
   void submit(ExchangeJob& job) override;
   void submit(NetworkJob& job) override;
@@ -40,8 +38,8 @@ class WireCard final : public Card {
   [[nodiscard]] ModelledTime* modelled_time() const override { return transport_->modelled_time(); }
 
  private:
-  using AnyJob = std::variant<GenerateJob*, PerftJob*, IdentifyJob*, SearchJob*, WeightsJob*,
-                              DeepenJob*, ExchangeJob*, NetworkJob*>;
+  using AnyJob =
+      std::variant<GenerateJob*, PerftJob*, IdentifyJob*, DeepenJob*, ExchangeJob*, NetworkJob*>;
 
   /// A tag stays taken until the card has replied, even if its job was abandoned.
   struct Slot {

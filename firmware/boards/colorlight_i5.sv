@@ -17,7 +17,10 @@ module colorlight_i5 (
       .tx_o,
       .alive_o(alive),
       .traffic_o(),
-      .error_o()
+      .error_o(),
+      .card_clk_o(),
+      .sdram_o(),
+      .sdram_i('0)
   );
 
 endmodule

@@ -16,7 +16,10 @@ module ecpix5 (
       .tx_o,
       .alive_o(leds[0]),
       .traffic_o(leds[1]),
-      .error_o(leds[2])
+      .error_o(leds[2]),
+      .card_clk_o(),
+      .sdram_o(),
+      .sdram_i('0)
   );
 
 endmodule

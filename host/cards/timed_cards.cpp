@@ -9,6 +9,7 @@
 #include "jobs/card_pool.hpp"
 #include "quadrille/emulator.hpp"
 #include "quadrille/error.hpp"
+#include "timed/core.hpp"
 #include "timed/host_generator.hpp"
 #include "timed/platform.hpp"
 
@@ -60,14 +61,11 @@ timed::Slot slot_named(std::string_view name) {
   if (link == timed::kLinks.end()) {
     throw InputError(fmt::format("no link at {} baud is modelled", revision->fast_baud));
   }
-  if (revision->deepen_khz != 0 && !rtl) {
-    shape.sdram_slots = sdram * revision->sdram_mib * Shape::kSlotsAMebibyte;
-    return {*revision, *link, timed::CoreModel::Deepening, shape};
-  }
-  if (shaped) {
+  if (shaped && (rtl || !revision->search)) {
     throw InputError(fmt::format("the card {} has no transposition table to change", quote(name)));
   }
-  return {*revision, *link, rtl ? timed::CoreModel::Rtl : timed::CoreModel::ClockCosts};
+  shape.sdram_slots = sdram * timed::shape_of(*revision).sdram_slots;
+  return {*revision, *link, rtl, shape};
 }
 
 const timed::Link& link_named(std::string_view name) {
@@ -92,13 +90,10 @@ class CostedHost final : public ModelledHost {
       case Work::Node: return timed::host_costs::kNode;
       case Work::Job: return timed::host_costs::kJob;
       case Work::Entry: return timed::host_costs::kEntry;
-      case Work::StrandSwitch: return timed::host_costs::kSwitch;
-      case Work::Fork: return timed::host_costs::kFork;
       case Work::ProofNode: return timed::host_costs::kProofNode;
-      case Work::ProofBranch: return timed::host_costs::kProofBranch;
-      case Work::NewStrand: break;
+      case Work::ProofBranch: break;
     }
-    return timed::host_costs::kStrand;
+    return timed::host_costs::kProofBranch;
   }
 
   ModelledTime& time_;
@@ -153,13 +148,6 @@ std::unique_ptr<Card> open_timed_cards(std::span<const std::string> names,
   for (const std::string& name : names) {
     slots.push_back(slot_named(name));
     slots.back().link = link ? link_named(*link) : slots.back().link;
-  }
-  // Cards can share a search only if they run the same jobs.
-  using timed::CoreModel;
-  if (std::ranges::count(slots, CoreModel::Deepening, &timed::Slot::core) != std::ssize(slots)) {
-    for (timed::Slot& slot : slots) {
-      slot.core = slot.core == CoreModel::Deepening ? CoreModel::ClockCosts : slot.core;
-    }
   }
   auto cards = timed::open_cards(slots);
   if (cards.size() == 1) {

@@ -109,11 +109,9 @@ ExitStatus analyse_file(const RecordRun::Options& options, const Limits& limits,
   queue::Ranks ranks;
   CardSet cards = globals.open_cards();
   if (!limits.movetime && globals.offload.mode == Offload::Mode::Auto &&
-      globals.offload.sends_subtrees_to_any(cards)) {
+      globals.offload.applies_to_any(cards) && !globals.offload.uses_contexts(cards)) {
     globals.offload = kSameOnEveryCard;
-    warn(
-        "so that results repeat, a card that takes subtrees only generates moves, which is slow "
-        "over a link; --offload on lets it search");
+    warn("one card has no search, so the others only generate moves too, that results may repeat");
   }
   globals.warn_of_weak_search(cards);
   const SearchQueue::Settings search_settings = globals.search_settings(limits);
@@ -125,9 +123,7 @@ ExitStatus analyse_file(const RecordRun::Options& options, const Limits& limits,
     const SearchResult result = searches.search(worker, game, limits);
     task.reply = reply_of(result, stopwatch.seconds());
   };
-  const char* const searcher = searches.uses_contexts()                       ? "contexts"
-                               : globals.offload.sends_subtrees_to_any(cards) ? "subtrees"
-                                                                              : "the host";
+  const char* const searcher = searches.uses_contexts() ? "contexts" : "the host";
   const std::string settings = fmt::format(
       "analyse {} --mate {} --multipv {} weights={:x} endgames={}{}{}", limits_text(limits),
       limits.mate.value_or(0), limits.variations, globals.load_weights().id(),

@@ -4,7 +4,6 @@
 
 #include "cards/timed_cards.hpp"
 #include "cli/commands.hpp"
-#include "engine/card_warnings.hpp"
 #include "engine/engine.hpp"
 #include "quadrille/error.hpp"
 
@@ -22,33 +21,18 @@ int usual_depth(const Globals& globals) {
   return globals.offload.mode == Offload::Mode::On ? kOffloadDepth : kCardDepth;
 }
 
-/// The two ways that give the same count on every card.
-Offload repeatable(const Offload& asked) {
-  if (asked.in_flight.value_or(1) != 1) {
-    throw InputError("bench keeps one job in flight, so that its node count repeats");
-  }
-  if (asked.mode != Offload::Mode::On) {
-    return {.mode = Offload::Mode::Off};
-  }
-  return {.mode = asked.mode,
-          .in_flight = 1,
-          .job_depth = asked.job_depth.value_or(Offload::kPlainJobDepth)};
-}
-
 ExitStatus run_bench(std::optional<int> chosen_depth, const Globals& globals) {
   globals.refuse_fen("bench");
   if (globals.threads > 1 || globals.cards.size() > 1) {
     throw InputError("bench runs on one card and one thread, so that its node count repeats");
   }
   const int depth = chosen_depth.value_or(usual_depth(globals));
-  const Offload offload = repeatable(globals.offload);
+  const Offload offload =
+      globals.offload.mode == Offload::Mode::On ? globals.offload : kSameOnEveryCard;
   const CardSet cards = globals.open_cards();
   Engine engine = globals.engine();
   engine.set_offload(offload);
   engine.get_ready(cards);
-  if (engine.drops_network(cards)) {
-    warn(std::string(kTablesAloneNotice));
-  }
   const BenchTotals totals =
       quadrille::run_bench(engine, cards, depth, globals.style(), [&](const std::string& line) {
         if (!globals.json) {

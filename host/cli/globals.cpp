@@ -39,9 +39,6 @@ void Globals::warn_of_weak_search(const CardSet& opened) const {
   if (is_slowed_by_lean_card(offload, opened)) {
     warn(std::string(kLeanCardWarning));
   }
-  if (load_weights().network && offload.sends_subtrees_to_any(opened)) {
-    warn(std::string(kTablesAloneNotice));
-  }
 }
 
 const WeightSet& Globals::load_weights() const {
@@ -98,9 +95,6 @@ CommandLine Globals::engine_flags() const {
   }
   if (offload.in_flight) {
     flags.insert(flags.end(), {"--in-flight", std::to_string(*offload.in_flight)});
-  }
-  if (offload.job_depth) {
-    flags.insert(flags.end(), {"--job-depth", std::to_string(*offload.job_depth)});
   }
   return flags;
 }

@@ -13,13 +13,11 @@ void add_offload_options(CLI::App& app, Offload& offload) {
   app.add_option_function<std::string>(
          "--offload",
          [&offload](const std::string& name) { offload.mode = Offload::mode_named(name); },
-         "Whether to send the card whole subtrees")
+         "Whether the card searches too")
       ->check(CLI::IsMember(
           std::vector<std::string>(Offload::kModeNames.begin(), Offload::kModeNames.end())));
-  app.add_option("--in-flight", offload.in_flight, "The most subtrees to have out at once")
+  app.add_option("--in-flight", offload.in_flight, "The most of the cards' contexts to use")
       ->transform(whole_number(1, Offload::kMostInFlight));
-  app.add_option("--job-depth", offload.job_depth, "The deepest subtree to send, in plies")
-      ->transform(whole_number(1, wire::kMaxSearchDepth));
 }
 
 void add_global_options(CLI::App& app, Globals& globals) {

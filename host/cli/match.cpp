@@ -10,7 +10,6 @@
 
 #include "cli/commands.hpp"
 #include "cli/limit_options.hpp"
-#include "engine/card_warnings.hpp"
 #include "quadrille/error.hpp"
 
 namespace quadrille::cli {
@@ -215,12 +214,7 @@ Json json_of(const match::Tally& tally, const match::Plan& plan) {
 }
 
 ExitStatus run_match(const MatchArguments& arguments, const Globals& globals) {
-  match::Plan plan = plan_of(arguments, globals);
-  for (match::Entry& entry : plan.entries) {
-    entry.on_tables_alone = [name = entry.name, once = std::make_shared<std::once_flag>()] {
-      std::call_once(*once, warn, fmt::format("{}: {}", name, kTablesAloneNotice));
-    };
-  }
+  const match::Plan plan = plan_of(arguments, globals);
   ProgressLine progress("playing");
   const match::Tally tally = match::run(plan, warn, [&](const match::Tally& so_far) {
     progress.show(so_far.game_count() / (2.0 * plan.pairs), summary_of(so_far, plan));

@@ -13,11 +13,11 @@
 namespace quadrille::cli {
 namespace {
 
-/// Shaping the jobs is asking for them.
+/// Counting the contexts is asking for them.
 void settle_offload(Offload& offload) {
-  if (offload.in_flight || offload.job_depth) {
+  if (offload.in_flight) {
     if (offload.mode == Offload::Mode::Off) {
-      throw InputError("--in-flight and --job-depth do not apply with --offload off");
+      throw InputError("--in-flight does not apply with --offload off");
     }
     offload.mode = Offload::Mode::On;
   }

@@ -13,10 +13,6 @@ inline constexpr std::string_view kLeanCardWarning =
     "a card's image has no search, so the engine asks for every node's moves over the link, which "
     "is far slower than the emulator";
 
-inline constexpr std::string_view kTablesAloneNotice =
-    "a card's search has no network, so with offload the whole search uses the piece-square tables "
-    "alone, and is far weaker than on the emulator without it";
-
 /// False if the user has turned offload off, and so expects it.
 inline bool is_slowed_by_lean_card(const Offload& offload, const CardSet& cards) {
   return offload.mode == Offload::Mode::Auto &&

@@ -5,7 +5,6 @@
 
 #include "cards/timed_cards.hpp"
 #include "jobs/card_pool.hpp"
-#include "offload/offloader.hpp"
 #include "offload/shared_search.hpp"
 #include "os/threads.hpp"
 #include "search/iterative_deepening.hpp"
@@ -15,7 +14,6 @@ namespace quadrille {
 Engine::Engine(const WeightSet& weights, int table_megabytes, const Offload& offload,
                std::shared_ptr<const endgame::Tables> endgames, Warn warn)
     : evaluator_(weights),
-      tables_alone_({weights.tables}),
       offload_(offload),
       endgames_(std::move(endgames)),
       warn_(std::move(warn)),
@@ -27,7 +25,8 @@ Engine::~Engine() = default;
 
 void Engine::get_ready(const CardSet& cards) {
   for (const auto& card : cards.all()) {
-    if (can_deepen(*card) && offload_.applies_to(*card)) {
+    if (can_search(*card) && offload_.applies_to(*card) &&
+        (card == cards.all().front() || !is_emulator(*card))) {
       ledger_.load(cards_behind(*card));
     }
   }
@@ -43,7 +42,6 @@ void Engine::new_game() {
 
 void Engine::set_weights(const WeightSet& weights) {
   evaluator_ = Evaluator(weights);
-  tables_alone_ = Evaluator({weights.tables});
   ledger_ = CardLedger(weights);
   new_game();
 }
@@ -68,13 +66,7 @@ void Engine::set_syzygy(std::shared_ptr<const syzygy::Tables> tables) {
   new_game();
 }
 
-void Engine::prepare(int threads, bool offloads) {
-  const Evaluator* const wanted =
-      offloads && evaluator_.has_network() ? &tables_alone_ : &evaluator_;
-  // Two evaluations must not share histories. They may share the table, whose keys are salted.
-  if (std::exchange(in_use_, wanted) != wanted) {
-    histories_.clear();
-  }
+void Engine::prepare(int threads) {
   tt_.start_search();
   histories_.resize(threads);
 }
@@ -84,44 +76,22 @@ void Engine::prepare(int threads, bool offloads) {
 SearchResult Engine::search_on(Card& card, int thread, const Game& game, SearchControl& control,
                                const Listener& listener) {
   const SearchContext context = {
-      game, *in_use_, tt_, control,
+      game, evaluator_, tt_, control,
       control.limits().mate ? features_.without(kSelectiveFeatures) : features_, parameters_,
-      endgames_.get(), in_use_ == &tables_alone_,
+      endgames_.get(),
       // They know no distance to mate, and so would hide one.
       control.limits().mate ? nullptr : syzygy_.get()};
-  SearchResult result;
-  const auto deepen = [&](Searcher& searcher) {
-    result = IterativeDeepening(searcher).run(thread == 0, listener);
-    if (thread == 0) {
-      control.stop();
-    }
-  };
   if (ModelledTime* const time = card.modelled_time()) {
     control.follow(modelled_host(*time));
   }
-  if (!offload_.applies_to(card)) {
-    const Strand::Body body = [&](Strand& strand) {
-      Searcher searcher(context, strand, histories_[thread]);
-      deepen(searcher);
-    };
-    Strand::run_all(card, control, {&body, 1});
-    return result;
-  }
-  if (can_deepen(card)) {
+  if (thread == 0 && offload_.applies_to(card)) {
     return search_beside(card, context, listener);
   }
-
-  const std::unique_ptr<Card> generator = open_host_generator(card.modelled_time());
-  Crew crew(card, *generator, plan_offload(offload_, card, control.limits()), evaluator_.tables(),
-            control, [&](Strand& strand) {
-              Searcher searcher(context, strand, histories_[thread]);
-              Offloader(crew, searcher).help();
-            });
-  crew.run([&](Strand& strand) {
-    Searcher searcher(context, strand, histories_[thread]);
-    Offloader offloader(crew, searcher);
-    deepen(searcher);
-  });
+  Searcher searcher(context, card, histories_[thread]);
+  SearchResult result = IterativeDeepening(searcher).run(thread == 0, listener);
+  if (thread == 0) {
+    control.stop();
+  }
   return result;
 }
 
@@ -130,12 +100,8 @@ SearchResult Engine::search_beside(Card& card, const SearchContext& context,
                                    const Listener& listener) {
   const std::unique_ptr<Card> generator = open_host_generator(card.modelled_time());
   SharedSearch shared(cards_behind(card), ledger_, context, offload_.in_flight, warn_);
-  SearchResult result;
-  const Strand::Body body = [&](Strand& strand) {
-    Searcher searcher(context, strand, histories_.front(), &shared);
-    result = IterativeDeepening(searcher).run(true, listener);
-  };
-  Strand::run_all(*generator, context.control, {&body, 1});
+  Searcher searcher(context, *generator, histories_.front(), &shared);
+  SearchResult result = IterativeDeepening(searcher).run(true, listener);
   context.control.stop();
   shared.conclude(result);
   return result;
@@ -151,7 +117,7 @@ SearchResult Engine::search(const CardSet& cards, const Game& game, SearchContro
     by_thread.front() = std::make_shared<CardPool>(std::vector(by_thread.begin(), others));
     by_thread.erase(by_thread.begin() + 1, others);
   }
-  prepare(static_cast<int>(by_thread.size()), offload_.sends_subtrees_to_any(cards));
+  prepare(static_cast<int>(by_thread.size()));
   // Helpers would only repeat what the main thread finds in the endgame tables.
   const int threads =
       endgames_ && endgames_->covers(game.position()) ? 1 : static_cast<int>(by_thread.size());
@@ -168,7 +134,6 @@ SearchResult Engine::search(const CardSet& cards, const Game& game, SearchContro
   SearchResult& result = results.front();
   for (int helper = 1; helper < threads; ++helper) {
     result.jobs += results[helper].jobs;
-    result.card_nodes += results[helper].card_nodes;
   }
   result.nodes = control.nodes();
   result.elapsed = control.elapsed();
@@ -176,7 +141,7 @@ SearchResult Engine::search(const CardSet& cards, const Game& game, SearchContro
 }
 
 SearchResult Engine::search(Card& card, const Game& game, const Limits& limits) {
-  prepare(1, offload_.sends_subtrees_to(card));
+  prepare(1);
   SearchControl control(limits);
   return search_on(card, 0, game, control, {});
 }

@@ -42,7 +42,7 @@ class Engine {
   Engine& operator=(const Engine&) = delete;
   ~Engine();
 
-  /// Searches until `control` says to stop. The cards that take subtrees share one thread, and
+  /// Searches until `control` says to stop. The cards that search share one thread, and
   /// each other card has its own. `listener` hears of each finished iteration. Throws CardError.
   SearchResult search(const CardSet& cards, const Game& game, SearchControl& control,
                       const Listener& listener = {});
@@ -65,22 +65,16 @@ class Engine {
   void set_offload(const Offload& offload) { offload_ = offload; }
   /// Throws std::bad_alloc, and then keeps the old table.
   void resize_table(int megabytes) { tt_ = TranspositionTable(megabytes); }
-  /// Whether a search on these cards would leave out the network that its weights have.
-  [[nodiscard]] bool drops_network(const CardSet& cards) const {
-    return evaluator_.has_network() && offload_.sends_subtrees_to_any(cards);
-  }
   [[nodiscard]] const Evaluator& evaluator() const { return evaluator_; }
   [[nodiscard]] const TranspositionTable& table() const { return tt_; }
 
  private:
-  void prepare(int threads, bool offloads);
+  void prepare(int threads);
   SearchResult search_on(Card& card, int thread, const Game& game, SearchControl& control,
                          const Listener& listener);
   SearchResult search_beside(Card& card, const SearchContext& context, const Listener& listener);
 
   Evaluator evaluator_;
-  Evaluator tables_alone_;  ///< for a search that offloads, since a job has no network
-  const Evaluator* in_use_ = &evaluator_;
   Features features_ = Features::all();
   Parameters parameters_;
   Offload offload_;

@@ -12,7 +12,7 @@ inline std::vector<queue::Seat> seats_to_prove(const CardSet& cards, const Offlo
                                                Card& generator) {
   std::vector<queue::Seat> seats = queue::seats_for_contexts(cards, offload.in_flight);
   for (queue::Seat& seat : seats) {
-    seat.deepens = offload.mode != Offload::Mode::Off && can_deepen(*seat.card);
+    seat.deepens = can_search(*seat.card) && offload.applies_to(*seat.card);
   }
   if (seats.front().deepens && !offload.in_flight) {
     seats.insert(seats.begin(), {&generator, 0});

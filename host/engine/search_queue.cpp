@@ -13,7 +13,7 @@ namespace {
 
 std::vector<queue::Seat> seats_to_search(const CardSet& cards, const Offload& offload) {
   std::vector<queue::Seat> seats;
-  if (std::ranges::all_of(cards.all(), [&](const auto& card) { return offload.deepens(*card); })) {
+  if (offload.uses_contexts(cards)) {
     seats = queue::seats_for_contexts(cards, offload.in_flight);
     for (queue::Seat& seat : seats) {
       seat.deepens = true;
@@ -79,7 +79,7 @@ SearchResult SearchQueue::search_on(queue::Worker& worker, const Game& game, Lim
     if (!limits.root_bonus && fits_a_job(game) &&
         !(settings_.endgames &&
           at_most(endgame::kMostMen + kCapturesNearTables, game.position().occupied()))) {
-      return search_on_context(game, limits, settings_.features, card->identity(),
+      return search_on_context(game, limits, settings_.features, *card,
                                [&](DeepenJob& job) { run_isolated(worker, job); });
     }
     // The thread's seats can share its engine, as this search gives way to none of them.

@@ -31,13 +31,6 @@ void CardPool::guarded(Action action) {
   for (Member& member : members_) {
     std::erase_if(member.jobs, [](const Job* job) { return job->done; });
   }
-  broadcasts_.remove_if([](const Broadcast& broadcast) {
-    if (!std::ranges::all_of(broadcast.copies, &Job::done)) {
-      return false;
-    }
-    *broadcast.original = *std::ranges::max_element(broadcast.copies, {}, &Job::status);
-    return true;
-  });
 }
 
 void CardPool::abandon_all() {
@@ -66,27 +59,12 @@ void CardPool::assign(SomeJob& job) {
 
 template void CardPool::assign(GenerateJob&);
 template void CardPool::assign(PerftJob&);
-template void CardPool::assign(SearchJob&);
-
-void CardPool::submit(WeightsJob& job) {
-  require_in_range(job);
-  guarded([&] {
-    job.done = false;
-    auto& copies = broadcasts_.emplace_back(Broadcast{&job, {members_.size(), job}}).copies;
-    for (std::size_t index = 0; index < members_.size(); ++index) {
-      members_[index].card->submit(copies[index]);
-      members_[index].jobs.push_back(&copies[index]);
-    }
-  });
-}
 
 void CardPool::end_early(Job& job, void (Card::*end)(Job&)) {
   guarded([&] {
-    const auto broadcast = std::ranges::find(broadcasts_, &job, &Broadcast::original);
-    for (std::size_t index = 0; index < members_.size(); ++index) {
-      Job& own = broadcast == broadcasts_.end() ? job : broadcast->copies[index];
-      if (std::ranges::count(members_[index].jobs, &own) != 0) {
-        (*members_[index].card.*end)(own);
+    for (const Member& member : members_) {
+      if (std::ranges::count(member.jobs, &job) != 0) {
+        (*member.card.*end)(job);
       }
     }
   });
@@ -95,7 +73,7 @@ void CardPool::end_early(Job& job, void (Card::*end)(Job&)) {
 /// A host can wait on only one link, so the busy ones take turns.
 void CardPool::poll() {
   const auto jobs = [this] {
-    std::size_t count = broadcasts_.size();
+    std::size_t count = 0;
     for (const Member& member : members_) {
       count += member.jobs.size();
     }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <list>
 #include <memory>
 #include <vector>
 
@@ -8,8 +7,8 @@
 
 namespace quadrille {
 
-/// Several cards behind one queue. A job goes to the card with the fewest jobs for its contexts,
-/// and weights go to all. If one card fails, all have.
+/// Several cards behind one queue. A job goes to the card with the fewest jobs for its contexts.
+/// A search sends its own to `cards_behind`. If one card fails, all have.
 class CardPool final : public Card {
  public:
   /// There must be at least one.
@@ -20,9 +19,7 @@ class CardPool final : public Card {
   using Card::submit;
   void submit(GenerateJob& job) override { assign(job); }
   void submit(PerftJob& job) override { assign(job); }
-  void submit(SearchJob& job) override { assign(job); }
   void submit(IdentifyJob& job) override { job = {{.done = true}, identity_}; }
-  void submit(WeightsJob& job) override;
   void abort(Job& job) override { end_early(job, &Card::abort); }
   void abandon(Job& job) override { end_early(job, &Card::abandon); }
   void poll() override;
@@ -42,10 +39,6 @@ class CardPool final : public Card {
     std::shared_ptr<Card> card;
     std::vector<Job*> jobs{};
   };
-  struct Broadcast {
-    Job* original;
-    std::vector<WeightsJob> copies;  ///< by member
-  };
 
   template <typename SomeJob>
   void assign(SomeJob& job);
@@ -57,7 +50,6 @@ class CardPool final : public Card {
 
   std::vector<Member> members_;
   Identity identity_;
-  std::list<Broadcast> broadcasts_;
   std::size_t turn_ = 0;
   bool failed_ = false;
 };

@@ -10,7 +10,7 @@ namespace quadrille {
 /// costs.
 class ModelledHost {
  public:
-  enum class Work { Node, Job, Entry, StrandSwitch, Fork, NewStrand, ProofNode, ProofBranch };
+  enum class Work { Node, Job, Entry, ProofNode, ProofBranch };
 
   ModelledHost() = default;
   ModelledHost(const ModelledHost&) = delete;

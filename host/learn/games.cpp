@@ -128,13 +128,12 @@ class GameStore {
 
 GameCount play_games(const GamesRun& run, const CardSet& cards, const std::filesystem::path& path,
                      const std::function<void(const GameCount&)>& progress, const Warn& warn) {
-  // Search jobs have no network, so a card that takes subtrees only generates moves.
-  SearchQueue searches(cards,
-                       {.weights = run.weights,
-                        .offload = run.offload.deepens(cards[0]) ? run.offload : kSameOnEveryCard,
-                        .features = Features::all().without({Feature::DrawDifferentiation}),
-                        .table_megabytes = 2,
-                        .warn = warn});
+  SearchQueue searches(
+      cards, {.weights = run.weights,
+              .offload = run.offload.uses_contexts(cards) ? run.offload : kSameOnEveryCard,
+              .features = Features::all().without({Feature::DrawDifferentiation}),
+              .table_megabytes = 2,
+              .warn = warn});
   const std::string settings =
       fmt::format("games --nodes {} --seed {} from weights {:08x}{}", run.nodes, run.seed,
                   run.weights.id(), searches.uses_contexts() ? " on a card's contexts" : "");

@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "common/text.hpp"
-#include "engine/card_warnings.hpp"
 #include "quadrille/error.hpp"
 #include "uci/info.hpp"
 
@@ -44,8 +43,7 @@ void read_info(const std::vector<std::string_view>& words, Contestant::Reply& re
 
 }  // namespace
 
-Contestant::Contestant(const Entry& entry) try
-    : on_tables_alone_(entry.on_tables_alone), child_(entry.command) {
+Contestant::Contestant(const Entry& entry) try : child_(entry.command) {
   const std::vector<std::string> declared = read_options();
   for (const auto& option : entry.options) {
     if (std::ranges::none_of(declared, [&](const std::string& name) {
@@ -120,9 +118,6 @@ Contestant::Reply Contestant::think(const std::string& position, const std::stri
   for (Reply reply;;) {
     const std::string line = read(allowed && !modelled ? deadline : Clock::now() + kLongestSilence);
     modelled = modelled || line == uci::kModelledTimeNotice;
-    if (on_tables_alone_ && line.ends_with(kTablesAloneNotice)) {
-      on_tables_alone_();
-    }
     const std::vector<std::string_view> words = split_words(line);
     if (!words.empty() && words[0] == "info") {
       read_info(words, reply);

@@ -22,8 +22,7 @@ struct Entry {
     std::string name;
     std::uint32_t id;
   };
-  std::optional<NamedWeights> weights;      ///< of this program, if they are given
-  std::function<void()> on_tables_alone{};  ///< told of each search that drops its network
+  std::optional<NamedWeights> weights;  ///< of this program, if they are given
 };
 
 /// An engine has exited, or has stopped answering.
@@ -60,7 +59,6 @@ class Contestant {
   /// Returns the first error that the engine reports meanwhile, if any.
   std::optional<std::string> synchronise();
 
-  std::function<void()> on_tables_alone_;
   Child child_;
 };
 

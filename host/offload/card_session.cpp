@@ -13,6 +13,10 @@ constexpr std::size_t kExchangesInFlight = 5;
 /// A search that ends drops these, and the next carries on from there.
 constexpr std::size_t kPartsInFlight = 4;
 constexpr int kMostLoads = 10;
+/// A card with no link runs only while it is polled. It gets about the passes that a board would
+/// make between two of the host's polls, whatever the wall's clock says, so its searches repeat.
+constexpr int kSimulatedSteps = 16;
+constexpr Seconds kSimulatedPoll{11e-6};
 
 }  // namespace
 
@@ -29,6 +33,12 @@ CardSession::CardSession(Card& card, CardLedger& ledger, int senders, Listener l
 CardSession::~CardSession() {
   record_.entry_depth = budget_.depth();
   record_loaded_parts();
+  // The last part's reply waits for a sweep, which each of many short searches would begin again.
+  if (parts_.size() == 1 && parts_.front().part == wire::kNetworkParts - 1 &&
+      !parts_.front().done) {
+    record_.parts_held = wire::kNetworkParts;
+    record_.stale = false;
+  }
   try {
     const auto abandon = [this](Job& job) {
       if (!job.done) {
@@ -68,7 +78,10 @@ void CardSession::send(const TableEntry& entry) {
 }
 
 void CardSession::poll(Seconds now, bool wants_entries, int report_depth) {
-  if (now < next_poll_) {
+  const bool linked = card_.pace().has_value();
+  if (!linked) {
+    now = simulated_ += kSimulatedPoll;
+  } else if (now < next_poll_) {
     return;
   }
   next_poll_ = now + budget_.interval();
@@ -85,7 +98,9 @@ void CardSession::poll(Seconds now, bool wants_entries, int report_depth) {
     exchange.report_depth = report_depth;
     card_.submit(exchange);
   }
-  card_.exchange();
+  for (int step = 0; step < (linked ? 1 : kSimulatedSteps); ++step) {
+    card_.exchange();
+  }
   for (; !exchanges_.empty() && exchanges_.front().done; exchanges_.pop_front()) {
     Card::require_ok(exchanges_.front());
     if (wants_entries) {

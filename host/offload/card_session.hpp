@@ -36,7 +36,8 @@ class CardSession {
   void run(std::size_t place, const DeepenJob& job);
   /// Queues an entry for the card, and drops the oldest if the link has fallen behind.
   void send(const TableEntry& entry);
-  /// Moves data if it is time to. `report_depth` is as in an exchange job.
+  /// Call it every few dozen nodes. It moves data if it is time to. `report_depth` is as in an
+  /// exchange job.
   void poll(Seconds now, bool wants_entries, int report_depth);
 
  private:
@@ -52,6 +53,7 @@ class CardSession {
   Listener listener_;
   LinkBudget budget_;
   Seconds next_poll_{};
+  Seconds simulated_{};  ///< the time of a card that has no link
 
   struct Place {
     DeepenJob job;

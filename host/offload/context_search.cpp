@@ -3,14 +3,24 @@
 #include <algorithm>
 
 #include "chess/move_generator.hpp"
+#include "jobs/card_set.hpp"
 #include "offload/deepen_job.hpp"
 #include "quadrille/error.hpp"
 
 namespace quadrille {
 namespace {
 
+/// Of one context. The emulator and the RTL have no clock, so theirs are a typical host's.
+double passes_a_millisecond(const Card& card) {
+  constexpr double kEmulatorKhz = 3000;
+  constexpr double kSimulatedKhz = 30;
+  const Identity& identity = card.identity();
+  const double khz = is_emulator(card) ? kEmulatorKhz : kSimulatedKhz;
+  return (identity.clock_khz != 0 ? identity.clock_khz : khz) / identity.contexts;
+}
+
 /// 0 for no limit.
-std::uint32_t node_limit_for(const Limits& limits, const Identity& card) {
+std::uint32_t node_limit_for(const Limits& limits, const Card& card) {
   constexpr double kPassesANode = 1.8;
   // A host's last iteration takes it about this far past a soft limit.
   constexpr int kSoftOvershoot = 2;
@@ -22,8 +32,9 @@ std::uint32_t node_limit_for(const Limits& limits, const Identity& card) {
     nodes = std::min(nodes, static_cast<double>(kSoftOvershoot * *limits.soft_nodes));
   }
   if (limits.movetime) {
-    const double clocks = static_cast<double>(limits.movetime->count()) * card.clock_khz;
-    nodes = std::min(nodes, clocks / card.contexts / kPassesANode);
+    const double passes =
+        static_cast<double>(limits.movetime->count()) * passes_a_millisecond(card);
+    nodes = std::min(nodes, passes / kPassesANode);
   }
   return static_cast<std::uint32_t>(std::clamp<double>(nodes, 1, UINT32_MAX));
 }
@@ -106,7 +117,7 @@ class ContextSearch {
 }  // namespace
 
 SearchResult search_on_context(const Game& game, const Limits& limits, Features features,
-                               const Identity& card, const std::function<void(DeepenJob&)>& run) {
+                               const Card& card, const std::function<void(DeepenJob&)>& run) {
   std::vector<Move> moves;
   for (const FlaggedMove move : legal_moves(game.position())) {
     if (limits.root_moves.empty() || std::ranges::count(limits.root_moves, move.move()) != 0) {

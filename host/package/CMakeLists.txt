@@ -3,7 +3,7 @@
 include(CMakePackageConfigHelpers)
 
 add_library(libquadrille SHARED)
-foreach(folder common boards chess eval protocol link usb serial pcie emulator)
+foreach(folder common boards chess eval protocol link usb serial pcie lane emulator)
   target_sources(libquadrille PRIVATE $<TARGET_OBJECTS:quadrille_${folder}>)
   # The archive adds no code here, but brings the libraries that its objects need.
   target_link_libraries(libquadrille PRIVATE quadrille_${folder})

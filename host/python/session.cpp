@@ -47,9 +47,6 @@ const CardSet& Session::cards_to_search(const Offload& offload) {
   if (is_slowed_by_lean_card(offload, opened)) {
     warn(std::string(kLeanCardWarning));
   }
-  if (weights_.network && offload.sends_subtrees_to_any(opened)) {
-    warn(std::string(kTablesAloneNotice));
-  }
   return opened;
 }
 

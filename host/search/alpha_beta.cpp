@@ -111,11 +111,7 @@ Score Searcher::search(int ply, int depth, Window window, NodeType type, Move ex
 
   // Steps 9 to 16. The move loop.
   entry.threats = Threats(entry.board);
-  if (splitter_ == nullptr) {
-    search_moves(node);
-  } else {
-    splitter_->search_moves(node);
-  }
+  search_moves(node);
   if (stopped()) {
     return kDraw;
   }
@@ -227,7 +223,7 @@ inline std::optional<Score> Searcher::singular_extension(Node& node, const TtEnt
   return std::nullopt;
 }
 
-/// What the searchers of one node's moves share.
+/// What lasts from one of a node's moves to the next.
 struct Searcher::MoveLoop {  // NOLINT(*-member-init): the list is filled as it is used
   MoveLoop(Node& searched, StackEntry& at, MoveSource source, const QuietHistory& history, bool see)
       : node(searched),
@@ -236,7 +232,7 @@ struct Searcher::MoveLoop {  // NOLINT(*-member-init): the list is filled as it 
                {searched.hash_move, at.killers, at.continuation, see}) {}
 
   Node& node;
-  StackEntry& entry;  ///< on the stack of the searcher that owns the node
+  StackEntry& entry;
   MovePicker picker;
   std::array<Move, 32> quiets_tried;
   std::size_t quiet_count = 0;
@@ -269,7 +265,8 @@ void Searcher::search_moves(Node& node) {
     node.best = *bound;
     loop.picker.skip_quiets_but_checks();
   }
-  for_each_move(node, [&loop](Searcher& searcher) { return searcher.search_next_move(loop); });
+  while (search_next_move(loop)) {
+  }
 }
 
 /// False once the node is done.
@@ -311,7 +308,6 @@ void Searcher::search_moves(Node& node) {
   assert(-kInfinity < score && score < kInfinity);
 
   // Step 16. Raise alpha, or cut off.
-  ++node.moves_scored;
   node.best = std::max(node.best, score);
   if (score > node.window.alpha) {
     node.best_move = move.move();
@@ -384,8 +380,8 @@ inline Searcher::Prune Searcher::prune_move(Node& node, FlaggedMove move, int re
 }
 
 /// Makes `move`, and returns its score for the side that made it.
-inline Score Searcher::search_move(Node& live, FlaggedMove move, int reduction) {
-  Node node = live.begin_move();
+inline Score Searcher::search_move(Node& node, FlaggedMove move, int reduction) {
+  const bool first = node.moves_tried++ == 0;
   const int ply = node.ply + 1;
 
   // Step 13. Extensions: singular, or else of a check that SEE finds safe.
@@ -404,44 +400,36 @@ inline Score Searcher::search_move(Node& live, FlaggedMove move, int reduction) 
 
   // Step 15. PVS: a reduced null-window search, then a full-depth one, then a full-window one, each
   // only if the last beat alpha, and never the same one twice. The history learns whether the
-  // second bore out the first. It starts again if a helper has raised alpha meanwhile.
+  // second bore out the first.
   const bool pv_node = node.type == NodeType::Pv;
-  for (const int full_depth = depth;; depth = full_depth) {
-    const Window null_window = node.window.null().negated();
-    std::optional<Score> settled;
-    if (reduction > 0) {
-      const Score score = -search(ply, depth - reduction, null_window, NodeType::Cut);
-      if (score <= node.window.alpha || stopped()) {
-        return score;
-      }
-      if (pv_node && node.refresh_alpha(live)) {
-        continue;
-      }
-      // A ply deeper if it beat the best move by much, and a ply shallower if barely.
-      const Score gain =
-          grades_.lead(score, live.best == -kInfinity ? node.window.alpha : live.best);
-      if (node.ply > 0) {
-        depth += (gain > tuned().lmr_deeper_margin + 2 * depth ? 1 : 0) - (gain < depth ? 1 : 0);
-      }
-      if (depth == full_depth - reduction) {
-        settled = score;
-      }
+  const int full_depth = depth;
+  const Window null_window = node.window.null().negated();
+  std::optional<Score> settled;
+  if (reduction > 0) {
+    const Score score = -search(ply, depth - reduction, null_window, NodeType::Cut);
+    if (score <= node.window.alpha || stopped()) {
+      return score;
     }
-    if (!pv_node || (node.moves_tried > 0 && uses(Feature::Pvs))) {
-      assert(settled || reduction == 0 || depth > full_depth - reduction);
-      const NodeType child = node.type == NodeType::Cut ? NodeType::All : NodeType::Cut;
-      const Score score = settled ? *settled : -search(ply, depth, null_window, child);
-      if (reduction > 0 && !settled && !move.noisy() && uses(Feature::History) && !stopped()) {
-        const int bonus = history_bonus(tuned(), node.depth) / 2;
-        history_.update(stack_[node.ply].board, stack_[node.ply].history_keys(), move.move(),
-                        score > node.window.alpha ? bonus : -bonus);
-      }
-      if (!pv_node || score <= node.window.alpha || stopped()) {
-        return score;
-      }
+    // A ply deeper if it beat the best move by much, and a ply shallower if barely.
+    const Score gain = grades_.lead(score, node.best == -kInfinity ? node.window.alpha : node.best);
+    if (node.ply > 0) {
+      depth += (gain > tuned().lmr_deeper_margin + 2 * depth ? 1 : 0) - (gain < depth ? 1 : 0);
     }
-    if (!node.refresh_alpha(live)) {
-      break;
+    if (depth == full_depth - reduction) {
+      settled = score;
+    }
+  }
+  if (!pv_node || (!first && uses(Feature::Pvs))) {
+    assert(settled || reduction == 0 || depth > full_depth - reduction);
+    const NodeType child = node.type == NodeType::Cut ? NodeType::All : NodeType::Cut;
+    const Score score = settled ? *settled : -search(ply, depth, null_window, child);
+    if (reduction > 0 && !settled && !move.noisy() && uses(Feature::History) && !stopped()) {
+      const int bonus = history_bonus(tuned(), node.depth) / 2;
+      history_.update(stack_[node.ply].board, stack_[node.ply].history_keys(), move.move(),
+                      score > node.window.alpha ? bonus : -bonus);
+    }
+    if (!pv_node || score <= node.window.alpha || stopped()) {
+      return score;
     }
   }
   return -search(ply, depth, node.window.negated(), NodeType::Pv);

@@ -1,23 +1,28 @@
 #pragma once
 
 #include "quadrille/card.hpp"
+#include "quadrille/error.hpp"
+#include "search/control.hpp"
 
 namespace quadrille {
 
-/// How a search runs a job on its card. What happens while it waits is the scheduler's affair.
+/// A stopped search could wait no longer for an essential job. The card is still open.
+class LateAnswer : public CardError {
+ public:
+  LateAnswer() : CardError("the card did not answer in time") {}
+};
+
+/// How a search gets its moves from a card, and watches its limits while it waits.
 class CardChannel {
  public:
-  /// A stopped search abandons an optional job, but waits for an essential one.
+  /// A stopped search abandons an optional job. It waits for an essential one no longer than the
+  /// card's answer time, and then throws LateAnswer.
   enum class Need { Optional, Essential };
 
-  explicit CardChannel(Card& card) : card_(card) {}
-  CardChannel(const CardChannel&) = delete;
-  CardChannel& operator=(const CardChannel&) = delete;
-  virtual ~CardChannel() = default;
+  CardChannel(Card& card, SearchControl& control) : card_(card), control_(control) {}
 
   /// Returns once the job is done. False if it was abandoned. Throws CardError.
-  template <typename SomeJob>
-  bool run(SomeJob& job, Need need = Need::Optional) {
+  bool run(GenerateJob& job, Need need = Need::Optional) {
     card_.submit(job);
     if (!job.done || job.status != Status::Ok) [[unlikely]] {
       return await(job, need);
@@ -25,18 +30,11 @@ class CardChannel {
     return true;
   }
 
-  /// An interrupted search drops the work in hand, as if it had been stopped.
-  [[nodiscard]] bool interrupted() const { return interrupted_; }
-  void set_interrupted(bool interrupted) { interrupted_ = interrupted; }
-
- protected:
-  [[nodiscard]] Card& card() const { return card_; }
-
  private:
-  virtual bool await(Job& job, Need need) = 0;
+  bool await(Job& job, Need need);
 
   Card& card_;
-  bool interrupted_ = false;
+  SearchControl& control_;
 };
 
 }  // namespace quadrille

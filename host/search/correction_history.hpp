@@ -23,18 +23,6 @@ class CorrectionHistory {
     return sum / kGrain;
   }
 
-  /// The part of the correction that a job applies to its whole subtree: most of the pawns', as
-  /// they change least. The shares are fitted to the gap between a job's score and the host's.
-  [[nodiscard]] Score lasting(const Position& position) const {
-    constexpr std::array<int, kTables> kThirds = {2, 1, 1, 1, 0};
-    const Slots slots = slots_of(position, {});
-    int sum = 0;
-    for (std::size_t table = 0; table < kTables; ++table) {
-      sum += kThirds[table] * corrections_[table][slots[table]][position.mover()];
-    }
-    return sum / (3 * kGrain);
-  }
-
   /// `error` is what was left after the correction.
   void update(const Position& position, Continuation continuation, int depth, Score error) {
     const Slots slots = slots_of(position, continuation);

@@ -198,41 +198,32 @@ void IterativeDeepening::aspiration_search(Slot slot, int depth) {
 Score IterativeDeepening::search_root(Slot slot, int depth, int reduction, Score alpha,
                                       Score beta) {
   Node node = {.ply = 0, .depth = depth - reduction, .window = {alpha, beta}, .type = NodeType::Pv};
-  searcher_.for_each_move(node, [&](Searcher& searcher) {
-    if (slot + node.moves_tried == moves_.end() || searcher.stopped() ||
-        slot[node.moves_tried].ranked.rank != slot->ranked.rank) {
-      return false;
+  while (node.best < beta && slot + node.moves_tried != moves_.end() && !searcher_.stopped() &&
+         slot[node.moves_tried].ranked.rank == slot->ranked.rank) {
+    const Slot root = slot + node.moves_tried;
+    const std::uint64_t nodes_before = searcher_.nodes();
+    const Score found = root->probed_move
+                            ? searcher_.grade_root_move(node, root->move, root->probed_move->score)
+                            : search_with_bonus(node, root->move, root->bonus, slot->bonus);
+    const Score score = root->claim ? plus_bonus(*root->claim, 0) : found;
+    root->nodes += searcher_.nodes() - nodes_before;
+    if (searcher_.stopped()) {
+      break;
     }
-    const RootMove& next = slot[node.moves_tried];
-    const FlaggedMove move = next.move;
-    const std::optional<Score> claim = next.claim;
-    const std::uint64_t nodes_before = searcher.nodes();
-    const Score found = next.probed_move
-                            ? searcher.grade_root_move(node, move, next.probed_move->score)
-                            : search_with_bonus(searcher, node, move, next.bonus, slot->bonus);
-    const Score score = claim ? plus_bonus(*claim, 0) : found;
-    // A helper may have changed the order meanwhile.
-    const auto root = std::ranges::find(moves_, move, &RootMove::move);
-    root->nodes += searcher.nodes() - nodes_before;
-    if (searcher.stopped()) {
-      return false;
-    }
-    ++node.moves_scored;
     node.best = std::max(node.best, score);
     if (score > node.window.alpha) {
       node.window.alpha = score;
       Variation& variation = root->variation;
       if (score < beta) {
         variation.line.resize(1);
-        std::ranges::copy(searcher.pv_after_root_move(), std::back_inserter(variation.line));
+        std::ranges::copy(searcher_.pv_after_root_move(), std::back_inserter(variation.line));
       }
       variation.score = std::min(score, beta);
       variation.lower_bound = score >= beta;
       variation.depth = depth;
       std::rotate(slot, root, root + 1);
     }
-    return score < beta;
-  });
+  }
   return node.best;
 }
 
@@ -244,15 +235,16 @@ Score IterativeDeepening::plus_bonus(Score score, Score bonus) const {
 /// The move is searched in a window that lies lower by its bonus, so the choice costs few more
 /// nodes than a plain search. Alpha is never above the leader's true score: that would prune more
 /// than a plain search does, and could hide a mate.
-Score IterativeDeepening::search_with_bonus(Searcher& searcher, Node& root, FlaggedMove move,
-                                            Score bonus, Score leaders_bonus) const {
+Score IterativeDeepening::search_with_bonus(Node& root, FlaggedMove move, Score bonus,
+                                            Score leaders_bonus) const {
   if (!has_bonuses_) {
-    return searcher.search_root_move(root, move);
+    return searcher_.search_root_move(root, move);
   }
-  Node shifted = root.begin_move();
+  Node shifted = root;
+  ++root.moves_tried;
   shifted.window = {plus_bonus(root.window.alpha, -std::max(bonus, leaders_bonus)),
                     plus_bonus(root.window.beta, -bonus)};
-  return plus_bonus(searcher.search_root_move(shifted, move), bonus);
+  return plus_bonus(searcher_.search_root_move(shifted, move), bonus);
 }
 
 bool IterativeDeepening::tables_have_decided(int depth) const {

@@ -40,8 +40,7 @@ class IterativeDeepening {
   void aspiration_search(Slot slot, int depth);
   Score search_root(Slot slot, int depth, int reduction, Score alpha, Score beta);
   [[nodiscard]] Score plus_bonus(Score score, Score bonus) const;
-  Score search_with_bonus(Searcher& searcher, Node& root, FlaggedMove move, Score bonus,
-                          Score leaders_bonus) const;
+  Score search_with_bonus(Node& root, FlaggedMove move, Score bonus, Score leaders_bonus) const;
   [[nodiscard]] bool tables_have_decided(int depth) const;
   [[nodiscard]] bool has_found_mates(int depth) const;
   void decide_whether_to_stop(int depth);

@@ -28,7 +28,7 @@ struct SearchResult : Variation {
   std::uint64_t endgame_hits = 0;  ///< nodes that the endgame tables scored
   Seconds elapsed{};               ///< modelled, on a timed card
   bool offloaded = false;
-  std::uint64_t card_nodes = 0;  ///< those of `nodes` that search jobs visited
+  std::uint64_t card_nodes = 0;  ///< those of `nodes` that a card visited
 };
 
 }  // namespace quadrille

@@ -12,25 +12,21 @@ namespace {
 constexpr std::uint64_t kMateSearchSalt = 0x94d049bb133111eb;
 /// Keeps a search that ignores a claim apart from those that respect it.
 constexpr std::uint64_t kPastClaimSalt = 0xbf58476d1ce4e5b9;
-/// Keeps the scores of the tables alone apart from those of the network.
-constexpr std::uint64_t kTablesAloneSalt = 0xd6e8feb86659fd93;
 
 }  // namespace
 
 /// An entry from before a position stood twice may hold a win that passes through it.
 std::uint64_t SearchContext::tt_salt() const {
   std::uint64_t salt = control.limits().mate ? kMateSearchSalt : 0;
-  salt += drops_network ? kTablesAloneSalt : 0;
   for (const Position& repeated : game.repeated()) {
     salt += repeated.key() * kMateSearchSalt;
   }
   return salt;
 }
 
-Searcher::Searcher(const SearchContext& context, CardChannel& card, Histories& histories,
-                   Peers* peers)
+Searcher::Searcher(const SearchContext& context, Card& card, Histories& histories, Peers* peers)
     : context_(context),
-      card_(card),
+      card_(card, context.control),
       peers_(peers),
       history_(histories.quiet),
       correction_(histories.correction),
@@ -93,17 +89,12 @@ void Searcher::report_nodes() {
   control.charge(ModelledHost::Work::Node, fresh);
   control.account(fresh);
   const std::uint64_t allowance = control.allowance();
-  next_report_ =
-      nodes_ + (splitter_ != nullptr || peers_ != nullptr ? std::min(allowance, kNodesBetweenPolls)
-                                                          : allowance);
+  next_report_ = nodes_ + (peers_ != nullptr ? std::min(allowance, kNodesBetweenPolls) : allowance);
 }
 
 void Searcher::report(SearchResult& result) const {
   result.selective_depth = selective_depth_;
   result.jobs = jobs_;
-  if (splitter_ != nullptr) {
-    splitter_->report(result);
-  }
 }
 
 inline bool Searcher::is_draw(int ply) {
@@ -119,9 +110,7 @@ std::optional<Score> Searcher::enter_without_probing(int ply) {
   selective_depth_ = std::max(selective_depth_, ply);
   if (++nodes_ >= next_report_) [[unlikely]] {
     report_nodes();
-    if (splitter_ != nullptr) {
-      splitter_->poll();
-    } else if (peers_ != nullptr) {
+    if (peers_ != nullptr) {
       peers_->poll();
     }
   }

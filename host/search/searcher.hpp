@@ -9,9 +9,10 @@
 #include "search/correction_history.hpp"
 #include "search/draw_grades.hpp"
 #include "search/move_source.hpp"
+#include "search/node.hpp"
 #include "search/parameters.hpp"
 #include "search/peers.hpp"
-#include "search/splitter.hpp"
+#include "search/result.hpp"
 #include "search/stack.hpp"
 #include "search/transposition_table.hpp"
 #include "syzygy/tables.hpp"
@@ -27,7 +28,6 @@ struct SearchContext {
   Features features = Features::all();
   Parameters parameters{};
   const endgame::Tables* tablebases = nullptr;
-  bool drops_network = false;  ///< the table may hold scores that came from one
   const syzygy::Tables* syzygy = nullptr;
 
   /// XORed into every key of the transposition table.
@@ -54,27 +54,14 @@ struct Histories {
 /// alpha_beta.cpp has the search, step by step; quiescence.cpp and tablebase.cpp have its leaves.
 class Searcher {
  public:
-  Searcher(const SearchContext& context, CardChannel& card, Histories& histories,
-           Peers* peers = nullptr);
+  Searcher(const SearchContext& context, Card& card, Histories& histories, Peers* peers = nullptr);
 
   [[nodiscard]] const SearchContext& context() const { return context_; }
   [[nodiscard]] Peers* peers() const { return peers_; }
-  [[nodiscard]] bool stopped() const { return context_.control.stopped() || card_.interrupted(); }
+  [[nodiscard]] bool stopped() const { return context_.control.stopped(); }
 
   /// The root's legal moves, even if the search is stopped.
   std::vector<FlaggedMove> root_moves();
-
-  /// Calls `step` until it returns false. It must search one of the node's moves with the searcher
-  /// that it is given, which at a split point may be a helper.
-  template <typename Step>
-  void for_each_move(const Node& node, Step step) {
-    if (splitter_ != nullptr && splitter_->splits_at(node.depth)) [[unlikely]] {
-      splitter_->split(node, std::ref(step));
-    } else {
-      while (step(*this)) {
-      }
-    }
-  }
 
   // Each of these four gives the root's score for a move, which means nothing after a stop.
 
@@ -96,14 +83,11 @@ class Searcher {
 
   /// Hands the nodes searched so far to the control.
   void report_nodes();
-  /// With those that helpers and the card have searched for it.
-  [[nodiscard]] std::uint64_t nodes() const { return nodes_ + nodes_by_others_; }
+  [[nodiscard]] std::uint64_t nodes() const { return nodes_; }
   /// Fills in the selective depth, and the counts of jobs.
   void report(SearchResult& result) const;
 
  private:
-  friend class Offloader;  // the Splitter of host/offload
-
   using TtEntry = TranspositionTable::Entry;
   struct MoveLoop;
   enum class Prune { No, ThisMove, AllQuiets };
@@ -120,7 +104,7 @@ class Searcher {
   [[nodiscard]] bool may_prune_moves(const Node& node) const;
   [[nodiscard]] int late_move_reduction(const Node& node, FlaggedMove move) const;
   Prune prune_move(Node& node, FlaggedMove move, int reduction) const;
-  Score search_move(Node& live, FlaggedMove move, int reduction);
+  Score search_move(Node& node, FlaggedMove move, int reduction);
   void update_quiet_histories(const Node& node, StackEntry& entry,
                               std::span<const Move> quiets_tried);
   void store(const Node& node);
@@ -164,9 +148,8 @@ class Searcher {
   }
 
   SearchContext context_;
-  CardChannel& card_;
+  CardChannel card_;
   Peers* peers_;
-  Splitter* splitter_ = nullptr;
   QuietHistory& history_;
   CorrectionHistory& correction_;
   SearchStack stack_;
@@ -176,7 +159,6 @@ class Searcher {
   int nmp_min_ply_ = 0;  ///< raised while a null move is verified
   int selective_depth_ = 0;
   std::uint64_t nodes_ = 0;
-  std::uint64_t nodes_by_others_ = 0;
   std::uint64_t nodes_reported_ = 0;
   std::uint64_t next_report_;
   std::uint64_t jobs_ = 0;

@@ -85,30 +85,6 @@ class SearchStack {
     child.first_key = root_index_ + ply + 1;
   }
 
-  /// Copies as much of another stack as a search of the moves at `ply` reads.
-  void copy_from(const SearchStack& other, int ply) {
-    std::copy_n(other.keys_.begin() + root_index_, ply + 1, keys_.begin() + root_index_);
-    for (int at = std::max(0, ply + 1 - wire::kMaxPastKeys); at <= ply; ++at) {
-      static_cast<PlyState&>(entries_[at]) = other[at];
-    }
-    entries_[ply + 1].killers = other[ply + 1].killers;
-    entries_[ply + 1].cutoffs = other[ply + 1].cutoffs;
-  }
-
-  /// How many of the plies before `ply` hold positions that a job there may not repeat. The root
-  /// and the game's positions would have to stand a third time, which a job cannot tell.
-  [[nodiscard]] int repeatable_plies(int ply) const {
-    const Position& now = entries_[ply].board;
-    const int most = std::min({wire::kMaxPastKeys, ply - 1, now.halfmove_clock(),
-                               root_index_ + ply - entries_[ply].first_key});
-    int plies = 0;
-    while (plies < most && entries_[ply - plies - 1].board.en_passant() == kNoSquare &&
-           entries_[ply - plies - 1].board.castling_rooks() == now.castling_rooks()) {
-      ++plies;
-    }
-    return plies;
-  }
-
   /// Whether the static evaluation has risen since the mover's last turn out of check.
   [[nodiscard]] bool improving(int ply) const {
     const int earlier = ply >= 4 && entries_[ply - 2].in_check ? ply - 4 : ply - 2;

@@ -45,7 +45,7 @@ std::optional<Score> Searcher::probe_syzygy(int ply) {
 }
 
 Score Searcher::grade_root_move(Node& root, FlaggedMove move, Score probed) {
-  root.begin_move();
+  ++root.moves_tried;
   stack_.make_move(0, move);
   if (const auto known = enter_without_probing(1)) {
     return -*known;

@@ -129,41 +129,58 @@ PerftJob Sampler::perft_job(const Position& position, int deepest) {
   return job;
 }
 
-SearchJob Sampler::search_job(const Position& position, int deepest, int most_nodes) {
-  SearchJob job;
+DeepenJob Sampler::deepen_job(const Position& position, int deepest, int most_nodes) {
+  DeepenJob job;
   job.position = position;
   job.position.set_halfmove_clock(below(8) == 0 ? kFiftyMovePlies - below(6) : below(20));
-  job.depth = below(deepest + 1);
+  job.salt = below(4) == 0 ? random_() : 0;
+  if (below(5) == 0) {
+    job.purpose = below(2) == 0 ? Purpose::Mate : Purpose::CheckingMate;
+  }
+  job.last_depth = 1 + below(deepest);
+  job.first_depth = below(4) == 0 ? 1 + below(job.last_depth) : 1;
   job.node_limit = below(8) == 0 ? 1 + below(most_nodes) : most_nodes;
-  job.bias = below(2) == 0 ? 0 : SearchJob::kMostBias - below(2 * SearchJob::kMostBias + 2);
-  job.pruning = below(2) == 0 ? SearchJob::kAllPruning : below(SearchJob::kAllPruning + 1);
+  job.margin = below(3) == 0 ? 0 : 1 + below(below(4) == 0 ? DeepenJob::kMostMargin : 20);
+  job.techniques &= below(2) == 0 ? ~0U : static_cast<unsigned>(random_());
   job.grade_draws = below(2) == 0;
-  if (below(2) == 0) {
-    job.hash_move = hint(position);
-    job.killers = {hint(position), hint(position)};
+  if (below(3) == 0) {
+    const int side = below(2) == 0 ? 1 : -1;
+    job.alpha = side * (below(10) == 0 ? kMate - below(10) : below(below(2) == 0 ? 60 : 600));
+    job.beta = std::min(job.alpha + 1 + (below(3) == 0 ? below(300) : 0), kInfinity);
   }
-  const int side = below(2) == 0 ? 1 : -1;
-  const Score middle =
-      side * (below(10) == 0 ? kMate - below(10) : below(below(2) == 0 ? 60 : 600));
-  if (below(8) != 0) {
-    job.alpha = middle;
-    job.beta = std::min(middle + 1 + (below(3) == 0 ? below(300) : 0), kInfinity);
-  }
-  add_past(job);
+  add_lists(job);
   return job;
 }
 
-/// The past is a line of play from the job's position, so that the search can come to it.
-void Sampler::add_past(SearchJob& job) {
-  job.past_plies = below(wire::kMaxPastKeys + 1);
+/// The game's keys are of a line of play from the job's position, so that the search can meet them.
+void Sampler::add_lists(DeepenJob& job) {
   Position later = job.position;
-  for (int ply = 0; ply < job.past_plies; ++ply) {
+  for (int keys = below(3) == 0 ? below(wire::kMaxGameKeys + 1) : 0; keys > 0; --keys) {
     const std::vector<FlaggedMove> moves = legal_moves(later);
     if (!moves.empty()) {
       later.play(moves[below(static_cast<int>(moves.size()))].move());
     }
-    job.past_keys[ply] = repetition_key(job.position, later);
+    job.game_keys.push_back(DeepenJob::game_key(later.key() ^ job.salt));
   }
+  for (int moves = below(5) == 0 ? below(8) : 0; moves > 0; --moves) {
+    if (const Move move = hint(job.position)) {
+      job.root_moves.push_back(move);
+    }
+  }
+}
+
+WeightSet Sampler::network(int largest) {
+  const auto fill = [&](Network::Row& row) {
+    std::ranges::generate(row, [&] { return largest - below(2 * largest + 2); });
+  };
+  const auto network = std::make_shared<Network>();
+  std::ranges::for_each(network->weights, fill);
+  fill(network->biases);
+  for (Network::Output& output : network->outputs) {
+    std::ranges::for_each(output.weights, fill);
+    output.bias = static_cast<std::int16_t>(32 * largest - below(64 * largest + 1));
+  }
+  return {weights(32 * largest), network};
 }
 
 Weights Sampler::weights(int largest) {

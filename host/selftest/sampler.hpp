@@ -5,7 +5,8 @@
 #include <random>
 #include <string_view>
 
-#include "quadrille/job.hpp"
+#include "eval/weight_set.hpp"
+#include "quadrille/deepen.hpp"
 
 namespace quadrille {
 
@@ -42,17 +43,20 @@ class Sampler {
   /// Any mode and range, with hints that are legal, nearly legal, repeated or nonsense.
   GenerateJob generate_job(const Position& position);
   PerftJob perft_job(const Position& position, int deepest);
-  /// Any window, hints, pruning and draw state, with up to `most_nodes`. It names no weights.
-  SearchJob search_job(const Position& position, int deepest, int most_nodes);
+  /// An isolated job or a proof, with any window, techniques, lists and draw state, and up to about
+  /// `most_nodes`. It names no weights.
+  DeepenJob deepen_job(const Position& position, int deepest, int most_nodes);
   /// Noise from `-largest` - 1 to `largest`.
   Weights weights(int largest);
+  /// A network of such noise, and tables with 32 times as much.
+  WeightSet network(int largest);
 
  private:
   Position next_in_game();
   Position scattered();
   Setup scattered_setup();
   Move hint(const Position& position);
-  void add_past(SearchJob& job);
+  void add_lists(DeepenJob& job);
 
   std::mt19937_64 random_;
   Position game_;

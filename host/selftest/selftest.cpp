@@ -7,18 +7,17 @@
 #include "boards/boards.hpp"
 #include "chess/move_generator.hpp"
 #include "chess/perft.hpp"
-#include "eval/weights_file.hpp"
 #include "jobs/batch.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
 #include "selftest/sampler.hpp"
+#include "selftest/search_tests.hpp"
 
 namespace quadrille {
 namespace {
 
 constexpr int kGenerateJobs = 400;
 constexpr int kPerftJobs = 100;
-constexpr int kSearchJobs = 48;
 /// More than the link's window, so that credit is tested too.
 constexpr int kEchoWords = 2 * wire::kWindowWords;
 
@@ -30,7 +29,7 @@ void test_identify(SelftestStage& stage, Card& card) {
                    identity.max_reply_moves == wire::kMaxReplyMoves &&
                    identity.max_perft_depth == wire::kMaxPerftDepth,
                "the card's shape or limits are not the protocol's");
-  stage.searches = identity.can(Capability::Search) || identity.can(Capability::Deepen);
+  stage.searches = identity.can(Capability::Search);
   if (identity.board != 0) {
     stage.detail = fmt::format(
         "{}, build {:08x}, {} x {} contexts at {} MHz; it lists moves{}",
@@ -70,30 +69,6 @@ void test_perft(SelftestStage& stage, const CardSet& cards) {
     stage.record(job.leaves == expected[index],
                  fmt::format("depth {} gave {}, not {}, in {}", job.depth, job.leaves,
                              expected[index], to_fen(job.position)));
-  }
-}
-
-void test_search(SelftestStage& stage, const CardSet& cards) {
-  Sampler sampler(3);
-  // Noise uses every bit of the card's tables.
-  for (const Weights& weights : {sampler.weights(Weight::kLimit), shipped_weights().tables}) {
-    cards[0].load(weights);
-    std::vector<SearchJob> jobs(kSearchJobs);
-    for (SearchJob& job : jobs) {
-      job = sampler.search_job(sampler.position(), 5, 300);
-      job.weights_id = weights.id();
-    }
-    run_batch(cards, std::span(jobs));
-    const auto emulator = open_card("emulator");
-    emulator->load(weights);
-    for (const SearchJob& job : jobs) {
-      SearchJob expected = job;
-      emulator->run(expected);
-      stage.record(std::tie(job.bound, job.score, job.best_move, job.nodes) ==
-                       std::tie(expected.bound, expected.score, expected.best_move, expected.nodes),
-                   fmt::format("depth {} differs from the emulator's in {}", job.depth,
-                               to_fen(job.position)));
-    }
   }
 }
 
@@ -169,7 +144,9 @@ void Selftest::run(const std::function<std::unique_ptr<Card>()>& open) {
       stage("generate", [&](SelftestStage& each) { test_generate(each, *cards); }) &&
       stage("perft", [&](SelftestStage& each) { test_perft(each, *cards); }) &&
       (lacks(Capability::Search) ||
-       stage("search", [&](SelftestStage& each) { test_search(each, *cards); }))) {
+       (stage("network", [&](SelftestStage& each) { test_network(each, *cards); }) &&
+        stage("search", [&](SelftestStage& each) { test_search(each, *cards); }) &&
+        stage("table", [&](SelftestStage& each) { test_table(each, (*cards)[0]); })))) {
     stage("abort", [&](SelftestStage& each) { test_abort(each, (*cards)[0]); });
   }
 }

@@ -12,10 +12,10 @@
 #include "endgame/folder.hpp"
 #include "engine/bench.hpp"
 #include "engine/card_warnings.hpp"
-#include "offload/strand.hpp"
 #include "os/threads.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
+#include "search/card_channel.hpp"
 #include "syzygy/tables.hpp"
 #include "text/escape.hpp"
 #include "uci/info.hpp"
@@ -162,14 +162,11 @@ void Player::declare_offload_options() {
   options_.add_combo(
       "Offload", offload.mode_name(), {Offload::kModeNames.begin(), Offload::kModeNames.end()},
       [&offload](const std::string& name) { offload.mode = Offload::mode_named(name); });
-  // 0 leaves it to the card and its link.
-  const auto add_number = [this](const char* name, std::optional<int>& number, int most) {
-    options_.add_spin(name, number.value_or(0), 0, most, [&number](int value) {
-      number = value == 0 ? std::nullopt : std::optional(value);
-    });
-  };
-  add_number("In Flight", offload.in_flight, Offload::kMostInFlight);
-  add_number("Job Depth", offload.job_depth, wire::kMaxSearchDepth);
+  // 0 is for all the contexts.
+  options_.add_spin("In Flight", offload.in_flight.value_or(0), 0, Offload::kMostInFlight,
+                    [&offload](int value) {
+                      offload.in_flight = value == 0 ? std::nullopt : std::optional(value);
+                    });
   options_.add_string("Link", settings_.link.value_or(""), [this](const std::string& name) {
     const auto link = name.empty() ? std::nullopt : std::optional(name);
     if (link) {
@@ -340,9 +337,6 @@ SearchResult Player::search(const CardSet& cards, const Limits& limits,
   // An emulator that stands in for a card plays as well as it can.
   const bool stands_in = standing_in_ || &cards != cards_.get();
   engine_.set_offload(stands_in ? Offload() : settings_.offload);
-  if (engine_.drops_network(cards)) {
-    say_(fmt::format("info string {}", kTablesAloneNotice));
-  }
   SearchControl control(limits, signals);
   SearchResult result = engine_.search(cards, *game_, control, tell);
   if (result.offloaded) {

@@ -18,7 +18,6 @@ module qd_array
     output detail_t detail_o,
 
     // Each output follows the inputs by its latency in qd_array_pkg.
-    output move_delta_t delta_o,
     output cursor_t     cursor_o,      // for the node's next pass
     output check_info_t check_info_o,  // after a null move: of frame_i
     output report_t     report_o,
@@ -39,7 +38,7 @@ module qd_array
   checks_t checks_11;
   state_t state_7;
   square_t arrival_7;
-  logic en_prise_11, checks_only_11;
+  logic checks_only_11;
 
   qd_board u_board (
       .clk_i,
@@ -92,7 +91,6 @@ module qd_array
       .selects_o(selects),
       .victim_i(victim),
       .aggressor_i(aggressor),
-      .delta_o,
       .done_o(cursor_o.done),
       .masked_o(cursor_o.masked),
       .promotion_o(cursor_o.promotion),
@@ -112,7 +110,6 @@ module qd_array
       .check_info_o,
       .frame_o,
       .checks_o(checks_11),
-      .en_prise_o(en_prise_11),
       .count_o
   );
 
@@ -135,7 +132,7 @@ module qd_array
 
   // Checks-only mode proposes a few moves that turn out not to check, such as some promotions.
   always_comb begin
-    report_o = '{choice: choice_11, checks: checks_11, en_prise: en_prise_11};
+    report_o = '{choice: choice_11, checks: checks_11};
     if (checks_only_11 && !checks_11.in_check) report_o.choice.moved = 1'b0;
   end
 

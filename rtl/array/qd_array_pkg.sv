@@ -14,7 +14,6 @@ package qd_array_pkg;
   import qd_chess_pkg::*;
 
   // Clocks from the array's inputs to each output.
-  localparam int DeltaLatency = 6;
   localparam int CursorLatency = 7;
   localparam int CheckInfoLatency = 9;
   localparam int ReportLatency = 11;
@@ -93,26 +92,8 @@ package qd_array_pkg;
 
   typedef struct packed {
     choice_t choice;
-    checks_t checks;    // of the new position, so also valid after a null move
-    logic    en_prise;  // the piece that moved can be taken, other than en passant
+    checks_t checks;  // of the new position, so also valid after a null move
   } report_t;
-
-  typedef struct packed {
-    kind_t   kind;
-    square_t square;
-  } piece_square_t;
-
-  // The pieces that a move removes and adds. It comes early, so that tables can be looked up, and
-  // is valid only if the pass's report later says `moved`.
-  typedef struct packed {
-    piece_square_t removed;
-    piece_square_t added;
-    piece_square_t captured;      // in a capture; in castling, the own rook
-    logic          capture;
-    logic          castle;
-    logic          long_side;
-    logic          loses_rights;  // to castle, or to capture en passant
-  } move_delta_t;
 
   typedef logic [8:0] count_t;
 

@@ -18,11 +18,10 @@ module qd_move_picker
 
     input steer_t steer_i,
 
-    output pick_bus_t   pick_o,
-    output selects_t    selects_o,
-    input  winner_t     victim_i,     // stage 3
-    input  winner_t     aggressor_i,  // stage 6
-    output move_delta_t delta_o,      // stage 6
+    output pick_bus_t pick_o,
+    output selects_t  selects_o,
+    input  winner_t   victim_i,    // stage 3
+    input  winner_t   aggressor_i, // stage 6
 
     // Stage 7.
     output steps_t        done_o,
@@ -284,16 +283,6 @@ module qd_move_picker
     end
   end
 
-  assign delta_o = '{
-          removed: {kind_6, move_6.from},
-          added: {landing_6, land_6},
-          captured: {victim_6.value, en_passant_6 ? en_passant_victim_6 : move_6.to},
-          capture: en_passant_6 || (victim_6.value != None && !castle_6 && !on_en_passant_6),
-          castle: castle_6,
-          long_side: pass_6.castle[Long],
-          loses_rights: pass_6.en_passant != '0 || flipped_6.enemy_rooks != state_6.own_rooks
-      };
-
   always_ff @(posedge clk_i) begin
     done_o <= pass_6.done | (finished_6 ? pass_6.step : '0);
     masked_o <= !finished_6;
@@ -302,7 +291,7 @@ module qd_move_picker
         moved: aggressor_i.found && promotion_fits_6 && !repeated_6,
         more: !finished_6 || pass_6.later_steps,
         move: move_6,
-        capture: delta_o.capture,
+        capture: en_passant_6 || (victim_6.value != None && !castle_6 && !on_en_passant_6),
         en_passant: en_passant_6,
         castle: castle_6
     };

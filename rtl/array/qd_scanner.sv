@@ -18,12 +18,11 @@ module qd_scanner
     output check_info_t check_info_o,  // stage 9, of the position before the flip
     output frame_t      frame_o,       // stage 11
     output checks_t     checks_o,      // stage 11
-    output logic        en_prise_o,    // stage 11
     output count_t      count_o        // stage 12
 );
 
   state_t state_8, state_9, state_10;
-  square_t arrival_8, arrival_9, arrival_10;
+  square_t arrival_8;
   logic [7:0] occupied_8, attacked_8, pinned_8, promotions_10;
   logic [1:0] castles_8, castles_9, castles_10, en_passant_10;
   logic in_check_9, double_check_9, direct_9;
@@ -70,7 +69,7 @@ module qd_scanner
   always_ff @(posedge clk_i) begin
     {state_8, state_9, state_10} <= {state_i, state_8, state_9};
     {castles_9, castles_10} <= {castles_8, castles_9};
-    {arrival_8, arrival_9, arrival_10} <= {arrival_i, arrival_8, arrival_9};
+    arrival_8 <= arrival_i;
 
     in_check_9 <= scan_results_i.checkers_8 != '0;
     double_check_9 <= more_than_one(scan_results_i.checkers_8);
@@ -88,7 +87,6 @@ module qd_scanner
     };
 
     checks_o <= checks_10;
-    en_prise_o <= scan_results_i.victims_10[arrival_10];
     frame_o.position <= '{board: scan_results_i.board_10, state: state_10};
     frame_o.by_piece <= scan_results_i.by_piece_10;
     frame_o.by_king <= scan_results_i.by_king_10;

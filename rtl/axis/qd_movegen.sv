@@ -124,7 +124,6 @@ module qd_movegen
       .cursor_i(cursor_q),
       .check_info_i('0),
       .steer_i('0),
-      .delta_o(),
       .detail_o(),
       .cursor_o(new_cursor),
       .check_info_o(),

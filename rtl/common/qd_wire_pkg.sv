@@ -5,16 +5,14 @@ package qd_wire_pkg;
 
   typedef logic [31:0] word_t;
 
-  localparam int ProtocolVersion = 1;
+  localparam int ProtocolVersion = 2;
   localparam int Magic = 1280459857;
   localparam int TagCount = 1024;
   localparam int MaxReplyMoves = 64;
   localparam int MaxPerftDepth = 30;
   localparam int MaxMen = 16;
-  localparam int MaxSearchDepth = 15;
   localparam int MaxSearchPly = 31;
   localparam int RememberedPlies = 16;
-  localparam int MaxPastKeys = 4;
   localparam int FiftyMovePlies = 100;
   localparam int MateScore = 32000;
   localparam int LeastMateScore = 31000;
@@ -22,19 +20,6 @@ package qd_wire_pkg;
   localparam int DrawBand = 15;
   localparam int DrawStep = 64;
   localparam int MaxWeight = 4095;
-  localparam int WeightParts = 6;
-  localparam int LeadAPly = 80;
-  localparam int QuietGain = 60;
-  localparam int GainAPly = 100;
-  localparam int PawnPrize = 200;
-  localparam int MinorPrize = 420;
-  localparam int RookPrize = 600;
-  localparam int QueenPrize = 1050;
-  localparam int WaryDepth = 2;
-  localparam int LateMoves = 3;
-  localparam int LaterMoves = 6;
-  localparam int KeyMultiplier = 747796405;
-  localparam int KeyRounds = 3;
   localparam int MaxDeepenDepth = 31;
   localparam int MaxLineMoves = 15;
   localparam int MaxGameKeys = 8;
@@ -56,8 +41,6 @@ package qd_wire_pkg;
   localparam opcode_t OpcodeGenerate = 2;
   localparam opcode_t OpcodePerft = 3;
   localparam opcode_t OpcodeAbort = 4;
-  localparam opcode_t OpcodeSearch = 5;
-  localparam opcode_t OpcodeLoadWeights = 6;
   localparam opcode_t OpcodeDeepen = 7;
   localparam opcode_t OpcodeExchange = 8;
   localparam opcode_t OpcodeLoadNetwork = 9;
@@ -80,20 +63,12 @@ package qd_wire_pkg;
   localparam capability_t CapabilityGenerate = 1;
   localparam capability_t CapabilityPerft = 2;
   localparam capability_t CapabilitySearch = 4;
-  localparam capability_t CapabilityDeepen = 8;
 
   typedef logic [1:0] bound_t;
   localparam bound_t BoundNone = 0;
   localparam bound_t BoundUpper = 1;
   localparam bound_t BoundLower = 2;
   localparam bound_t BoundExact = 3;
-
-  typedef logic [7:0] pruning_t;
-  localparam pruning_t PruningNullMove = 1;
-  localparam pruning_t PruningReductions = 2;
-  localparam pruning_t PruningFutility = 4;
-  localparam pruning_t PruningExchanges = 8;
-  localparam pruning_t PruningDelta = 16;
 
   typedef logic [1:0] purpose_t;
   localparam purpose_t PurposeShared = 0;
@@ -203,33 +178,10 @@ package qd_wire_pkg;
   localparam word_t MoveWordReserved = 32'hffc08000;
 
   typedef struct packed {
-    logic [4:0] reserved_27;
-    logic [6:0] clock;
-    logic [3:0] depth;
-    logic reserved_15;
-    logic [14:0] move;
-  } task_word_t;
-  localparam word_t TaskWordReserved = 32'hf8008000;
-
-  typedef struct packed {
     logic [15:0] beta;
     logic [15:0] alpha;
   } window_word_t;
   localparam word_t WindowWordReserved = 32'h00000000;
-
-  typedef struct packed {
-    logic [9:0] bias;
-    logic [21:0] nodes;
-  } budget_word_t;
-  localparam word_t BudgetWordReserved = 32'h00000000;
-
-  typedef struct packed {
-    logic [1:0] reserved_30;
-    logic grade_draws;
-    logic [4:0] pruning;
-    logic [23:0] weights;
-  } rules_word_t;
-  localparam word_t RulesWordReserved = 32'hc0000000;
 
   typedef struct packed {
     logic [15:0] score;
@@ -237,26 +189,6 @@ package qd_wire_pkg;
     logic [14:0] move;
   } verdict_word_t;
   localparam word_t VerdictWordReserved = 32'h00008000;
-
-  typedef struct packed {
-    logic [7:0] reserved_24;
-    logic [1:0] bound;
-    logic [21:0] nodes;
-  } effort_word_t;
-  localparam word_t EffortWordReserved = 32'hff000000;
-
-  typedef struct packed {
-    logic [4:0] reserved_27;
-    logic [2:0] part;
-    logic [23:0] weights;
-  } part_word_t;
-  localparam word_t PartWordReserved = 32'hf8000000;
-
-  typedef struct packed {
-    logic [18:0] reserved_13;
-    logic [12:0] tempo;
-  } tempo_word_t;
-  localparam word_t TempoWordReserved = 32'hffffe000;
 
   typedef struct packed {
     logic [2:0] reserved_29;
@@ -387,24 +319,6 @@ package qd_wire_pkg;
 
   localparam int PerftReplyWords = 2;
   localparam int PerftReplyLeaves = 0;
-
-  localparam int SearchRequestWords = 14;
-  localparam int SearchRequestState = 0;
-  localparam int SearchRequestRanks = 1;
-  localparam int SearchRequestWindow = 9;
-  localparam int SearchRequestTask = 10;
-  localparam int SearchRequestKillers = 11;
-  localparam int SearchRequestBudget = 12;
-  localparam int SearchRequestRules = 13;
-
-  localparam int SearchReplyWords = 2;
-  localparam int SearchReplyVerdict = 0;
-  localparam int SearchReplyEffort = 1;
-
-  localparam int WeightsRequestWords = 66;
-  localparam int WeightsRequestPart = 0;
-  localparam int WeightsRequestTempo = 1;
-  localparam int WeightsRequestSquares = 2;
 
   localparam int DeepenRequestWords = 17;
   localparam int DeepenRequestState = 0;

@@ -1,5 +1,5 @@
-// Whether a payload word has a reserved bit set, or a field out of range. qd_position_check checks
-// the position's words.
+// Whether a word of a generate or perft request has a reserved bit set, or a field out of range.
+// qd_position_check checks the position's words.
 module qd_argument_check
   import qd_wire_pkg::*;
 (
@@ -9,18 +9,12 @@ module qd_argument_check
     output logic          bad_o
 );
 
-  localparam logic signed [15:0] Infinity = 16'(MateScore + 1);
-
   // Reserved bits are checked on the whole word.
   /* verilator lint_off UNUSEDSIGNAL */
   range_word_t range;
   depth_word_t depth;
-  window_word_t window;
-  task_word_t task_word;
-  budget_word_t budget;
-  part_word_t part;
   /* verilator lint_on UNUSEDSIGNAL */
-  assign {range, depth, window, task_word, budget, part} = {6{word_i}};
+  assign {range, depth} = {2{word_i}};
 
   word_t reserved;
   logic out_of_range;
@@ -45,32 +39,6 @@ module qd_argument_check
           GenerateRequestHash: reserved = HashWordReserved;
           GenerateRequestKillers: reserved = KillerWordReserved;
           default: ;
-        endcase
-      end
-      OpcodeSearch: begin
-        unique case (int'(index_i))
-          SearchRequestWindow: begin
-            out_of_range = signed'(window.alpha) < -Infinity || signed'(window.beta) > Infinity ||
-                signed'(window.alpha) >= signed'(window.beta);
-          end
-          SearchRequestTask: begin
-            reserved = TaskWordReserved;
-            out_of_range = task_word.clock > 7'(FiftyMovePlies);
-          end
-          SearchRequestKillers: reserved = KillerWordReserved;
-          SearchRequestBudget: out_of_range = budget.nodes == 0;
-          SearchRequestRules: reserved = RulesWordReserved;
-          default: ;
-        endcase
-      end
-      OpcodeLoadWeights: begin
-        unique case (int'(index_i))
-          WeightsRequestPart: begin
-            reserved = PartWordReserved;
-            out_of_range = part.part >= 3'(WeightParts);
-          end
-          WeightsRequestTempo: reserved = TempoWordReserved;
-          default: reserved = WeightWordReserved;
         endcase
       end
       default: ;

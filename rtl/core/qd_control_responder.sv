@@ -5,7 +5,6 @@ module qd_control_responder
 #(
     parameter int Lanes = 1,
     parameter bit Search = 1,
-    parameter bit Deepen = 0,
     parameter int QueueWords = 0,
     parameter int Board = 0,
     parameter int ClockKhz = 0,
@@ -33,15 +32,7 @@ module qd_control_responder
   localparam shape_word_t Shape = '{
       lanes: 8'(Lanes),
       contexts: 8'(Contexts),
-      capabilities:
-      CapabilityGenerate
-      |
-      CapabilityPerft
-      | (
-      Search ? CapabilitySearch : '0
-      ) | (
-      Deepen ? CapabilityDeepen : '0
-      )
+      capabilities: CapabilityGenerate | CapabilityPerft | (Search ? CapabilitySearch : '0)
   };
   localparam limit_word_t Limits = '{
       perft_depth: 8'(MaxPerftDepth),

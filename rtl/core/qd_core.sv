@@ -3,13 +3,11 @@
 module qd_core
   import qd_wire_pkg::*;
   import qd_lane_pkg::*;
-  import qd_search_pkg::*;
 #(
     parameter int Lanes = 1,
-    parameter bit Search = 1,
+    parameter bit Search = 1,  // needs one lane
     parameter bit BulkCounter = 1,  // without it, perft makes the last ply's moves too
-    parameter bit Deepen = 0,  // needs one lane, and no Search
-    parameter int SdramSlotBits = 0,  // with Deepen: log2 of the SDRAM's table entries, or 0
+    parameter int SdramSlotBits = 0,  // with Search: log2 of the SDRAM's table entries, or 0
     parameter int Board = 0,
     parameter int ClockKhz = 0,
     parameter logic [31:0] BuildId = 0
@@ -35,15 +33,15 @@ module qd_core
   localparam int QueueAddressBits = 10;
   localparam int ExchangeAddressBits = 9;
 
-  if (Deepen && (Lanes != 1 || Search)) $error("Deepen needs one lane, and no Search");
+  if (Search && Lanes != 1) $error("Search needs one lane");
 
   // ---- Requests: register, check, queue ----
 
   logic arrived_valid, arrived_ready, queue_valid, queue_ready, commit, discard;
-  logic answer_valid, answer_ready, queued_valid, queued_ready, head_valid, head_ready;
+  logic answer_valid, answer_ready, queued_valid, queued_ready, job_valid, job_ready;
   beat_t arrived, queued, job;
   abort_mark_t mark;
-  /* verilator lint_off UNUSEDSIGNAL */  // without Deepen, or in the other lanes
+  /* verilator lint_off UNUSEDSIGNAL */  // without Search, or in the other lanes
   logic exchange_valid;
   sideband_out_t [Lanes-1:0] from_lanes;
   /* verilator lint_on UNUSEDSIGNAL */
@@ -65,8 +63,7 @@ module qd_core
   );
 
   qd_request_decoder #(
-      .Search(Search),
-      .Deepen(Deepen)
+      .Search(Search)
   ) u_request_decoder (
       .clk_i,
       .rst_ni,
@@ -110,15 +107,15 @@ module qd_core
       .valid_i(queued_valid),
       .ready_o(queued_ready),
       .data_i(queued),
-      .valid_o(head_valid),
-      .ready_i(head_ready),
+      .valid_o(job_valid),
+      .ready_i(job_ready),
       .data_o(job)
   );
 
   assign to_lanes.sdram = sdram_i;
   assign sdram_o = from_lanes[0].sdram;
 
-  if (Deepen) begin : g_exchanges
+  if (Search) begin : g_exchanges
     qd_fifo #(
         .Width($bits(beat_t)),
         .AddressBits(ExchangeAddressBits)
@@ -138,42 +135,13 @@ module qd_core
     assign {exchange_ready, to_lanes.exchange_valid, to_lanes.exchange} = '0;
   end
 
-  // ---- Weights ----
+  // ---- Lanes: round-robin dispatch among those with a free context ----
 
-  // Replies come from each lane, the control responder, and the weight loader if there is one.
-  localparam int Sources = Lanes + 1 + int'(Search);
+  // Replies come from each lane, and from the control responder.
+  localparam int Sources = Lanes + 1;
 
   logic [Sources-1:0] source_valid, source_ready;
   beat_t [Sources-1:0] sources;
-  logic job_valid, job_ready;
-  /* verilator lint_off UNUSEDSIGNAL */  // without Search
-  logic [Lanes-1:0] idle;
-  /* verilator lint_on UNUSEDSIGNAL */
-  weights_t weights;
-
-  if (Search) begin : g_weights
-    qd_weight_loader u_weight_loader (
-        .clk_i,
-        .rst_ni,
-        .valid_i(head_valid),
-        .ready_o(head_ready),
-        .beat_i(job),
-        .valid_o(job_valid),
-        .ready_i(job_ready),
-        .idle_i(&idle),
-        .weights_o(weights),
-        .reply_valid_o(source_valid[Lanes+1]),
-        .reply_ready_i(source_ready[Lanes+1]),
-        .reply_o(sources[Lanes+1])
-    );
-  end else begin : g_no_weights
-    assign job_valid = head_valid;
-    assign head_ready = job_ready;
-    assign weights = '0;
-  end
-
-  // ---- Lanes: round-robin dispatch among those with a free context ----
-
   logic [Lanes-1:0] chosen_q, vacant, lane_ready;
   logic granted_q;
 
@@ -198,7 +166,6 @@ module qd_core
     qd_lane #(
         .Search(Search),
         .BulkCounter(BulkCounter),
-        .Deepen(Deepen),
         .SdramSlotBits(SdramSlotBits)
     ) u_lane (
         .clk_i,
@@ -208,8 +175,6 @@ module qd_core
         .request_i(job),
         .vacant_o(vacant[l]),
         .mark_i(mark),
-        .idle_o(idle[l]),
-        .weights_i(weights),
         .reply_valid_o(reply_valid),
         .reply_ready_i(reply_ready),
         .reply_o(reply),
@@ -239,7 +204,6 @@ module qd_core
   qd_control_responder #(
       .Lanes(Lanes),
       .Search(Search),
-      .Deepen(Deepen),
       .QueueWords(2 ** QueueAddressBits),
       .Board(Board),
       .ClockKhz(ClockKhz),

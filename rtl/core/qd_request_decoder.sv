@@ -1,12 +1,11 @@
-// Validates each request while it streams into the job queue, and acts on it a clock after its last
-// word. A valid job is committed, an abort sets its tag's abort mark, and anything else goes to the
-// control responder.
+// Validates each request while it streams into the job queue, judges it in the clock after its
+// last word, and acts in the next. A valid job is committed, an abort sets its tag's abort mark, and
+// anything else goes to the control responder.
 module qd_request_decoder
   import qd_wire_pkg::*;
   import qd_lane_pkg::*;
 #(
-    parameter bit Search = 1,
-    parameter bit Deepen = 0
+    parameter bit Search = 1
 ) (
     input logic clk_i,
     input logic rst_ni,
@@ -34,19 +33,18 @@ module qd_request_decoder
 );
 
   localparam int LongestJob =
-      Deepen ? ExchangeRequestWords + MaxEntries * EntryLayoutWords : WeightsRequestWords;
+      Search ? ExchangeRequestWords + MaxEntries * EntryLayoutWords : GenerateRequestWords;
 
   // The index of the next payload word. It saturates at a length that no valid request has.
   typedef logic [$clog2(LongestJob+2)-1:0] index_t;
 
   function automatic logic is_job(opcode_t opcode);
     return opcode inside {OpcodeGenerate, OpcodePerft} ||
-        (Search && opcode inside {OpcodeSearch, OpcodeLoadWeights}) ||
-        (Deepen && opcode inside {OpcodeDeepen, OpcodeExchange, OpcodeLoadNetwork});
+        (Search && opcode inside {OpcodeDeepen, OpcodeExchange, OpcodeLoadNetwork});
   endfunction
 
-  logic in_payload_q, deciding_q, bad_argument_q, bad_position, job, transfers, queues, payload;
-  logic exchanges;
+  logic in_payload_q, judging_q, bad_argument_q, bad_position, transfers, payload;
+  logic job_q, queues_q, queues, exchanges_q, exchanges;
   index_t index_q;
 
   // Reserved bits are checked on the whole word.
@@ -54,12 +52,11 @@ module qd_request_decoder
   request_header_t header, header_q;
   /* verilator lint_on UNUSEDSIGNAL */
   assign header = beat_i.word;
-  assign job = is_job(header_q.opcode);
 
   // Only what may be a job waits for room, so an abort gets past a queue that is exactly full.
-  assign queues = in_payload_q ? job && index_q < index_t'(LongestJob) : is_job(header.opcode);
-  assign exchanges = Deepen && (in_payload_q ? header_q.opcode : header.opcode) == OpcodeExchange;
-  assign ready_o = !deciding_q && !answer_valid_o &&
+  assign queues = in_payload_q ? queues_q : is_job(header.opcode);
+  assign exchanges = in_payload_q ? exchanges_q : Search && header.opcode == OpcodeExchange;
+  assign ready_o = !judging_q && !commit_o && !discard_o && !answer_valid_o &&
       (!queues || (exchanges ? exchange_ready_i : queue_ready_i));
   assign transfers = valid_i && ready_o;
   assign queue_valid_o = transfers && queues && !exchanges;
@@ -84,7 +81,7 @@ module qd_request_decoder
       .bad_o(bad_word)
   );
 
-  if (Deepen) begin : g_deepen
+  if (Search) begin : g_deepen
     qd_deepen_check u_deepen (
         .clk_i,
         .opcode_i(header_q.opcode),
@@ -100,21 +97,16 @@ module qd_request_decoder
     assign {bad_deepen_word, deepen_length_ok, shared, age} = '0;
   end
 
-  logic known, has_position, length_ok, aborts, queued;
+  logic known, has_position, length_ok, aborts_q, queued;
   status_t status;
 
-  assign has_position = job &&
-      !(header_q.opcode inside {OpcodeLoadWeights, OpcodeExchange, OpcodeLoadNetwork});
-  assign known = job || header_q.opcode == OpcodeIdentify || header_q.opcode == OpcodeAbort;
+  assign has_position = job_q && !(header_q.opcode inside {OpcodeExchange, OpcodeLoadNetwork});
+  assign known = job_q || header_q.opcode == OpcodeIdentify || header_q.opcode == OpcodeAbort;
 
   always_comb begin
     unique case (header_q.opcode)
       OpcodeGenerate: length_ok = index_q == index_t'(GenerateRequestWords);
       OpcodePerft: length_ok = index_q == index_t'(PerftRequestWords);
-      OpcodeSearch:
-      length_ok = index_q >= index_t'(SearchRequestWords) &&
-          index_q <= index_t'(SearchRequestWords + MaxPastKeys);
-      OpcodeLoadWeights: length_ok = index_q == index_t'(WeightsRequestWords);
       OpcodeDeepen, OpcodeExchange, OpcodeLoadNetwork: length_ok = deepen_length_ok;
       default: length_ok = index_q == 0;
     endcase
@@ -125,38 +117,41 @@ module qd_request_decoder
     else status = StatusOk;
   end
 
-  assign commit_o = deciding_q && job && status == StatusOk;
-  assign queued = commit_o && header_q.opcode != OpcodeExchange;
-  assign discard_o = deciding_q && !commit_o;
-  assign aborts = deciding_q && header_q.opcode == OpcodeAbort && status == StatusOk;
+  assign queued = commit_o && !exchanges_q;
 
   always_ff @(posedge clk_i) begin
     if (payload) begin
       if (index_q != '1) index_q <= index_q + 1'b1;
+      if (index_q == index_t'(LongestJob - 1)) queues_q <= 1'b0;
       bad_argument_q <= bad_argument_q || bad_word || bad_deepen_word;
     end else if (transfers) begin
       header_q <= header;
+      {job_q, queues_q, exchanges_q} <= {queues, queues, exchanges};
       index_q <= '0;
       bad_argument_q <= (header & RequestHeaderReserved) != 0;
     end
-    if (deciding_q) begin
+    if (judging_q) begin
       answer_o <= '{tag: header_q.tag, opcode: header_q.opcode, status: status, default: '0};
     end
-    mark_o <= '{valid: rst_ni && (queued || aborts), aborted: aborts, tag: header_q.tag};
+    commit_o <= judging_q && job_q && status == StatusOk;
+    discard_o <= judging_q && !(job_q && status == StatusOk);
+    aborts_q <= judging_q && header_q.opcode == OpcodeAbort && status == StatusOk;
+    mark_o <= '{valid: rst_ni && (queued || aborts_q), aborted: aborts_q, tag: header_q.tag};
     age_o <= '{valid: rst_ni && commit_o && header_q.opcode == OpcodeDeepen && shared, age: age};
 
     if (!rst_ni) begin
-      {in_payload_q, deciding_q, answer_valid_o} <= '0;
+      {in_payload_q, judging_q, commit_o, discard_o, aborts_q, answer_valid_o} <= '0;
     end else begin
       if (transfers) in_payload_q <= !beat_i.last;
-      deciding_q <= transfers && beat_i.last;
-      answer_valid_o <= deciding_q ? !commit_o && !aborts : answer_valid_o && !answer_ready_i;
+      judging_q <= transfers && beat_i.last;
+      answer_valid_o <= (discard_o && !aborts_q) || (answer_valid_o && !answer_ready_i);
     end
   end
 
 `ifdef QD_ASSERTIONS
   `QD_ASSERTIONS_AFTER_RESET()
-  `QD_ASSERT(OneRequestAtATime, $onehot0({in_payload_q, deciding_q, answer_valid_o}))
+  `QD_ASSERT(OneRequestAtATime, $onehot0({in_payload_q, judging_q, commit_o, discard_o,
+                                          answer_valid_o}))
   `QD_ASSERT_IF(QueueHasRoom, queue_valid_o, queue_ready_i)
   `QD_ASSERT_IF(MarkOrAnswer, mark_o.valid, !answer_valid_o)
   `QD_ASSERT_STREAM(AnswerHeld, answer_valid_o, answer_ready_i, answer_o)

@@ -150,6 +150,13 @@ module qd_deepen_replier
   );
 
   assign entries = waiting < 9'(most_entries_q) ? waiting[5:0] : most_entries_q;
+
+  // A product would be given a multiplier, which is far away and slow.
+  logic [7:0] entry_words;
+  assign entry_words = 8'({entries, 1'b0}) + 8'(entries);
+  if (EntryLayoutWords != 3) begin : g_check
+    $error("an entry's words are counted as three");
+  end
   assign valid_o = state_q == Sending;
   assign sends = valid_o && ready_i;
 
@@ -224,7 +231,7 @@ module qd_deepen_replier
       Tallying: begin
         {nodes_q, traffic_q.offered} <= {nodes, offered};
         {traffic_q.entries, entries_left_q} <= {2{entries}};
-        left_q <= 8'(ExchangeReplyWords) + 8'(words_q) + 8'(EntryLayoutWords) * 8'(entries);
+        left_q <= 8'(ExchangeReplyWords) + 8'(words_q) + entry_words;
         state_q <= Sending;
       end
       default: begin

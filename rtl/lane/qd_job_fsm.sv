@@ -1,6 +1,5 @@
 // Each job's state machine, in the decide stage: takes a pass's result, and picks the context's
-// next phase and ply. It runs generate and perft jobs. It starts and ends a search job, and leaves
-// the rest to qd_search.
+// next phase and ply. It runs generate and perft jobs.
 module qd_job_fsm
   import qd_wire_pkg::*;
   import qd_array_pkg::*;
@@ -8,17 +7,16 @@ module qd_job_fsm
 #(
     parameter bit BulkCounter = 1
 ) (
-    input logic              clk_i,
-    input logic              rst_ni,        // only for assertions
-    input context_t          context_i,
-    input slot_t             slot_i,
-    input job_config_t       job_config_i,
-    input logic              aborted_i,
+    input logic        clk_i,
+    input logic        rst_ni,        // only for assertions
+    input context_t    context_i,
+    input slot_t       slot_i,
+    input job_config_t job_config_i,
+    input logic        aborted_i,
     /* verilator lint_off UNUSEDSIGNAL */
-    input report_t           report_i,
+    input report_t     report_i,
     /* verilator lint_on UNUSEDSIGNAL */
-    input count_t            count_i,
-    input word_t       [1:0] verdict_i,     // a search's reply
+    input count_t      count_i,
 
     output slot_t    slot_o,
     output store_t   store_o,
@@ -85,7 +83,6 @@ module qd_job_fsm
         next.skip = job_config_i.skip;
         slot_o.phase = ScanRoot;
         if (report_i.checks.in_check) status = StatusBadPosition;
-        else if (job_config_i.other_weights) status = StatusOtherWeights;
         finished_o = status != StatusOk;
       end
       ScanRoot: begin
@@ -97,31 +94,29 @@ module qd_job_fsm
         end
       end
       MakeMove: begin
-        if (!slot_i.search) begin
-          slot_o.new_node = 1'b0;
-          if (!perft) begin
-            if (choice.moved && progress.skip != 0) next.skip = progress.skip - 1'b1;
-            store_o.valid = choice.moved && progress.skip == 0;
-            finished_o = !choice.more ||
+        slot_o.new_node = 1'b0;
+        if (!perft) begin
+          if (choice.moved && progress.skip != 0) next.skip = progress.skip - 1'b1;
+          store_o.valid = choice.moved && progress.skip == 0;
+          finished_o = !choice.more ||
               (store_o.valid && progress.length + 1'b1 == job_config_i.count);
-          end else if (choice.moved && !horizon) begin
-            slot_o.ply = slot_i.ply + 1'b1;
-            slot_o.new_node = 1'b1;
-          end else begin
-            if (choice.moved) leaves = counted;
-            if (!choice.more && slot_i.ply == 0) slot_o.phase = StoreLow;
-            else if (!choice.more) slot_o.ply = slot_i.ply - 1'b1;
-          end
+        end else if (choice.moved && !horizon) begin
+          slot_o.ply = slot_i.ply + 1'b1;
+          slot_o.new_node = 1'b1;
+        end else begin
+          if (choice.moved) leaves = counted;
+          if (!choice.more && slot_i.ply == 0) slot_o.phase = StoreLow;
+          else if (!choice.more) slot_o.ply = slot_i.ply - 1'b1;
         end
       end
       StoreLow: begin
         store_o.valid = 1'b1;
-        store_o.word = slot_i.search ? verdict_i[0] : progress.leaves[31:0];
+        store_o.word = progress.leaves[31:0];
         slot_o.phase = StoreHigh;
       end
       StoreHigh: begin
         store_o.valid = 1'b1;
-        store_o.word = slot_i.search ? verdict_i[1] : progress.leaves[63:32];
+        store_o.word = progress.leaves[63:32];
         finished_o = 1'b1;
       end
       default: ;
@@ -149,15 +144,8 @@ module qd_job_fsm
 
 `ifdef QD_ASSERTIONS
   `QD_ASSERTIONS_AFTER_RESET()
-
-  logic active, moving;
-  assign active = slot_i.phase != Idle;
-  assign moving = slot_i.phase inside {MakeMove, NullMove};
-
   `QD_ASSERT(PhaseLegal, slot_i.phase <= StoreHigh)
-  `QD_ASSERT_IF(SlotMatchesJob, active, slot_i.search == (job_config_i.opcode == OpcodeSearch))
-  `QD_ASSERT_IF(NullMoveOnlyInSearch, slot_i.phase == NullMove, slot_i.search)
-  `QD_ASSERT_IF(NoStackOverflow, moving, slot_i.ply != '1)
+  `QD_ASSERT_IF(NoStackOverflow, slot_i.phase == MakeMove, slot_i.ply != '1)
   `QD_ASSERT_IF(NoReplyOverflow, store_o.valid, progress.length < length_t'(MaxReplyMoves))
 `endif
 

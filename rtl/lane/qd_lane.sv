@@ -4,11 +4,9 @@ module qd_lane
   import qd_chess_pkg::*;
   import qd_array_pkg::*;
   import qd_lane_pkg::*;
-  import qd_search_pkg::*;
 #(
     parameter bit Search = 1,
     parameter bit BulkCounter = 1,
-    parameter bit Deepen = 0,
     parameter int SdramSlotBits = 0
 ) (
     input logic clk_i,
@@ -21,17 +19,11 @@ module qd_lane
     output logic        vacant_o,         // a request sent now would not wait for a job to end
     input  abort_mark_t mark_i,
 
-    // The weights may change only while the lane is idle.
-    output logic     idle_o,
-    /* verilator lint_off UNUSEDSIGNAL */  // without Search
-    input  weights_t weights_i,
-    /* verilator lint_on UNUSEDSIGNAL */
-
     output logic  reply_valid_o,
     input  logic  reply_ready_i,
     output beat_t reply_o,
 
-    // Only with Deepen.
+    // Only with Search.
     /* verilator lint_off UNUSEDSIGNAL */
     input  sideband_in_t  sideband_i,
     /* verilator lint_on UNUSEDSIGNAL */
@@ -43,8 +35,8 @@ module qd_lane
   context_t fetching_q, deciding;
   logic [Contexts-1:0] busy_q;
   slot_t slots_q[Contexts];
-  slot_t decided, searched;
-  logic loaded, searches, refreshed, starts, free;
+  slot_t decided;
+  logic loaded, starts, free;
   logic deepens, team_starts, team_whole, job_valid, job_ready, own_valid, own_ready;
   beat_t job_beat, own_reply;
   logic [Contexts-1:0] team_freed;
@@ -53,16 +45,11 @@ module qd_lane
   context_t freed;
   job_t job;
   /* verilator lint_off UNUSEDSIGNAL */  // without Search
-  search_t search;
-  move_delta_t delta;
   detail_t detail;
   /* verilator lint_on UNUSEDSIGNAL */
 
-  assign searches = Search && job.job_config.opcode == OpcodeSearch;
-  assign deepens = Deepen && job.job_config.opcode == OpcodeDeepen;
-  assign starts = team_starts ||
-      (loaded && !deepens && (refreshed || !searches) && !busy_q[fetching_q]);
-  assign idle_o = !loaded && busy_q == '0;
+  assign deepens = Search && job.job_config.opcode == OpcodeDeepen;
+  assign starts = team_starts || (loaded && !deepens && !busy_q[fetching_q]);
   assign vacant_o = !loaded && busy_q != '1;
   assign deciding = in_stage(fetching_q, DecideStage);
 
@@ -72,11 +59,9 @@ module qd_lane
       .valid_i(job_valid),
       .ready_o(job_ready),
       .beat_i(job_beat),
-      .held_i(weights_i.held),
       .loaded_o(loaded),
       .take_i(starts && (!deepens || team_whole)),
-      .job_o(job),
-      .search_o(search)
+      .job_o(job)
   );
 
   logic from_loader_q;
@@ -84,14 +69,8 @@ module qd_lane
   always_ff @(posedge clk_i) begin
     for (int stage = 0; stage < Contexts; stage++) slots_q[(stage+1)%Contexts] <= slots_q[stage];
     slots_q[DecideStage+1] <= decided;
-    slots_q[FetchStage] <= searched;
     if (starts && !deepens) begin
-      slots_q[OperandStage] <= '{
-          phase: ScanEnemy,
-          new_node: 1'b1,
-          search: searches,
-          default: '0
-      };
+      slots_q[OperandStage] <= '{phase: ScanEnemy, new_node: 1'b1, default: '0};
     end
     from_loader_q <= starts;
 
@@ -110,7 +89,6 @@ module qd_lane
   // ---- Stages 0 to 11: the array ----
 
   array_config_t array_config;
-  movegen_config_t movegen_config;
   frame_t frame, frame_q, new_frame;
   cursor_t cursor, cursor_q, new_cursor;
   check_info_t check_info, check_info_q, new_check_info;
@@ -158,7 +136,7 @@ module qd_lane
         array_config.en_passant
         :
         guest.en_passant,
-        movegen_config: movegen_config
+        movegen_config: array_config.movegen_config
     };
   end
 
@@ -170,43 +148,12 @@ module qd_lane
       .check_info_i(check_info_q),
       .steer_i(steer),
       .detail_o(detail),
-      .delta_o(delta),
       .cursor_o(new_cursor),
       .check_info_o(new_check_info),
       .report_o(report),
       .frame_o(new_frame),
       .count_o(count)
   );
-
-  // ---- Stages 5 to 14: the search ----
-
-  word_t [1:0] verdict;
-
-  if (Search) begin : g_search
-    qd_search u_search (
-        .clk_i,
-        .rst_ni,
-        .weights_i,
-        .waiting_i(loaded && searches),
-        .board_i(job.position.board),
-        .search_i(search),
-        .refreshed_o(refreshed),
-        .starts_i(starts),
-        .fetching_i(fetching_q),
-        .slots_i(slots_q),
-        .movegen_config_i(array_config.movegen_config),
-        .movegen_config_o(movegen_config),
-        .delta_i(delta),
-        .report_i(report),
-        .frame_i(new_frame),
-        .verdict_o(verdict),
-        .slot_o(searched)
-    );
-  end else begin : g_no_search
-    assign {refreshed, verdict} = '0;
-    assign movegen_config = array_config.movegen_config;
-    assign searched = slots_q[FetchStage-1];
-  end
 
   // ---- Stage 12: decide ----
 
@@ -255,7 +202,6 @@ module qd_lane
       .aborted_i(aborted),
       .report_i(report_q),
       .count_i(count),
-      .verdict_i(verdict),
       .slot_o(decided),
       .store_o(store),
       .finished_o(finished),
@@ -285,7 +231,7 @@ module qd_lane
 
   // ---- Deepen jobs ----
 
-  if (Deepen) begin : g_deepen
+  if (Search) begin : g_deepen
     logic deepen_valid, deepen_ready;
     beat_t deepen_reply;
 
@@ -348,8 +294,7 @@ module qd_lane
   logic scanned, has_move;
   phase_e reporting;
   assign reporting = slots_q[ReportLatency].phase;
-  assign scanned = reporting inside {ScanRoot, NullMove} ||
-      (reporting == MakeMove && report.choice.moved);
+  assign scanned = reporting == ScanRoot || (reporting == MakeMove && report.choice.moved);
   assign has_move = new_frame.summary.noisy || new_frame.summary.quiet ||
       new_frame.summary.castles != '0;
 

@@ -67,7 +67,6 @@ package qd_lane_pkg;
     ScanEnemy,  // null move: tests the root's legality, and finds check squares and blockers
     ScanRoot,   // a second null move, back to the root, which it scans
     MakeMove,   // one move each pass
-    NullMove,   // for null move pruning
     StoreLow,
     StoreHigh
   } phase_e;
@@ -76,15 +75,12 @@ package qd_lane_pkg;
   typedef struct packed {
     phase_e phase;
     ply_t   ply;
-    logic   new_node;   // the node at this ply has no cursor yet
-    logic   search;     // the job is a search
-    logic   re_search;  // LMR: the node failed low at reduced depth, and restarts at full depth
-    logic   returned;   // a child has just returned its score
+    logic   new_node;  // the node at this ply has no cursor yet
   } slot_t;
 
   // The ply at which a pass's new position is stored. A job's first two passes use ply 0.
   function automatic ply_t new_ply(phase_e phase, ply_t ply);
-    return phase == MakeMove || phase == NullMove ? ply + 1'b1 : '0;
+    return phase == MakeMove ? ply + 1'b1 : '0;
   endfunction
 
   // The job configuration that the array needs.
@@ -97,7 +93,6 @@ package qd_lane_pkg;
   typedef struct packed {
     tag_t    tag;
     opcode_t opcode;
-    logic    other_weights;
     ply_t    depth;
     count_t  skip;
     length_t count;

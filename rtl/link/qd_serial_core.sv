@@ -6,6 +6,7 @@ module qd_serial_core
     parameter int Lanes = 1,
     parameter bit Search = 1,
     parameter bit BulkCounter = 1,
+    parameter int SdramSlotBits = 0,
     parameter int Board = 0,
     parameter int ClockKhz = 0,
     parameter logic [31:0] BuildId = 0,
@@ -19,7 +20,11 @@ module qd_serial_core
     output logic  tx_valid_o,
     input  logic  tx_ready_i,
     output byte_t tx_byte_o,
-    output logic  fault_o
+    output logic  fault_o,
+
+    // Unused without SdramSlotBits.
+    output qd_table_pkg::sdram_pins_t        sdram_o,
+    input  logic                      [15:0] sdram_i
 );
 
   logic core_rst_n, request_valid, request_ready, request_last, reply_valid, reply_ready;
@@ -50,15 +55,12 @@ module qd_serial_core
       .Lanes(Lanes),
       .Search(Search),
       .BulkCounter(BulkCounter),
+      .SdramSlotBits(SdramSlotBits),
       .Board(Board),
       .ClockKhz(ClockKhz),
       .BuildId(BuildId)
   ) u_core (
       .clk_i,
-      .sdram_i('0),
-      /* verilator lint_off PINCONNECTEMPTY */
-      .sdram_o(),
-      /* verilator lint_on PINCONNECTEMPTY */
       .rst_ni(core_rst_n),
       .request_valid_i(request_valid),
       .request_ready_o(request_ready),
@@ -67,6 +69,8 @@ module qd_serial_core
       .reply_valid_o(reply_valid),
       .reply_ready_i(reply_ready),
       .reply_word_o(reply_word),
+      .sdram_o,
+      .sdram_i,
       /* verilator lint_off PINCONNECTEMPTY */  // the host splits replies by their headers
       .reply_last_o()
       /* verilator lint_on PINCONNECTEMPTY */

@@ -5,6 +5,7 @@ module qd_uart_card
     parameter int Lanes = 1,
     parameter bit Search = 1,
     parameter bit BulkCounter = 1,
+    parameter int SdramSlotBits = 0,
     parameter int Board = 0,
     parameter int ClockKhz = 60_000,
     parameter int FastBaud = 3_000_000,
@@ -20,7 +21,11 @@ module qd_uart_card
     // High when lit.
     output logic alive_o,
     output logic traffic_o,
-    output logic error_o
+    output logic error_o,
+
+    // Unused without SdramSlotBits.
+    output qd_table_pkg::sdram_pins_t        sdram_o,
+    input  logic                      [15:0] sdram_i
 );
 
   logic rst_n;
@@ -54,6 +59,7 @@ module qd_uart_card
       .Lanes(Lanes),
       .Search(Search),
       .BulkCounter(BulkCounter),
+      .SdramSlotBits(SdramSlotBits),
       .Board(Board),
       .ClockKhz(ClockKhz),
       .BuildId(BuildId)
@@ -65,7 +71,9 @@ module qd_uart_card
       .tx_valid_o(tx_valid),
       .tx_ready_i(tx_ready),
       .tx_byte_o(tx_byte),
-      .fault_o(fault)
+      .fault_o(fault),
+      .sdram_o,
+      .sdram_i
   );
 
   qd_status_leds #(

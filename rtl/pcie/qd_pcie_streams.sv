@@ -98,9 +98,13 @@ module qd_pcie_streams
   `QD_ASSERTIONS_AFTER_RESET()
   `QD_ASSERT_NEXT(LossIsSticky, lost_o, lost_o)
 `ifndef FORMAL
+  // An exchange's, with every entry, and every report with its whole line.
+  localparam int LongestPayload = ExchangeReplyWords + MaxEntries * EntryLayoutWords +
+      MaxReports * (1 + (MaxLineMoves + 1) / 2);
+
   `QD_ASSERT(CreditInRange, int'(credit_o) <= BufferWords)
   `QD_ASSERT_IF(CreditMeansRoom, pushes, u_requests.ready_o)
-  `QD_ASSERT(OneReplyUncounted, stored_q - replied_o <= count_t'(MaxReplyMoves))
+  `QD_ASSERT(OneReplyUncounted, stored_q - replied_o <= count_t'(LongestPayload))
 `endif
 `endif
 

@@ -130,6 +130,10 @@ module qd_usb_card
   ) u_core (
       .clk_i,
       .rst_ni(rst_n),
+      .sdram_i('0),
+      /* verilator lint_off PINCONNECTEMPTY */
+      .sdram_o(),
+      /* verilator lint_on PINCONNECTEMPTY */
       .rx_valid_i(rx_valid),
       .rx_byte_i(rx_byte),
       .tx_valid_o(tx_valid),

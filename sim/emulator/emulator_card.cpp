@@ -4,6 +4,13 @@
 #include "quadrille/emulator.hpp"
 
 namespace quadrille {
+namespace {
+
+Job& base_of(std::variant<DeepenJob*, NetworkJob*> job) {
+  return *std::visit([](Job* base) { return base; }, job);
+}
+
+}  // namespace
 
 std::unique_ptr<Card> open_emulator() { return std::make_unique<EmulatorCard>(); }
 
@@ -31,21 +38,49 @@ void EmulatorCard::submit(PerftJob& job) {
   running_.push_back({&job, emulator::start(job)});
 }
 
-void EmulatorCard::submit(SearchJob& job) {
+void EmulatorCard::submit(DeepenJob& job) {
   require_in_range(job);
-  ++accepted_;
-  if (auto evaluator = weights_.find(job.weights_id)) {
-    running_.push_back({&job, emulator::start(job, std::move(evaluator))});
-  } else {
-    job.forget_reply();
-    static_cast<Job&>(job) = {.done = true, .status = Status::OtherWeights};
-  }
+  job.report = {};
+  job.nodes = 0;
+  lane().expect(job);
+  enqueue(&job);
 }
 
-void EmulatorCard::submit(WeightsJob& job) {
+void EmulatorCard::submit(ExchangeJob& job) {
   require_in_range(job);
+  lane().exchange(job);
+}
+
+void EmulatorCard::submit(NetworkJob& job) {
+  require_in_range(job);
+  enqueue(&job);
+}
+
+lane::Lane& EmulatorCard::lane() {
+  if (!lane_) {
+    lane_ = std::make_unique<lane::Lane>();
+  }
+  return *lane_;
+}
+
+void EmulatorCard::enqueue(LaneJob job) {
   ++accepted_;
-  weights_.load(job);
+  base_of(job).done = false;
+  queue_.push_back(job);
+  dispatch();
+}
+
+void EmulatorCard::dispatch() {
+  for (; !queue_.empty(); queue_.pop_front()) {
+    DeepenJob* const* const deepen = std::get_if<DeepenJob*>(&queue_.front());
+    const bool alone =
+        deepen == nullptr || ((*deepen)->forget && (*deepen)->purpose == Purpose::Shared);
+    if (lane().idle_contexts() < (alone ? lane::kContexts : (*deepen)->contexts)) {
+      return;
+    }
+    deepen != nullptr ? lane().start(**deepen)
+                      : lane().load(*std::get<NetworkJob*>(queue_.front()));
+  }
 }
 
 void EmulatorCard::submit(IdentifyJob& job) {
@@ -56,12 +91,21 @@ void EmulatorCard::submit(IdentifyJob& job) {
 }
 
 void EmulatorCard::abort(Job& job) {
-  if (std::erase_if(running_, [&](const Running& each) { return each.job == &job; }) != 0) {
+  if (std::erase_if(running_, [&](const Running& each) { return each.job == &job; }) != 0 ||
+      std::erase_if(queue_, [&](LaneJob each) { return &base_of(each) == &job; }) != 0) {
     job = {.done = true, .status = Status::Aborted};
+  } else if (lane_) {
+    lane_->abort(job);
   }
+  dispatch();
 }
 
 void EmulatorCard::poll() {
+  constexpr int kClocksPerPoll = 1024;
+  if (lane_) {
+    lane_->run_until(lane_->now() + kClocksPerPoll);
+    dispatch();
+  }
   if (running_.empty()) {
     return;
   }

@@ -1,11 +1,10 @@
 #include "emulator/run.hpp"
 
-#include <boost/context/fiber.hpp>
+#include <algorithm>
 #include <vector>
 
 #include "chess/move_generator.hpp"
 #include "chess/perft.hpp"
-#include "emulator/job_search.hpp"
 
 namespace quadrille::emulator {
 namespace {
@@ -60,40 +59,6 @@ class PerftRun final : public Run {
   std::uint64_t passes_ = kOpeningPasses + kClosingPasses;
 };
 
-/// The search is recursive, so it waits between slices on a stack of its own.
-class SearchRun final : public Run {
- public:
-  SearchRun(SearchJob& job, std::shared_ptr<const TableEvaluator> evaluator)
-      : evaluator_(std::move(evaluator)),
-        search_(job, *evaluator_, [this] { caller_ = std::move(caller_).resume(); }) {}
-
-  bool advance() override {
-    // A job that is aborted in the queue never needs a stack.
-    if (!self_) {
-      self_ = {std::allocator_arg, boost::context::fixedsize_stack(kStackBytes),
-               [this](boost::context::fiber&& caller) {
-                 caller_ = std::move(caller);
-                 search_.run();
-                 return std::move(caller_);
-               }};
-    }
-    self_ = std::move(self_).resume();
-    return !self_;
-  }
-
-  [[nodiscard]] std::uint64_t passes() const override {
-    return kOpeningPasses + search_.passes() + kClosingPasses;
-  }
-
- private:
-  static constexpr std::size_t kStackBytes = 120U << 10U;
-
-  std::shared_ptr<const TableEvaluator> evaluator_;
-  JobSearch search_;
-  boost::context::fiber caller_;
-  boost::context::fiber self_;
-};
-
 }  // namespace
 
 std::unique_ptr<Run> start(PerftJob& job, std::optional<Leaves> leaves) {
@@ -102,10 +67,11 @@ std::unique_ptr<Run> start(PerftJob& job, std::optional<Leaves> leaves) {
   return std::make_unique<PerftRun>(job, leaves);
 }
 
-std::unique_ptr<Run> start(SearchJob& job, std::shared_ptr<const TableEvaluator> evaluator) {
-  static_cast<Job&>(job) = {};
-  job.forget_reply();
-  return std::make_unique<SearchRun>(job, std::move(evaluator));
+/// A pass for each move, and one for each hint, which either fails or is found again.
+int passes_of(const GenerateJob& job) {
+  const auto hints = std::ranges::count_if(
+      std::array{job.hash_move, job.killers[0], job.killers[1]}, &Move::operator bool);
+  return kOpeningPasses + std::max(1, job.skip + job.found + static_cast<int>(hints));
 }
 
 }  // namespace quadrille::emulator

@@ -1,11 +1,10 @@
-// Long jobs, which the emulator runs a slice at a time.
+// Perft jobs, which the emulator runs a slice at a time.
 #pragma once
 
 #include <cstdint>
 #include <memory>
 #include <optional>
 
-#include "eval/table_evaluator.hpp"
 #include "quadrille/job.hpp"
 
 namespace quadrille::emulator {
@@ -24,8 +23,8 @@ class Run {
   [[nodiscard]] virtual std::uint64_t passes() const = 0;
 };
 
-/// Every job first scans its root twice, once for its check squares and blockers. These two also
-/// store two words of reply.
+/// Every job first scans its root twice, once for its check squares and blockers. Perft also
+/// stores two words of reply.
 inline constexpr int kOpeningPasses = 2;
 inline constexpr int kClosingPasses = 2;
 
@@ -34,6 +33,8 @@ enum class Leaves { Counted, Made };
 
 /// Without `leaves`, the run is a little faster and counts no passes.
 std::unique_ptr<Run> start(PerftJob& job, std::optional<Leaves> leaves = {});
-std::unique_ptr<Run> start(SearchJob& job, std::shared_ptr<const TableEvaluator> evaluator);
+
+/// The passes that a lane makes for a job that is done, but for a few that hints waste.
+int passes_of(const GenerateJob& job);
 
 }  // namespace quadrille::emulator

@@ -49,7 +49,7 @@ void Lane::forget() {
       context.forget_history();
     }
   }
-  loader_free_ = std::max(loader_free_, now_) + kForgetClocks;
+  swept_ = std::max(swept_, now_) + kForgetClocks;
 }
 
 void Lane::expect(const DeepenJob& job) {
@@ -75,14 +75,19 @@ void Lane::start(DeepenJob& job) {
   for (Context& context : contexts_) {
     if (wanted > 0 && context.team() == nullptr) {
       --wanted;
-      context.start(team, static_cast<int>(std::max(loader_free_, now_) - now_) / kContexts);
+      context.start(team, static_cast<int>(std::max(swept_, now_) - now_) / kContexts);
     }
   }
   assert(wanted == 0);
 }
 
-void Lane::abort(DeepenJob& job) {
-  const auto team = std::ranges::find(teams_, &job, &Team::job);
+int Lane::idle_contexts() const {
+  return static_cast<int>(std::ranges::count(contexts_, nullptr, &Context::team));
+}
+
+void Lane::abort(Job& job) {
+  const auto team =
+      std::ranges::find_if(teams_, [&](const Team& each) { return each.job == &job; });
   if (team != teams_.end()) {
     disband(*team);
     finish(job, Status::Aborted);

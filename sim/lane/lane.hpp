@@ -1,4 +1,5 @@
-// A pass-exact model of a lane that runs deepen jobs. docs/lane.md is its manual.
+// A pass-exact model of a lane that runs deepen jobs, whose requests and replies take no time.
+// docs/lane.md is its manual.
 #pragma once
 
 #include <list>
@@ -29,7 +30,8 @@ class Lane {
   void expect(const DeepenJob& job);
   /// There must be enough idle contexts. A job that names other weights is done on return.
   void start(DeepenJob& job);
-  void abort(DeepenJob& job);
+  /// Does nothing to a job that is not running here.
+  void abort(Job& job);
   void exchange(ExchangeJob& job);
 
   /// Runs until `end`, or until a job is done, which it then returns.
@@ -37,6 +39,7 @@ class Lane {
 
   [[nodiscard]] Clock now() const { return now_; }
   [[nodiscard]] bool idle() const { return teams_.empty(); }
+  [[nodiscard]] int idle_contexts() const;
   /// Passes so far, by contexts that had a job.
   [[nodiscard]] std::uint64_t passes() const { return passes_; }
 
@@ -52,7 +55,7 @@ class Lane {
   std::list<Team> teams_;
   Clock now_ = 0;
   std::uint64_t passes_ = 0;
-  Clock loader_free_ = 0;
+  Clock swept_ = 0;  ///< when the last sweep of the table and histories ends
 
   std::uint32_t weights_id_ = 0;
   std::vector<wire::Word> image_;  ///< the parts so far

@@ -3,6 +3,7 @@
 #include <deque>
 #include <utility>
 
+#include "protocol/beat.hpp"
 #include "protocol/transport.hpp"
 #include "rtl/simulation.hpp"
 
@@ -17,11 +18,7 @@ class CoreTransport : public Transport {
     reset();
   }
 
-  void send(wire::PacketView request) override {
-    for (std::size_t index = 0; index < request.size(); ++index) {
-      outgoing_.push_back({request[index], index + 1 == request.size()});
-    }
-  }
+  void send(wire::PacketView request) override { wire::append_beats(outgoing_, request); }
 
   /// Returns in the clock that a reply ends, so that no clock is counted after the last one.
   void poll(std::vector<wire::Packet>& replies) override {
@@ -71,13 +68,8 @@ class CoreTransport : public Transport {
  private:
   static constexpr int kClocksPerPoll = 64;
 
-  struct Beat {
-    wire::Word word;
-    bool last;
-  };
-
   Simulated<Core> core_;
-  std::deque<Beat> outgoing_;
+  std::deque<wire::Beat> outgoing_;
   wire::Packet incoming_;
   std::uint64_t cycles_ = 0;
 };

@@ -32,10 +32,15 @@ class Core {
   [[nodiscard]] virtual Seconds deepening() const { return {}; }
 };
 
-/// The emulator, which takes as many clocks as the RTL would.
+/// What the board's image says of itself, but for its build.
+Identity identity_of(const BoardRevision& board);
+/// The board's own, with its SDRAM.
+lane::Shape shape_of(const BoardRevision& board);
+
+/// For a board with no search: the emulator, which takes about as many clocks as the RTL would.
 std::unique_ptr<Core> costed_core(const BoardRevision& board);
-/// The same, with the lane model's deepen jobs in the place of search jobs.
-std::unique_ptr<Core> deepening_core(const BoardRevision& board, lane::Shape shape);
+/// For a board with search: the model that is stepped clock by clock.
+std::unique_ptr<Core> clocked_core(const BoardRevision& board, lane::Shape shape);
 /// The Verilated RTL. Throws CardError if the build has no model with the board's shape.
 std::unique_ptr<Core> rtl_core(const BoardRevision& board);
 

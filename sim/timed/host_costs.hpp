@@ -10,16 +10,10 @@ inline constexpr Seconds kNode{230e-9};
 /// A request to the software move generator, and each move that it gives.
 inline constexpr Seconds kList{90e-9};
 inline constexpr Seconds kListedMove{10e-9};
-/// Making, encoding and decoding a search job.
+/// Making, encoding and decoding a job.
 inline constexpr Seconds kJob{600e-9};
 /// Encoding or decoding a table entry, and storing it, with its cache miss.
 inline constexpr Seconds kEntry{100e-9};
-/// Choosing a strand and switching to it, with the cache misses that follow.
-inline constexpr Seconds kSwitch{750e-9};
-/// Giving a strand the path to a node.
-inline constexpr Seconds kFork{1400e-9};
-/// Starting a strand.
-inline constexpr Seconds kStrand{20e-6};
 /// A move that the mate prover makes, beside its lists of moves.
 inline constexpr Seconds kProofNode{40e-9};
 /// A node at the top of a proof, which becomes a task or is split.

@@ -13,12 +13,10 @@ namespace quadrille::timed {
 namespace {
 
 std::unique_ptr<Core> core_for(const Slot& slot) {
-  switch (slot.core) {
-    case CoreModel::Rtl: return rtl_core(slot.board);
-    case CoreModel::Deepening: return deepening_core(slot.board, slot.shape);
-    case CoreModel::ClockCosts: break;
+  if (slot.rtl) {
+    return rtl_core(slot.board);
   }
-  return costed_core(slot.board);
+  return slot.board.search ? clocked_core(slot.board, slot.shape) : costed_core(slot.board);
 }
 
 struct Arrivals {

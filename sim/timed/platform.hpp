@@ -12,13 +12,11 @@
 
 namespace quadrille::timed {
 
-enum class CoreModel { ClockCosts, Deepening, Rtl };
-
 struct Slot {
   BoardRevision board;
   Link link;
-  CoreModel core = CoreModel::ClockCosts;
-  lane::Shape shape{};  ///< of a deepening core
+  bool rtl = false;     ///< in the place of the model
+  lane::Shape shape{};  ///< of the model of a board with search
 };
 
 /// A card for each slot. They share one host and one time, so one thread must drive them all.

@@ -13,9 +13,9 @@ from figures import rate_text, report, verdict
 from report import Report
 
 IMAGES = ROOT / "docs/images"
-CLOCK_TARGETS = {"ulx3s-85f": 75, "ecpix5-85f": 100}
+CLOCK_TARGETS = {"ulx3s-85f": 65, "ecpix5-85f": 90}
 PERFT_BOARDS = ("colorlight-i5", "ulx3s-25f", "ulx3s-85f", "ecpix5-85f-hs", "ecpix5-85f-perft")
-SEARCH_BOARDS = ("ulx3s-45f", "ulx3s-85f", "ecpix5-85f-hs")
+SEARCH_BOARDS = ("ulx3s-85f", "ecpix5-85f-hs")
 LINKS = ("uart-3m", "uart-12m", "usb-hs", "pcie")
 PERFT_TARGET, SEARCH_TARGET = 2_500e6, 25e6
 PERFT_DEPTH, PERFT_LEAVES = 7, 3_195_901_860

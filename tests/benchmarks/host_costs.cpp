@@ -5,13 +5,12 @@
 
 #include <chrono>
 
-#include "benchmarks/taped_card.hpp"
 #include "cards/open_card.hpp"
 #include "cards/timed_cards.hpp"
-#include "emulator/card_codec.hpp"
 #include "engine/bench.hpp"
 #include "engine/engine.hpp"
 #include "mate/solver.hpp"
+#include "protocol/card_codec.hpp"
 #include "quadrille/fen.hpp"
 
 namespace quadrille {
@@ -26,7 +25,7 @@ struct Times {
   Seconds modelled{};
 };
 
-/// Returns the nodes that the host searched.
+/// Returns the nodes.
 double run_bench(Card& card, Times& times) {
   Engine engine;
   double nodes = 0;
@@ -36,7 +35,7 @@ double run_bench(Card& card, Times& times) {
     const SearchResult result = engine.search(card, Game(parse_fen(fen).position), {.depth = 15});
     times.wall += Clock::now() - start;
     times.modelled += result.elapsed;
-    nodes += static_cast<double>(result.nodes - result.card_nodes);
+    nodes += static_cast<double>(result.nodes);
   }
   return nodes;
 }
@@ -52,23 +51,6 @@ void compare_alone() {
   run_bench(*open_card("emulator"), real);
   const double nodes = run_bench(*open_card("timed:host"), charged);
   report("a node, alone", {real.wall, charged.modelled}, nodes);
-}
-
-void compare_searches() {
-  auto board = open_card("timed:ulx3s-45f", {.link = "usb-hs"});
-  board->load(shipped_weights().tables);
-  TapedCard card(std::move(board));
-  Times taping;
-  const double nodes = run_bench(card, taping);
-  for (int round = 0; round < kRounds; ++round) {
-    compare_alone();
-    Times playing;
-    card.rewind();
-    if (run_bench(card, playing) != nodes) {
-      throw std::logic_error("the search left its tape");
-    }
-    report("a node, with its share of the scheduling", {playing.wall, card.charged()}, nodes);
-  }
 }
 
 /// Returns the nodes.
@@ -97,12 +79,12 @@ void compare_proofs() {
 
 void compare_coding() {
   constexpr int kJobs = 1'000'000;
-  SearchJob job;
+  DeepenJob job;
   const wire::Packet reply =
-      emulator::encode_reply({wire::RequestHeader::unpack(wire::encode_request(job, 0)[0]), job});
+      wire::encode_reply({wire::RequestHeader::unpack(wire::encode_request(job, 0)[0]), job});
   const auto start = Clock::now();
   for (int index = 0; index < kJobs; ++index) {
-    job.nodes = static_cast<int>(wire::encode_request(job, 0).size());
+    job.nodes = static_cast<std::uint32_t>(wire::encode_request(job, 0).size());
     wire::decode_reply(reply, job);
   }
   report("a job, of which encoding and decoding are measured",
@@ -113,7 +95,9 @@ void compare_coding() {
 }  // namespace quadrille
 
 int main() try {
-  quadrille::compare_searches();
+  for (int round = 0; round < quadrille::kRounds; ++round) {
+    quadrille::compare_alone();
+  }
   quadrille::compare_proofs();
   quadrille::compare_coding();
 } catch (const std::exception& error) {

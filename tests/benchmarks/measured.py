@@ -96,7 +96,7 @@ def search(engine: Engine) -> Rates:
 
 
 def simulator(engine: Engine) -> None:
-    jobs = {"perft": ("perft", 5), "search": ("analyse", "--depth", 8)}
+    jobs = {"perft": ("perft", 5), "search": ("analyse", "--depth", 7)}
     rates = in_turns(
         {
             name: partial(our_rate, engine, *job, "--card", "rtl", count="cycles")

@@ -51,6 +51,11 @@ def shell(script, cwd, timeout=600):
     )
 
 
+def current_image():
+    """The stored label of a Colorlight's image, with today's protocol version."""
+    return (STORED / "image-1/label.bin").read_bytes().replace(b"Protocol: 1", b"Protocol: 2")
+
+
 def files_in(folder):
     return {path.name: path.is_file() and path.read_bytes() for path in folder.iterdir()}
 

@@ -53,10 +53,17 @@ def test_each_result_has_the_fields_and_the_figures_of_one_position(lines):
             [
                 ["--threads", 3],
                 ["--card", "timed:host"],
-                ["--card", "timed:ulx3s-45f", "--card", "timed:ulx3s-45f"],
+                [*BOARD, "--link", "pcie", "--offload", "off"],
             ],
         ),
-        (BOARD, [BOARD * 2, ["--card", "timed:ecpix5-85f-hs", "--in-flight", 3]]),
+        (
+            BOARD,
+            [
+                BOARD * 2,
+                ["--card", "timed:ecpix5-85f-hs", "--in-flight", 3],
+                ["--offload", "on", "--threads", 2],
+            ],
+        ),
     ],
 )
 def test_a_result_depends_on_neither_its_neighbours_nor_the_cards(lines, one, others):
@@ -70,7 +77,12 @@ def test_a_result_depends_on_neither_its_neighbours_nor_the_cards(lines, one, ot
 
 def test_the_rtl_gives_the_emulators_results(lines):
     path = lines(random_fens(3))
-    assert results(path, "--nodes", 60, "--card", "rtl") == results(path, "--nodes", 60)
+    for offload in ("off", "on"):
+        flags = ["--nodes", 60, "--offload", offload]
+        assert results(path, *flags, "--card", "rtl") == results(path, *flags)
+    assert results(path, "--nodes", 60, "--card", "rtl", "--card", "emulator") == results(
+        path, *flags
+    )
 
 
 def test_every_context_takes_a_position(lines):

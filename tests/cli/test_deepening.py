@@ -145,10 +145,10 @@ def test_a_bad_shape_is_refused_with_the_cause(card, cause):
     assert cause in result.stderr
 
 
-def test_beside_a_board_that_takes_subtrees_it_takes_them_too():
-    flags = ["--card", BOARD, "--card", "timed:ulx3s-45f", "--depth", 5, "--job-depth", 3]
-    assert "has no network" in run("analyse", *flags).stderr
-    assert ask("analyse", *flags)["card_nodes"] > 0
+def test_beside_a_board_with_no_search_it_only_generates_moves():
+    flags = ["analyse", "--card", BOARD, "--card", "timed:ulx3s-45f", "--depth", 2]
+    assert "has no search" in run(*flags).stderr
+    assert ask(*flags)["card_nodes"] == 0
 
 
 def test_a_won_ending_is_mated_with_scores_that_mean_something():

@@ -102,7 +102,7 @@ def test_a_bad_path_is_an_error_and_the_engine_goes_on(tmp_path):
         assert "KRK.qet is cut short" in uci.until("bestmove")[0]
 
 
-@pytest.mark.parametrize("flags", [[], ["--card", "rtl", "--job-depth", 2]])
+@pytest.mark.parametrize("flags", [[], ["--card", "rtl"]])
 def test_differentiation_keeps_a_rook_that_the_plain_engine_gives_up(flags):
     off = ["Draw Differentiation value false"]
     score, line, _ = last_info(ROOK_NEED_NOT_GO, "depth 5", *flags, options=off)

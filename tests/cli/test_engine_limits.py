@@ -86,11 +86,14 @@ def test_threads_that_do_not_fit_are_left_out_with_a_warning(then):
 
 
 @needs_cap
-@pytest.mark.parametrize("threads", [1, 8])
+@pytest.mark.parametrize("card", [None, "timed:ulx3s-85f:table-bits=24"])
 @pytest.mark.parametrize("spare", [0, 3000, 30_000])
-def test_memory_that_runs_out_later_still_gives_a_move(threads, spare):
-    with Uci("--threads", str(threads), "--offload", "on", "--in-flight", "64") as uci:
+def test_memory_that_runs_out_later_still_gives_a_move(card, spare):
+    """There is no room for the threads' stacks, or on one thread, for the card's table."""
+    with Uci("--threads", "1" if card else "8") as uci:
         cap(uci, kilobytes_mapped(uci) + spare)
+        if card:
+            uci.send(f"setoption name Card value {card}")
         assert "info string warning" in legal_answer(uci, "depth 12")
 
 

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from program import STORED, run
+from program import current_image, run
 from usb_rig import BLANK_ULX3S, ECPIX5_R03, Rig
 
 BLANK_ECPIX5 = {**ECPIX5_R03, "design": "none"}
@@ -162,7 +162,7 @@ def test_a_board_with_a_wrong_name_or_no_known_size_is_still_loaded(tmp_path, na
     assert ("could not be read" in result.stderr) == (model is None)
 
 
-LABELLED = (STORED / "image-1/label.bin").read_bytes()
+LABELLED = current_image()
 
 
 def flash_image(folder, content, board="colorlight-i5", name="image.bit"):
@@ -185,7 +185,7 @@ def test_a_labelled_image_loads_without_a_word_and_another_with_a_warning(tmp_pa
         (LABELLED[:-1], "colorlight-i5", "damaged or cut short"),
         (LABELLED[:30], "colorlight-i5", "damaged or cut short"),
         (LABELLED.replace(b"image: 1", b"image: 2"), "colorlight-i5", "a later release"),
-        (LABELLED.replace(b"Protocol: 1", b"Protocol: 9"), "colorlight-i5", "protocol version '9'"),
+        (LABELLED.replace(b"Protocol: 2", b"Protocol: 9"), "colorlight-i5", "protocol version '9'"),
         (gzip.compress(LABELLED), "colorlight-i5", "unpack it"),
         (LABELLED[:12], "colorlight-i5", "damaged or cut short"),
         (b"", "colorlight-i5", "damaged or cut short"),

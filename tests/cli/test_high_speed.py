@@ -34,19 +34,21 @@ def test_selftest_finds_the_device_and_passes():
         result = rig.ask("selftest", *UNNAMED)
         board = rig.board()
         assert rig.board(1)["requests"] == 0
-    assert (result["passed"], result["failed"], result["link_faults"]) == (609, 0, 0)
+    assert (result["passed"], result["failed"], result["link_faults"]) == (564, 0, 0)
     assert "baud" not in result
     assert min(board["most_reads_queued"], board["most_writes_queued"]) > 1
-    assert board["writes"] < 250, "the 620 jobs were not batched"
+    assert board["writes"] < 250, "the 680 jobs were not batched"
     assert not board["claimed"]
 
 
-def test_subtrees_on_the_board_give_the_emulators_search():
-    flags = ["analyse", "--depth", 3, "--in-flight", 1, "--job-depth", 1]
+def test_contexts_on_the_board_give_the_emulators_search(tmp_path):
+    path = tmp_path / "start.fen"
+    path.write_text("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1")
+    flags = ["analyse", path, "--depth", 4, "--offload", "on"]
     with Rig(HIGH_SPEED) as rig:
-        result = rig.ask(*flags, "--card", "usb:Q1")
+        (result,) = rig.ask(*flags, "--card", "usb:Q1")["positions"]
     assert result["card_nodes"] > 0
-    assert {**result, "seconds": 0} == {**ask(*flags), "seconds": 0}
+    assert {**result, "seconds": 0} == {**ask(*flags)["positions"][0], "seconds": 0}
 
 
 @pytest.mark.parametrize("fault", [{"stall": "reads"}, {"stall": "writes"}, {"reset": True}])

@@ -40,7 +40,7 @@ def test_only_cards_can_include_the_models(folder):
 @pytest.mark.parametrize(
     ("folder", "header"),
     [
-        ("search", "offload/crew.hpp"),
+        ("search", "offload/vote.hpp"),
         ("search", "cards/open_card.hpp"),
         ("search", "formats/pgn.hpp"),
         ("emulator", "search/searcher.hpp"),

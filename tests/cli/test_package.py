@@ -12,7 +12,7 @@ import chess
 import chess.engine
 import pytest
 
-from program import BUILD, ROOT, STORED, ask, on_both_cards, run
+from program import BUILD, ROOT, ask, current_image, on_both_cards, run
 from usb_rig import BLANK_ULX3S, Rig
 
 DISCOVERIES = "4k3/8/8/8/4N3/8/8/K3R2R w - -"
@@ -215,7 +215,8 @@ def test_a_program_copied_alone_says_why_it_cannot_build_an_image(prefix, tmp_pa
 
 
 def test_a_ready_image_needs_no_fpga_tools(package, tmp_path):
-    image = shutil.copy(STORED / "image-1/label.bin", tmp_path / "quadrille-colorlight-i5.bit")
+    image = tmp_path / "quadrille-colorlight-i5.bit"
+    image.write_bytes(current_image())
     command = [package[1] / "bin/quadrille", "flash", "colorlight-i5", "--image", image]
     printed = output_of(*command, "--dry-run", env={"PATH": str(tmp_path)})
     assert printed == f"openFPGALoader -b colorlight-i5 {image}\n"

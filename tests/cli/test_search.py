@@ -26,7 +26,7 @@ def test_bench_has_its_node_count():
     [
         ["bench", "--depth", 11],
         ["bench", "--depth", 8, "--offload", "on"],
-        ["analyse", "--depth", 12, "--card", "timed:ulx3s-45f"],
+        ["analyse", "--depth", 11, "--card", "timed:ulx3s-85f"],
         ["analyse", "--depth", 11, "--card", "timed:ecpix5-85f-hs"],
         ["analyse", "--depth", 7, "--multipv", 4],
         ["analyse", "--mate", 3, "--fen", "8/8/7K/7p/2N5/4Q3/k7/8 w - -"],

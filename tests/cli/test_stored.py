@@ -9,7 +9,7 @@ import chess
 import pytest
 
 from oracle import random_fens
-from program import STORED, THREE_MEN, Uci, ask, run
+from program import STORED, THREE_MEN, Uci, ask, current_image, run
 
 
 def test_every_stored_format_has_its_test_here():
@@ -161,6 +161,9 @@ def test_a_style_1_has_its_taste_for_captures(tmp_path):
     assert captures("--style", STORED / "style-1") > captures() + 3
 
 
-def test_an_image_1_says_which_board_it_is_for():
-    result = run("flash", "ulx3s-25f", "--dry-run", "--image", STORED / "image-1/label.bin")
-    assert "is for 'colorlight-i5'" in result.stderr
+def test_an_image_1_is_read_and_says_which_protocol_and_board_it_is_for(tmp_path):
+    flags = ["flash", "ulx3s-25f", "--dry-run", "--image"]
+    refusal = run(*flags, STORED / "image-1/label.bin").stderr
+    assert "protocol version '1'" in refusal and "take the image from the same release" in refusal
+    (tmp_path / "image.bit").write_bytes(current_image())
+    assert "is for 'colorlight-i5'" in run(*flags, tmp_path / "image.bit").stderr

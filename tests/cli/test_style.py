@@ -206,7 +206,7 @@ def test_a_style_keeps_to_its_margin_and_reports_true_scores(tmp_path):
     assert (max(losses) <= 60, sum(loss > 20 for loss in losses) > 3) == (True, True)
 
 
-@pytest.mark.parametrize("card", ["emulator", "timed:ecpix5-85f-hs", "timed:ulx3s-45f"])
+@pytest.mark.parametrize("card", ["emulator", "timed:ecpix5-85f-hs", "timed:ulx3s-85f"])
 def test_a_style_never_passes_over_a_mate(tmp_path, card):
     style = style_file(
         tmp_path / "style.txt", {"checks": -900, "sacrifices": -900, "king-moves": 900}, 500

@@ -1,15 +1,14 @@
 """The public suites and games. QUADRILLE_FULL=1 adds the runs that take the RTL minutes."""
 
 import csv
-import json
 import os
-import subprocess
 
 import chess
+import chess.pgn
 import pytest
 
 from oracle import check_both_cards, with_children
-from program import BUILD, DATA, ask, needs_data, on_both_cards
+from program import DATA, ask, needs_data, on_both_cards
 
 pytestmark = needs_data
 
@@ -90,16 +89,18 @@ def test_breakdown(card):
         assert {name: found[name] for name in published} == published, row["position"]
 
 
-def test_search_jobs_from_real_games_on_the_rtl():
-    full = bool(os.environ.get("QUADRILLE_FULL"))
-    jobs = 2000 if full else 120
-    games = DATA / "games/kasparov-deep-blue-1997.pgn"
-    command = [BUILD / "tests/rtl/job_agreement", games, str(jobs)]
-    result = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
-    print(result)
-    assert result["differing"] == 0
-    assert result["nodes"] >= (10_000_000 if full else 500_000)
-    assert result["over_20k_nodes"] >= jobs / 10
-    # In a sample, the large jobs are still running when the first context falls idle.
-    assert result["clocks_a_node"] <= 3 or not full
-    assert result["model_clocks"] == pytest.approx(result["rtl_clocks"], rel=0.1)
+def test_positions_from_real_games_get_the_emulators_results_on_the_rtl(tmp_path):
+    count, nodes = (256, 20_000) if os.environ.get("QUADRILLE_FULL") else (32, 3000)
+    fens = []
+    with (DATA / "games/kasparov-deep-blue-1997.pgn").open() as games:
+        while game := chess.pgn.read_game(games):
+            fens += [node.parent.board().fen() for node in game.mainline()]
+    path = tmp_path / "positions.fen"
+    path.write_text("\n".join(fens[:: len(fens) // count][:count]))
+    emulated, simulated = (
+        ask("analyse", path, "--nodes", nodes, "--offload", "on", "--card", card)["positions"]
+        for card in ("emulator", "rtl")
+    )
+    assert sum(each["card_nodes"] for each in simulated) > 0.9 * count * nodes
+    for one, other in zip(emulated, simulated, strict=True):
+        assert {**one, "seconds": 0} == {**other, "seconds": 0}

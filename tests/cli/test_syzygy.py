@@ -164,7 +164,7 @@ def test_a_position_with_castling_rights_is_left_to_the_search():
         {},
         {"Threads": 2},
         {"Card": "timed:ecpix5-85f-hs"},
-        {"Card": "timed:ulx3s-45f"},
+        {"Card": "timed:ulx3s-85f"},
         {"Card": "rtl"},
     ],
     ids=str,

@@ -45,9 +45,7 @@ def test_whole_games_on_the_emulator(start):
     assert len(play_game("emulator", board, 8)) > 10
 
 
-@pytest.mark.parametrize(
-    ("card", "depth"), [("rtl", 3), ("timed:ulx3s-45f", 8), ("timed:ulx3s-85f", 5)]
-)
+@pytest.mark.parametrize(("card", "depth"), [("rtl", 3), ("emulator", 6), ("timed:ulx3s-85f", 5)])
 def test_a_whole_game_with_offload(card, depth):
     assert len(play_game(card, chess.Board(), depth, Offload="on")) > 10
 

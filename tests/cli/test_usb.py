@@ -25,13 +25,13 @@ def test_selftest_from_echo_to_every_job():
     with Rig(ECPIX5) as rig:
         result = rig.ask("selftest", *NAMED)
         board = rig.board()
-    assert (result["passed"], result["failed"]) == (609, 0)
+    assert (result["passed"], result["failed"]) == (564, 0)
     assert (result["baud"], result["link_faults"]) == (12_000_000, 0)
     assert result["round_trip_seconds"] > 0
     assert result["bytes_per_second"] > 0
     assert (board["latency_ms"], board["overruns"]) == (1, 0)
     assert board["most_reads_queued"] > 1
-    assert board["writes"] < 250, "the 620 jobs were not batched"
+    assert board["writes"] < 250, "the 680 jobs were not batched"
     assert board["kernel_driver"]
 
 
@@ -60,12 +60,14 @@ def test_the_engine_plays_moves():
             board.push_uci(lines[-1].split()[1])
 
 
-def test_subtrees_on_the_board_give_the_emulators_search():
-    flags = ["analyse", "--depth", 2, "--in-flight", 1, "--job-depth", 1]
+def test_contexts_on_the_board_give_the_emulators_search(tmp_path):
+    path = tmp_path / "start.fen"
+    path.write_text("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1")
+    flags = ["analyse", path, "--depth", 4, "--offload", "on"]
     with Rig(ECPIX5) as rig:
-        result = rig.ask(*flags, *NAMED)
+        (result,) = rig.ask(*flags, *NAMED)["positions"]
     assert result["card_nodes"] > 0
-    assert {**result, "seconds": 0} == {**ask(*flags), "seconds": 0}
+    assert {**result, "seconds": 0} == {**ask(*flags)["positions"][0], "seconds": 0}
 
 
 def test_a_host_that_races_the_card_still_notices_its_death():
@@ -160,17 +162,27 @@ def test_unplugging_fails_a_command():
         assert "unplugged" in result.stderr
 
 
-@pytest.mark.parametrize(
-    ("death", "way"),
-    [("unplugged", EVERY_NODE), ("mute", EVERY_NODE), ("unplugged", ["--job-depth", "1"])],
-)
-def test_a_card_that_dies_in_a_game_is_replaced_openly_and_tried_again(death, way):
+def test_a_card_that_dies_in_a_shared_search_is_left_out_and_then_replaced():
+    with Rig(ECPIX5) as rig, Uci(*NAMED, *PATIENT, environment=rig.environment) as uci:
+        uci.send("go infinite")
+        uci.until("info depth 5")
+        rig.board(unplugged=True)
+        assert "goes on without that card" in uci.until("info string warning", timeout=60)[-1]
+        uci.send("stop")
+        move = uci.until("bestmove")[-1].split()[1]
+        assert chess.Move.from_uci(move) in chess.Board().legal_moves
+        uci.send("go wtime 2000 btime 2000 depth 3")
+        assert any("the emulator plays the rest" in line for line in uci.until("bestmove"))
+
+
+@pytest.mark.parametrize("death", ["unplugged", "mute"])
+def test_a_card_that_dies_in_a_game_is_replaced_openly_and_tried_again(death):
     # The clocks are stretched as the timeouts are: this stands for two seconds each.
     scale = 250
     clocks = f"wtime {2000 * scale} btime {2000 * scale} depth 3"
     with (
         Rig(ECPIX5) as rig,
-        Uci(*NAMED, *way, "--timeout-scale", str(scale), environment=rig.environment) as uci,
+        Uci(*NAMED, *EVERY_NODE, "--timeout-scale", str(scale), environment=rig.environment) as uci,
     ):
         started = time.monotonic()
         uci.send(f"go {clocks}")

@@ -1,6 +1,6 @@
 // Deepen, exchange and network jobs as words.
-#include "emulator/card_codec.hpp"
 #include "eval/weights_file.hpp"
+#include "protocol/card_codec.hpp"
 #include "protocol/network_image.hpp"
 #include "quadrille/error.hpp"
 #include "selftest/sampler.hpp"
@@ -9,7 +9,7 @@
 namespace quadrille::testing {
 namespace {
 
-constexpr auto kDeepens = static_cast<unsigned>(Capability::Deepen);
+constexpr auto kDeepens = static_cast<unsigned>(Capability::Search);
 
 Move any_move(Sampler& sampler) { return Move::from_bits(1 + sampler.below(0x7fff)); }
 
@@ -27,8 +27,8 @@ Report any_report(Sampler& sampler, int moves) {
 }
 
 Status status_of(const wire::Packet& request, unsigned capabilities = kDeepens) {
-  const emulator::Request decoded = emulator::decode_request(request, capabilities);
-  const auto* const refusal = std::get_if<emulator::Refusal>(&decoded.job);
+  const wire::Request decoded = wire::decode_request(request, capabilities);
+  const auto* const refusal = std::get_if<wire::Refusal>(&decoded.job);
   return refusal != nullptr ? refusal->status : Status::Ok;
 }
 
@@ -50,7 +50,7 @@ TEST_CASE("A deepen job reaches the card with the host's key, and its report com
     job.age = sampler.below(16);
     job.node_limit = job.weights_id = job.salt >> 7U;
     const wire::Packet words = wire::encode_request(job, 9);
-    emulator::Request request = emulator::decode_request(words, kDeepens);
+    wire::Request request = wire::decode_request(words, kDeepens);
     auto& got = std::get<DeepenJob>(request.job);
     REQUIRE(got.position.key() == job.position.key());
     REQUIRE(got.salt == job.salt);
@@ -58,7 +58,7 @@ TEST_CASE("A deepen job reaches the card with the host's key, and its report com
 
     got.report = any_report(sampler, sampler.below(wire::kMaxLineMoves + 1));
     got.nodes = job.salt;
-    wire::decode_reply(emulator::encode_reply(request), job);
+    wire::decode_reply(wire::encode_reply(request), job);
     REQUIRE((job.report == got.report && job.nodes == got.nodes));
   }
 }
@@ -70,7 +70,7 @@ TEST_CASE("The fullest exchange fits a message each way, and one cut short is an
                   [&] { return any_entry(sampler); });
   job.entry_depth = 7;
   job.report_depth = 31;
-  emulator::Request request = emulator::decode_request(wire::encode_request(job, 0), kDeepens);
+  wire::Request request = wire::decode_request(wire::encode_request(job, 0), kDeepens);
   auto& got = std::get<ExchangeJob>(request.job);
   CHECK(got.to_card == job.to_card);
   CHECK((got.entry_depth == 7 && got.report_depth == 31 && got.most_entries == wire::kMaxEntries));
@@ -78,7 +78,7 @@ TEST_CASE("The fullest exchange fits a message each way, and one cut short is an
   got.from_card = got.to_card;
   got.reports.assign(wire::kMaxReports, any_report(sampler, wire::kMaxLineMoves));
   got.offered = UINT16_MAX;
-  wire::Packet reply = emulator::encode_reply(request);
+  wire::Packet reply = wire::encode_reply(request);
   wire::decode_reply(reply, job);
   CHECK(
       (job.from_card == got.from_card && job.reports == got.reports && job.offered == UINT16_MAX));
@@ -96,7 +96,7 @@ TEST_CASE("A card refuses a malformed deepen or exchange request with the cause"
   };
   using Layout = wire::DeepenRequest;
   CHECK(status_of(good) == Status::Ok);
-  CHECK(status_of(good, static_cast<unsigned>(Capability::Search)) == Status::BadOpcode);
+  CHECK(status_of(good, ~kDeepens) == Status::BadOpcode);
   CHECK(with(Layout::kRoot, wire::RootWord{.game_keys = 1}.pack()) == Status::BadLength);
   CHECK(with(Layout::kRoot, wire::RootWord{.clock = 101}.pack()) == Status::BadArgument);
   CHECK(with(Layout::kPlan, wire::PlanWord{.first_depth = 1}.pack()) == Status::BadArgument);
@@ -127,7 +127,7 @@ TEST_CASE("Network jobs carry every weight, and tables alone get a network of ze
   const auto carried = [](const WeightSet& weights) {
     wire::Packet image;
     for (const NetworkJob& part : network_jobs(weights)) {
-      const auto got = emulator::decode_request(wire::encode_request(part, 0), kDeepens).job;
+      const auto got = wire::decode_request(wire::encode_request(part, 0), kDeepens).job;
       std::ranges::copy(std::get<NetworkJob>(got).image, std::back_inserter(image));
     }
     return weights_of_image(image);

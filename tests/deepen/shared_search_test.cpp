@@ -2,13 +2,13 @@
 #include <deque>
 
 #include "chess/move_generator.hpp"
-#include "emulator/card_codec.hpp"
 #include "engine/bench.hpp"
 #include "engine/search_queue.hpp"
 #include "formats/uci_move.hpp"
 #include "jobs/card_pool.hpp"
 #include "offload/link_budget.hpp"
 #include "offload/vote.hpp"
+#include "protocol/card_codec.hpp"
 #include "protocol/request_log.hpp"
 #include "protocol/wire_card.hpp"
 #include "quadrille/error.hpp"
@@ -35,7 +35,7 @@ class Bench final : public Transport {
   std::vector<TableEntry> received;
 
   void send(wire::PacketView request) override {
-    const auto job = emulator::decode_request(request, ~0U).job;
+    const auto job = wire::decode_request(request, ~0U).job;
     if (const auto* const deepen = std::get_if<DeepenJob>(&job)) {
       jobs.push_back(*deepen);
     } else if (const auto* const exchange = std::get_if<ExchangeJob>(&job)) {
@@ -56,7 +56,7 @@ class Bench final : public Transport {
     }
     if (reset_at && time_.now() >= *reset_at) {
       reset_at.reset();
-      core_ = timed::deepening_core(board_, {});
+      core_ = timed::clocked_core(board_, {});
       unsent_ = log_.restart("");
     }
     const auto now = static_cast<timed::Core::Clock>(time_.now().count() * 1e3 * board_.clock_khz);
@@ -81,21 +81,21 @@ class Bench final : public Transport {
 
  private:
   void watch(wire::Packet& reply) {
-    emulator::Request request = {wire::RequestHeader::unpack(reply[0]), ExchangeJob()};
+    wire::Request request = {wire::RequestHeader::unpack(reply[0]), ExchangeJob()};
     if (request.header.opcode == static_cast<wire::Word>(wire::Opcode::Exchange)) {
       auto& job = std::get<ExchangeJob>(request.job);
       wire::decode_reply(reply, job);
       std::ranges::copy(job.from_card, std::back_inserter(sent));
       if (meddle) {
         meddle(job);
-        reply = emulator::encode_reply(request);
+        reply = wire::encode_reply(request);
       }
     }
   }
 
   timed::HostTime& time_;
   BoardRevision board_ = *std::ranges::find(board_revisions(), "ulx3s-85f", &BoardRevision::board);
-  std::unique_ptr<timed::Core> core_ = timed::deepening_core(board_, {});
+  std::unique_ptr<timed::Core> core_ = timed::clocked_core(board_, {});
   RequestLog log_;
   wire::Packet unsent_;
 };

@@ -2,11 +2,9 @@
 // rule, which is proved of qd_reply_buffer.
 module qd_lane
   import qd_lane_pkg::*;
-  import qd_search_pkg::*;
 #(
     parameter bit Search = 1,
     parameter bit BulkCounter = 1,
-    parameter bit Deepen = 0,
     parameter int SdramSlotBits = 0
 ) (
     input  logic          clk_i,
@@ -16,8 +14,6 @@ module qd_lane
     input  beat_t         request_i,
     output wire           vacant_o,
     input  abort_mark_t   mark_i,
-    output wire           idle_o,
-    input  weights_t      weights_i,
     output wire           reply_valid_o,
     input  logic          reply_ready_i,
     output wire beat_t    reply_o,

@@ -36,6 +36,10 @@ module prove_invariants (
       .clk_i,
       .rst_ni
   );
+  qd_request_decoder decoder (
+      .clk_i,
+      .rst_ni
+  );
   qd_job_loader loader (
       .clk_i,
       .rst_ni

@@ -18,7 +18,8 @@ module prove_streams
       stream_rules #(66) name (clk_i, rst_ni, valid, ready, 66'(data))
 
   qd_core #(
-      .Lanes(2)
+      .Lanes(2),
+      .Search(1'b0)
   ) core (
       .clk_i,
       .rst_ni
@@ -27,15 +28,14 @@ module prove_streams
   `RULES(u_arrived, core.arrived_valid, core.arrived_ready, core.arrived);
   `RULES(u_answer, core.answer_valid, core.answer_ready, core.answer);
   `RULES(u_queued, core.queued_valid, core.queued_ready, core.queued);
-  `RULES(u_head, core.head_valid, core.head_ready, core.job);
   `RULES(u_job, core.job_valid, core.job_ready, core.job);
   `RULES(u_merged, core.merged_valid, core.merged_ready, core.merged);
   `RULES(u_reply, core.reply_valid_o, core.reply_ready_i, {core.reply_last_o, core.reply_word_o});
-  for (genvar s = 0; s < 4; s++) begin : g_source
+  for (genvar s = 0; s < 3; s++) begin : g_source
     `RULES(u_source, core.source_valid[s], core.source_ready[s], core.sources[s]);
   end
 
-  logic [3:0] midway_q, transfers;
+  logic [2:0] midway_q, transfers;
   assign transfers = core.source_valid & core.source_ready;
 
   always_ff @(posedge clk_i) begin

@@ -69,8 +69,7 @@ class ScriptedCard final : public ByteStream {
 bool frames(const std::string& input) try {
   const auto card = std::make_shared<ScriptedCard>(input);
   LinkTransport link(card, {.tries = 5}, 1);
-  std::tuple<GenerateJob, PerftJob, SearchJob, IdentifyJob, WeightsJob, DeepenJob, ExchangeJob>
-      jobs;
+  std::tuple<GenerateJob, PerftJob, DeepenJob, IdentifyJob, NetworkJob, ExchangeJob> jobs;
   Word tags = 0;
   std::apply([&](auto&... job) { (link.send(wire::encode_request(job, tags++)), ...); }, jobs);
 
@@ -118,8 +117,8 @@ Parser frame_parser() {
   const std::string count = scripted(FrameKind::Data, 0, {header(1, Opcode::Perft, 2), 20, 0});
   const std::string rest =
       scripted(FrameKind::Gap, 3,
-               {header(0, Opcode::Generate, 1), 0x70c, header(2, Opcode::Search, 2), 0, 1,
-                header(4, Opcode::LoadWeights, 0)});
+               {header(0, Opcode::Generate, 1), 0x70c, header(2, Opcode::Deepen, 2), 0, 1,
+                header(4, Opcode::LoadNetwork, 0)});
   return {"frame",
           frames,
           {opening + count + "\x83\x7e\x01\x7d" + rest, opening + closed + opening + count}};

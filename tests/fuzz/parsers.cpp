@@ -12,6 +12,7 @@
 #include "formats/weights.hpp"
 #include "learn/game_file.hpp"
 #include "perft/suite.hpp"
+#include "protocol/network_image.hpp"
 #include "quadrille/error.hpp"
 #include "selftest/sampler.hpp"
 #include "study/puzzles.hpp"
@@ -174,8 +175,12 @@ bool weights(const std::string& input) {
   if (!succeeds([&] { read = load_weights(file_of(input)); })) {
     return false;
   }
-  require(std::ranges::all_of(jobs_to_load(read.tables), &WeightsJob::in_range),
-          "a card can hold them");
+  std::vector<wire::Word> image;
+  for (const NetworkJob& part : network_jobs(read)) {
+    image.insert(image.end(), part.image.begin(), part.image.end());
+  }
+  const WeightSet held = weights_of_image(image);
+  require(read.network ? held == read : held.tables == read.tables, "a card can hold them");
   require(load_weights(file_of(to_text(read))).id() == read.id(), "their text gives them back");
   return true;
 }

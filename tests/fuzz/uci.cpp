@@ -50,7 +50,7 @@ Parser uci_parser() {
        "setoption name Move Overhead value 0\nsetoption name Without value null-move\n"
        "go ponder wtime 100 btime 100 winc 1 binc 1 movestogo 3\nponderhit\ngo infinite\n",
        "setoption name Offload value on\nsetoption name In Flight value 2\n"
-       "setoption name Job Depth value 1\ndebug on\ngo depth 3\n"}};
+       "debug on\ngo depth 3\n"}};
 }
 
 }  // namespace quadrille::fuzz

@@ -1,4 +1,5 @@
-quadrille_verilate_around_lane(serial TOP qd_serial_core)
+quadrille_verilate_around_lane(serial TOP qd_serial_core ARGUMENTS "-GSearch=1'b0")
+quadrille_verilate_around_lane(searching_serial TOP qd_serial_core)
 
 # One model for each top level, with the first of its boards' parameters.
 add_library(board_models INTERFACE)
@@ -41,9 +42,9 @@ quadrille_verilate(lights TOP qd_status_leds
   ARGUMENTS -GClockKhz=1)
 
 quadrille_test_program(link_tests
-  SOURCES fault_test.cpp high_speed_test.cpp link_test.cpp parts_test.cpp
-  LIBRARIES faulty_cable model_serial model_crossing model_lights board_models usb_host
-  TAGS parts link uart byte_faults pin_faults ulpi ulpi_rates)
+  SOURCES fault_test.cpp high_speed_test.cpp link_test.cpp parts_test.cpp search_fault_test.cpp
+  LIBRARIES faulty_cable model_serial model_searching_serial model_crossing model_lights board_models usb_host
+  TAGS parts link uart byte_faults pin_faults search_faults ulpi ulpi_rates)
 set_tests_properties(byte_faults PROPERTIES COST 90)
 
 find_package(PkgConfig REQUIRED)

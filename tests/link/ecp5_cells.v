@@ -4,16 +4,26 @@
 // Passes its input through, so the testbench supplies the card's own clock.
 module EHXPLLL #(
     parameter CLKI_DIV = 1, CLKFB_DIV = 1, CLKOP_DIV = 1, CLKOP_CPHASE = 0,
-    parameter CLKOP_ENABLE = "", FEEDBK_PATH = ""
+    parameter CLKOS_DIV = 1, CLKOS_CPHASE = 0,
+    parameter CLKOP_ENABLE = "", CLKOS_ENABLE = "", FEEDBK_PATH = ""
 ) (
     input CLKI, CLKFB, RST, STDBY, PHASESEL0, PHASESEL1, PHASEDIR, PHASESTEP, PHASELOADREG,
     input PLLWAKESYNC, ENCLKOP,
-    output CLKOP, LOCK
+    output CLKOP, CLKOS, LOCK
 );
   reg [7:0] locking = 0;
   always @(posedge CLKI) locking <= {locking[6:0], 1'b1};
   assign CLKOP = CLKI;
+  assign CLKOS = CLKI;
   assign LOCK  = locking[7];
+endmodule
+
+// With constant inputs, so its latency does not show.
+module ODDRX1F (
+    input SCLK, RST, D0, D1,
+    output Q
+);
+  assign Q = SCLK ? D0 : D1;
 endmodule
 
 // With no registers.

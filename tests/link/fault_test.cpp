@@ -6,8 +6,6 @@
 #include "Vserial.h"
 #include "chess/move_generator.hpp"
 #include "chess/perft.hpp"
-#include "emulator/emulator_card.hpp"
-#include "engine/engine.hpp"
 #include "link/board_models.hpp"
 #include "link/faulty_cable.hpp"
 #include "link/link_transport.hpp"
@@ -124,28 +122,6 @@ TEST_CASE("10,000 faults at byte level give no wrong answer and no hang", "[byte
   const int seed = GENERATE(1, 2);
   ByteLevel<Vserial> device(seed);
   Campaign(device, {.retry = 5ms, .tries = 10}, 150, seed).run(5000);
-}
-
-TEST_CASE("Card resets in mid-search leave the search as it was, node for node", "[byte_faults]") {
-  const auto search_on = [](Card& card) {
-    Engine engine;
-    engine.set_offload({.mode = Offload::Mode::On, .in_flight = 1, .job_depth = 4});
-    return engine.search(card, Game(), {.depth = 7});
-  };
-  ByteLevel<Vserial> device(1);
-  const auto cable = std::make_shared<FaultyCable>(device);
-  WireCard card(std::make_unique<LinkTransport>(cable, LinkTiming{.retry = 5ms, .tries = 10}));
-  Sampler sampler(1);
-  // Some fall inside the 1,600 bytes of the weights that the last one lost.
-  for (int bytes = 0; bytes < 100'000; bytes += 200 + sampler.below(6000)) {
-    cable->plan(Fault::Reset, FaultyCable::ToCard, 500 + bytes);
-  }
-  EmulatorCard emulator;
-  const SearchResult expected = search_on(emulator);
-  const SearchResult result = search_on(card);
-  CHECK(cable->struck().at(Fault::Reset) >= 8);
-  CHECK((result.line == expected.line && result.score == expected.score));
-  CHECK(result.nodes == expected.nodes);
 }
 
 TEST_CASE("100 faults through the pins give no wrong answer and no hang", "[pin_faults]") {

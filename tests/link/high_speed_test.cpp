@@ -4,14 +4,12 @@
 #include <set>
 
 #include "boards/boards.hpp"
-#include "emulator/job_search.hpp"
-#include "eval/weights_file.hpp"
 #include "jobs/batch.hpp"
 #include "link/link_transport.hpp"
 #include "link/ulpi_port.hpp"
 #include "protocol/wire_card.hpp"
 #include "selftest/sampler.hpp"
-#include "selftest/selftest.hpp"
+#include "selftest/search_tests.hpp"
 #include "support/catch.hpp"
 #include "timed/platform.hpp"
 
@@ -111,24 +109,20 @@ std::unique_ptr<Card> card_on(std::shared_ptr<ByteStream> port) {
   return std::make_unique<WireCard>(std::make_unique<LinkTransport>(std::move(port), kTiming, 1));
 }
 
-/// Of the longest requests that there are, for searches that end at once.
+/// Of proofs that end at once.
 template <typename Now>
 double search_jobs_a_second(const CardSet& cards, Now now) {
-  cards[0].load(shipped_weights().tables);
   Sampler sampler(1);
-  std::vector<SearchJob> jobs(2500);
-  for (SearchJob& job : jobs) {
+  std::vector<DeepenJob> jobs(2500);
+  for (DeepenJob& job : jobs) {
     job.position = sampler.position();
     job.node_limit = 1;
-    job.past_plies = wire::kMaxPastKeys;
-    job.weights_id = shipped_weights().tables.id();
+    job.purpose = Purpose::Mate;
   }
   const Seconds start = now();
   run_batch(cards, std::span(jobs));
   const Seconds taken = now() - start;
-  const TableEvaluator evaluator(shipped_weights().tables);
-  CHECK(std::ranges::all_of(
-      jobs, [&](const SearchJob& job) { return emulator::agrees_with(job, evaluator); }));
+  CHECK(std::ranges::count(agree_with_emulator(jobs, {}), false) == 0);
   return static_cast<double>(jobs.size()) / taken.count();
 }
 
@@ -260,7 +254,8 @@ TEST_CASE("Every kind of job runs through the pins, with faults on the cable", "
     CHECK(stage.failed == 0);
     stages.push_back(stage.name);
   }).run([&] { return card_on(port); });
-  CHECK(stages == std::vector<std::string>{"identify", "generate", "perft", "search", "abort"});
+  CHECK(stages == std::vector<std::string>{"identify", "generate", "perft", "network", "search",
+                                           "table", "abort"});
   CHECK(host.counts.repeats_to_card > 10);
   CHECK(host.counts.repeats_to_host > 10);
   CHECK(host.phy.commands_interrupted > 10);

@@ -171,8 +171,8 @@ TEST_CASE("A link that can never work ends in an error with its reason", "[link]
   CHECK(mentions(failure([](Frame&) { return false; }), "does not answer"));
   CHECK(mentions(failure([](Frame& frame) { return ++frame.control.connection != 0; }),
                  "not as a Quadrille"));
-  CHECK(mentions(failure([](Frame& frame) { return (frame.place.offset = 2) != 0; }),
-                 "protocol version 2"));
+  CHECK(mentions(failure([](Frame& frame) { return (frame.place.offset = 1) != 0; }),
+                 "protocol version 1"));
   CHECK(mentions(failure([](Frame& frame) {
                    frame.place.offset += frame.payload.size();
                    frame.payload.clear();

@@ -3,12 +3,13 @@
 
 #include "boards/boards.hpp"
 #include "chess/move_generator.hpp"
-#include "emulator/job_search.hpp"
 #include "link/faulty_cable.hpp"
 #include "link/link_transport.hpp"
+#include "protocol/network_image.hpp"
 #include "protocol/wire_card.hpp"
 #include "quadrille/fen.hpp"
 #include "selftest/sampler.hpp"
+#include "selftest/search_tests.hpp"
 #include "support/search_cases.hpp"
 #include NETLIST_HEADER
 
@@ -19,21 +20,21 @@ int main() try {
   pins.baud = FAST_BAUD;
   const auto cable = std::make_shared<testing::FaultyCable>(pins);
   const double slowness = std::max(1.0, 3e6 / FAST_BAUD);
-  cable->allow(100ms * slowness);
+  cable->allow(300ms * slowness);
   WireCard card(
       std::make_unique<LinkTransport>(cable, LinkTiming{.retry = 3ms * slowness, .tries = 1}));
 
   Sampler sampler(1);
-  const Weights weights = sampler.weights(300);
-  std::vector<SearchJob> searches;
+  const std::vector<NetworkJob> network = network_jobs(sampler.network(24));
+  std::vector<DeepenJob> searches;
   if (card.identity().can(Capability::Search)) {
-    card.load(weights);
-    searches.resize(24);
+    card.load(network);
+    searches.resize(DeepenJob::kMostContexts);
   }
-  for (SearchJob& job : searches) {
+  for (DeepenJob& job : searches) {
     const std::string_view fen = testing::kRuleCases[sampler.below(testing::kRuleCases.size())];
-    job = sampler.search_job(parse_fen(fen).position, 8, 400);
-    job.weights_id = weights.id();
+    job = sampler.deepen_job(parse_fen(fen).position, 8, 400);
+    job.weights_id = network.front().weights_id;
     card.submit(job);
   }
 
@@ -54,10 +55,10 @@ int main() try {
     card.wait(job);
     failed += agrees_with_software(job) ? 0 : 1;
   }
-  for (const SearchJob& job : searches) {
+  for (const DeepenJob& job : searches) {
     card.wait(job);
-    failed += emulator::agrees_with(job, TableEvaluator(weights)) ? 0 : 1;
   }
+  failed += static_cast<int>(std::ranges::count(agree_with_emulator(searches, network), false));
   fmt::print("{} netlist, build {:08x}: perft gave {}; {} passed, {} failed\n",
              board_name(card.identity().board), card.identity().build_id, perft.leaves,
              1 + std::ssize(jobs) + std::ssize(searches) - failed, failed);

@@ -18,18 +18,20 @@ RTL = ROOT / "rtl"
 LEAST_SHARE_CAUGHT = 0.95
 
 # The tests whose models hold a folder's faults, the likeliest to fail first.
-CORE = ("rounds", "core", "search_jobs")
+CORE = ("rounds", "core", "search_jobs", "scoreboard")
+SEARCH = ("scoreboard", "rounds", "search_jobs")
 LINK = ("parts", "uart", "ulpi", "link")
 PCIE = ("tlp", "bar")
 TESTS = {"link": LINK, "usb": ("ulpi",), "pcie": PCIE, "common": ("parts", *PCIE, *CORE, *LINK[1:])}
+TESTS |= dict.fromkeys(("deepen", "nnue", "order", "table"), SEARCH)
+STOP_EARLY = {"rounds": "--no-shrink", "scoreboard": "--shrinking-runs=0"}
 
 # Faults that no test can catch, by file and description, with the reason. If a file has a
 # description more than once, each later one has another ", again".
 HARMLESS = json.loads(Path(__file__).with_name("harmless.json").read_text())
 
-# The quick regression runs the card as the images have it, of which these are no part.
-NOT_IN_THE_CARD = {"axis", "deepen", "nnue", "order", "table"}
-NOT_IN_THE_CARD |= {"qd_deepen_check", "qd_dual_ram", "qd_forwarding_ram", "qd_lut_ram"}
+# The quick regression runs the card as the images have it, of which this is no part.
+NOT_IN_THE_CARD = "axis"
 
 
 def sources():
@@ -38,7 +40,7 @@ def sources():
 
 def all_faults():
     faults = {}
-    card = [file for file in sources() if not {file.parent.name, file.stem} & NOT_IN_THE_CARD]
+    card = [file for file in sources() if file.parent.name != NOT_IN_THE_CARD]
     for fault in (fault for file in card for fault in faults_in(file)):
         name = (fault.file.name, str(fault))
         while name in faults:
@@ -71,9 +73,8 @@ class Regression:
         self.seconds = {}
 
     def status(self, test, number, patience=None):
-        stop_early = "--no-shrink" if test == "rounds" else "--abort"
         environment = {**os.environ, "QUADRILLE_FAULT": str(number)}
-        command = [*self.commands[test], stop_early]
+        command = [*self.commands[test], STOP_EARLY.get(test, "--abort")]
         # A limit of CPU time, so that a busy machine cannot make a survivor look hung.
         limit = ["prlimit", f"--cpu={patience:.0f}:", "--core=0"] if patience else []
         run = subprocess.run([*limit, *command], env=environment, capture_output=True, check=False)

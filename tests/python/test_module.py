@@ -73,7 +73,6 @@ def test_kinds_of_check_and_of_list(card):
 
 
 @pytest.mark.parametrize("name", CARDS)
-@pytest.mark.filterwarnings("ignore:a card's search has no network")
 def test_every_card_does_every_job(name):
     with quadrille.Card(name) as card:
         assert len(card.moves(KIWIPETE)) == 48
@@ -172,8 +171,8 @@ def test_warnings_are_pythons(card):
         card.moves("4k3/8/8/8/8/8/8/4K3 w KQ - 0 1")
     with pytest.warns(RuntimeWarning, match="en passant"):
         card.moves(chess.Board("4k3/8/8/8/8/8/8/4K3 w - e6 0 1"))
-    with quadrille.Card("rtl") as rtl, pytest.warns(RuntimeWarning, match="no network"):
-        rtl.analyse(KIWIPETE, depth=1)
+    with quadrille.Card("timed:ulx3s-45f") as lean, pytest.warns(RuntimeWarning, match="no search"):
+        lean.analyse(KIWIPETE, depth=1)
 
 
 @pytest.mark.parametrize("name", CARDS)

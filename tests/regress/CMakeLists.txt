@@ -14,11 +14,12 @@ add_dependencies(test-programs rounds replay)
 
 quadrille_test_program(rig SOURCES rig_test.cpp LIBRARIES regress_rig)
 
-add_custom_target(regress-programs DEPENDS rounds rtl_tests link_tests pcie_tests)
+add_custom_target(regress-programs DEPENDS rounds scoreboard rtl_tests link_tests pcie_tests)
 add_custom_target(regress COMMAND ${ctest} -R "${quick_tests}" --stop-on-failure
   DEPENDS regress-programs USES_TERMINAL VERBATIM)
 
 add_custom_target(soak
   COMMAND rounds --seed any --positions 250000
   COMMAND pcie_tests [long]
+  COMMAND link_tests [long]
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} USES_TERMINAL VERBATIM)

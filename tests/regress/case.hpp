@@ -13,11 +13,13 @@ struct Transaction {
   wire::Packet request;              ///< its tag is chosen when it is sent
   std::optional<int> abort_after{};  ///< clocks
   bool endless = false;              ///< only the abort can end it
+  int delay = 0;                     ///< clocks after the one before, at least
 };
 
 struct Case {
   int seed = 1;  ///< from 1: of the registers' first values, the tags and the stalls
   bool stalls = true;
+  bool lockstep = false;  ///< each reply must also come on the clock of the model's
   std::vector<Transaction> transactions{};
 };
 

@@ -4,7 +4,9 @@
 #include <random>
 #include <utility>
 
+#include "clocked/core_model.hpp"
 #include "rtl/assertion.hpp"
+#include "timed/core.hpp"
 
 namespace quadrille::regress {
 namespace {
@@ -16,6 +18,7 @@ using wire::ReplyHeader;
 /// So that an abort always finds room in the queue.
 constexpr std::size_t kMostAmongAborts = 24;
 constexpr int kQuietClocksAtEnd = 300;
+constexpr int kLongestLockstepWait = 200'000;
 
 bool is_reply_to(Opcode opcode, const Packet& reply) {
   return ReplyHeader::unpack(reply[0]).opcode == static_cast<wire::Word>(opcode);
@@ -39,10 +42,11 @@ Packet aborted_reply(const Packet& request) {
               .pack()};
 }
 
-/// The emulator, which also knows how long the RTL should take.
+/// A timed core that gets one request at a time, and so knows how long each should take.
 class Oracle {
  public:
-  explicit Oracle(const BoardRevision& board) : core_(timed::costed_core(board)) {}
+  explicit Oracle(const BoardRevision& board)
+      : core_(board.search ? timed::clocked_core(board, {}) : timed::costed_core(board)) {}
 
   /// Empty if the request gets none.
   Packet reply_to(const Packet& request) {
@@ -92,6 +96,10 @@ class Scoreboard {
         played.transactions,
         [](const Transaction& transaction) { return transaction.abort_after.has_value(); });
     most_in_flight_ = aborts ? kMostAmongAborts : wire::kTagCount;
+    if (played.lockstep) {
+      twin_ = std::make_unique<clocked::CoreModel>(timed::identity_of(board), lane::Shape(),
+                                                   emulator::Leaves::Counted);
+    }
   }
 
   Outcome run() {
@@ -99,7 +107,9 @@ class Scoreboard {
     std::vector<Packet> replies;
     for (std::uint64_t quiet = 0; !outcome_.difference; ++outcome_.clocks) {
       send_what_is_due();
-      if (in_flight_.empty() ? quiet > kQuietClocksAtEnd : quiet > oracle_.patience()) {
+      const std::uint64_t patience = twin_ ? kLongestLockstepWait : oracle_.patience();
+      if (in_flight_.empty() ? quiet > kQuietClocksAtEnd && sent_ == case_.transactions.size()
+                             : quiet > patience) {
         break;
       }
       const auto [offer, take] = stalls.offer_and_take(outcome_.clocks);
@@ -110,6 +120,9 @@ class Scoreboard {
         break;
       }
       quiet = !replies.empty() ? 0 : quiet + (offer && take ? 1 : 0);
+      if (twin_) {
+        step_twin(offer, take, replies.empty());
+      }
       for (const Packet& reply : std::exchange(replies, {})) {
         check_reply(reply);
       }
@@ -130,18 +143,42 @@ class Scoreboard {
     Packet if_aborted{};  ///< empty until the abort has gone
   };
 
+  void send(const Packet& request) {
+    core_.send(request);
+    if (twin_) {
+      twin_->send(request);
+    }
+  }
+
+  /// A reply is expected only from the clock in which the model gives it.
+  void step_twin(bool offer, bool take, bool rtl_is_silent) {
+    std::vector<Packet> replies;
+    twin_->tick(offer, take, replies);
+    for (const Packet& reply : replies) {
+      Sent& sent = in_flight_.at(ReplyHeader::unpack(reply[0]).tag);
+      sent.expected = reply;
+      if (rtl_is_silent) {
+        outcome_.difference = {sent.transaction, reply, {}};
+      }
+    }
+  }
+
   void send_what_is_due() {
     for (; sent_ < case_.transactions.size() && in_flight_.size() < most_in_flight_; ++sent_) {
       const unsigned tag = (case_.seed * 411U + sent_) % wire::kTagCount;
-      if (in_flight_.contains(tag)) {
+      const Transaction& transaction = case_.transactions[sent_];
+      if (in_flight_.contains(tag) || outcome_.clocks < last_sent_ + transaction.delay) {
         break;
       }
-      const Transaction& transaction = case_.transactions[sent_];
+      last_sent_ = outcome_.clocks;
       Packet request = transaction.request;
       request[0] = (request[0] & ~wire::RequestHeader::kTagMask) | tag;
-      core_.send(request);
-      Packet expected = transaction.endless ? aborted_reply(request) : oracle_.reply_to(request);
-      if (!expected.empty()) {
+      send(request);
+      if (twin_) {
+        in_flight_[tag] = {sent_, {}};
+      } else if (Packet expected =
+                     transaction.endless ? aborted_reply(request) : oracle_.reply_to(request);
+                 !expected.empty()) {
         in_flight_[tag] = {sent_, std::move(expected)};
       }
       if (transaction.abort_after) {
@@ -153,8 +190,8 @@ class Scoreboard {
       const auto& [transaction, request] = aborts_.begin()->second;
       const auto job = in_flight_.find(wire::RequestHeader::unpack(request[0]).tag);
       if (job != in_flight_.end() && job->second.transaction == transaction) {
-        job->second.if_aborted = aborted_reply(request);
-        core_.send(wire::encode_abort(static_cast<int>(job->first)));
+        job->second.if_aborted = twin_ ? Packet() : aborted_reply(request);
+        send(wire::encode_abort(static_cast<int>(job->first)));
       }
     }
   }
@@ -168,8 +205,8 @@ class Scoreboard {
     }
     const Sent& sent = job.mapped();
     // What a core says of itself differs from card to card.
-    const bool identifies = is_reply_to(Opcode::Identify, reply) && reply[0] == sent.expected[0] &&
-                            reply.size() == sent.expected.size();
+    const bool identifies = is_reply_to(Opcode::Identify, reply) &&
+                            reply.size() == sent.expected.size() && reply[0] == sent.expected[0];
     if (reply != sent.expected && reply != sent.if_aborted && !identifies) {
       outcome_.difference = {sent.transaction, sent.expected, reply};
     }
@@ -182,6 +219,8 @@ class Scoreboard {
   const Case& case_;
   const Streams& core_;
   Oracle oracle_;
+  std::unique_ptr<clocked::CoreModel> twin_;  ///< in lockstep
+  std::uint64_t last_sent_ = 0;
   std::size_t most_in_flight_;
   std::size_t sent_ = 0;
   std::map<unsigned, Sent> in_flight_;                                   ///< by tag

@@ -1,4 +1,4 @@
-// Plays a case on a core, and compares each reply with the emulator's.
+// Plays a case on a core, and compares each reply with the emulator's or the clocked model's.
 #pragma once
 
 #include <functional>
@@ -6,7 +6,7 @@
 #include <string>
 
 #include "regress/case.hpp"
-#include "support/core_run.hpp"
+#include "support/boards.hpp"
 
 namespace quadrille::regress {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "emulator/card_codec.hpp"
+#include "protocol/card_codec.hpp"
 #include "quadrille/fen.hpp"
 
 namespace quadrille::regress {
@@ -31,20 +31,25 @@ struct Describer {
   std::string operator()(const PerftJob& job) const {
     return fmt::format("perft {}\n      depth {}", to_fen(job.position), job.depth);
   }
-  std::string operator()(const SearchJob& job) const {
+  std::string operator()(const DeepenJob& job) const {
+    constexpr std::array kPurposes = {"shared", "isolated", "mate", "checking mate"};
     return fmt::format(
-        "search {}\n      depth {}, window {} to {}, {} nodes, pruning {}, bias {}, {} past keys,"
-        "\n      {}{}",
-        to_fen(job.position), job.depth, job.alpha, job.beta, job.node_limit, job.pruning, job.bias,
-        job.past_plies, job.grade_draws ? "graded draws, " : "", hints_of(job));
+        "deepen {}\n      {} on {}, depths {} to {}, window {} to {}, margin {}, {} nodes,"
+        "\n      techniques {:04x}, {} game keys, {} root moves{}",
+        to_fen(job.position), kPurposes.at(static_cast<int>(job.purpose)), job.contexts,
+        job.first_depth, job.last_depth, job.alpha, job.beta, job.margin, job.node_limit,
+        job.techniques, job.game_keys.size(), job.root_moves.size(),
+        job.grade_draws ? ", graded draws" : "");
   }
-  std::string operator()(const WeightsJob& job) const {
-    return fmt::format("load part {} of weights {:06x}", job.part, job.weights_id);
+  std::string operator()(const ExchangeJob& job) const {
+    return fmt::format("exchange {} entries for up to {}", job.to_card.size(), job.most_entries);
+  }
+  std::string operator()(const NetworkJob& job) const {
+    return fmt::format("load part {} of network {:08x}", job.part, job.weights_id);
   }
   std::string operator()(const IdentifyJob& /*job*/) const { return "identify"; }
-  std::string operator()(const Job& /*job*/) const { return "a job that the RTL does not run"; }
-  std::string operator()(emulator::Abort /*abort*/) const { return "abort"; }
-  std::string operator()(emulator::Refusal refusal) const {
+  std::string operator()(wire::Abort /*abort*/) const { return "abort"; }
+  std::string operator()(wire::Refusal refusal) const {
     return fmt::format("a request to refuse: {}", status_name(refusal.status));
   }
 };
@@ -76,14 +81,16 @@ std::string text_of_word(const Packet& reply, std::size_t index) {
                           header.length, header.in_check != 0 ? ", in check" : "");
   } else if (opcode == Opcode::Generate) {
     meaning = text_of_move_word(word);
-  } else if (opcode == Opcode::Search && index == 1 + SearchReply::kVerdict) {
-    const auto verdict = VerdictWord::unpack(word);
-    meaning = fmt::format("score {}, move {}", signed_field(verdict.score, VerdictWord::kScoreMask),
-                          text_of(Move::from_bits(verdict.move)));
-  } else if (opcode == Opcode::Search) {
+  } else if (opcode == Opcode::Deepen && index == 1 + DeepenReply::kNodes) {
+    meaning += " nodes";
+  } else if (opcode == Opcode::Deepen && index == 1 + DeepenReply::kReport) {
     constexpr std::array kBounds = {"no", "upper", "lower", "exact"};
-    const auto effort = EffortWord::unpack(word);
-    meaning = fmt::format("{} nodes, {} bound", effort.nodes, kBounds.at(effort.bound));
+    const auto report = ReportWord::unpack(word);
+    meaning = fmt::format("depth {}, {} score {}", report.depth, kBounds.at(report.bound),
+                          signed_field(report.score, ReportWord::kScoreMask));
+  } else if (opcode == Opcode::Deepen) {
+    const auto pair = PairWord::unpack(word);
+    meaning = text_of(Move::from_bits(pair.first)) + ' ' + text_of(Move::from_bits(pair.second));
   }
   return fmt::format("{:08x} {}", word, meaning);
 }
@@ -98,18 +105,19 @@ std::string report(const Case& played, const Difference& difference) {
   for (std::size_t index = 0; index < played.transactions.size(); ++index) {
     const Transaction& transaction = played.transactions[index];
     if (played.transactions.size() <= kMostShown || index == difference.transaction) {
-      text += fmt::format(
-          "  {} {}{}\n", index == difference.transaction ? '>' : ' ',
-          std::visit(Describer(), emulator::decode_request(transaction.request, ~0U).job),
-          transaction.abort_after
-              ? fmt::format("; aborted after {} clocks", *transaction.abort_after)
-              : "");
+      text +=
+          fmt::format("  {} {}{}\n", index == difference.transaction ? '>' : ' ',
+                      std::visit(Describer(), wire::decode_request(transaction.request, ~0U).job),
+                      transaction.abort_after
+                          ? fmt::format("; aborted after {} clocks", *transaction.abort_after)
+                          : "");
     }
   }
   if (!difference.assertion.empty()) {
     return text + "  ! " + difference.assertion + "\n";
   }
-  text += fmt::format("    {:<44}{}\n", "The emulator", "The RTL");
+  text += fmt::format("    {:<44}{}\n",
+                      played.lockstep ? "The model, in this clock" : "The emulator", "The RTL");
   for (std::size_t index = 0;
        index < std::max(difference.expected.size(), difference.actual.size()); ++index) {
     const std::string expected = text_of_word(difference.expected, index);

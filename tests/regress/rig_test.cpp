@@ -1,6 +1,6 @@
 // The rig itself: that it finds a fault, and makes it small.
 #include "Vcore.h"
-#include "emulator/card_codec.hpp"
+#include "protocol/card_codec.hpp"
 #include "regress/report.hpp"
 #include "regress/rounds.hpp"
 #include "regress/shrink.hpp"
@@ -48,7 +48,7 @@ TEST_CASE("A lost flag shrinks to one job with the fewest men that can show it",
   REQUIRE(least.transactions.size() == 1);
   CHECK(!least.stalls);
   const auto job =
-      std::get<GenerateJob>(emulator::decode_request(least.transactions[0].request, ~0U).job);
+      std::get<GenerateJob>(wire::decode_request(least.transactions[0].request, ~0U).job);
   CHECK(std::popcount(job.position.occupied()) <= 4);
   CHECK(!job.hash_move);
 
@@ -80,9 +80,28 @@ TEST_CASE("A failed RTL assertion is a difference, and the report gives its mess
   CHECK(report(played, outcome.difference.value()).ends_with("  ! NoOverflow\n"));
 }
 
+TEST_CASE("In lockstep, a right reply that comes a clock late is a difference", "[rig]") {
+  REQUIRE(kind_of_round(10) == "shared searches");
+  const testing::TemporaryFile file("");
+  save(first_of(round_of(10), wire::kNetworkParts + 3), file.path());
+  const Case played = load_case(file.path());
+  CHECK(played.transactions[wire::kNetworkParts].delay > 0);
+  CHECK(!play_tampered(played, [](Replies& /*replies*/) {}).difference);
+
+  CoreTransport<Vcore> core(played.seed);
+  Streams streams = streams_of(core);
+  Replies held;
+  streams.tick = [&](bool offer, bool take, Replies& replies) {
+    core.tick(offer, take, replies);
+    std::swap(replies, held);
+  };
+  const auto late = play(played, streams).difference;
+  CHECK((late && late->transaction == 0U && late->actual.empty()));
+}
+
 TEST_CASE("A saved case plays as it did", "[rig]") {
   REQUIRE(kind_of_round(5) == "aborts");
-  const Case played = first_of(round_of(5), 100);
+  const Case played = first_of(round_of(5), wire::kNetworkParts + 100);
   const testing::TemporaryFile file("");
   save(played, file.path());
   const auto honest = [](Replies& /*replies*/) {};

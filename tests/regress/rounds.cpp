@@ -1,7 +1,8 @@
 #include "regress/rounds.hpp"
 
-#include "emulator/job_search.hpp"
+#include "chess/move_generator.hpp"
 #include "eval/weights_file.hpp"
+#include "protocol/network_image.hpp"
 #include "quadrille/draws.hpp"
 #include "quadrille/fen.hpp"
 #include "selftest/sampler.hpp"
@@ -28,15 +29,15 @@ class Round {
     return built.transactions.emplace_back(Transaction{wire::encode_request(job, 0)});
   }
 
-  void load(const Weights& weights) {
+  void load(const WeightSet& weights) {
     weights_id_ = weights.id();
-    for (const WeightsJob& part : jobs_to_load(weights)) {
+    for (const NetworkJob& part : network_jobs(weights)) {
       add(part);
     }
   }
 
   void add_search(std::string_view fen, int deepest, int most_nodes) {
-    add(sampler.search_job(parse_fen(fen).position, deepest, most_nodes));
+    add(sampler.deepen_job(parse_fen(fen).position, deepest, most_nodes));
   }
 
   Sampler sampler;
@@ -69,13 +70,63 @@ void counts(Round& round) {
   }
 }
 
-void searches(Round& round) {
-  Sampler& sampler = round.sampler;
+void load_any_network(Round& round) {
   const int turn = round.built.seed / kRoundsInCycle % 3;
-  round.load(turn == 0 ? shipped_weights().tables
-                       : sampler.weights(turn == 1 ? 60 : Weight::kLimit));
-  for (int job = 0; job < 400; ++job) {
-    round.add(sampler.search_job(sampler.position(), 9, 600));
+  round.load(turn == 0 ? shipped_weights()
+                       : round.sampler.network(turn == 1 ? 4 : Network::kMostWeight));
+}
+
+void searches(Round& round) {
+  load_any_network(round);
+  for (int job = 0; job < 80; ++job) {
+    round.add(round.sampler.deepen_job(round.sampler.position(), 9, 600));
+  }
+}
+
+/// Its entries are for positions that the search will meet, and are as often wrong as right.
+ExchangeJob exchange_near(const Position& root, Sampler& sampler) {
+  ExchangeJob job;
+  job.most_entries = sampler.below(wire::kMaxEntries + 1);
+  job.entry_depth = sampler.below(4);
+  job.report_depth = sampler.below(4);
+  for (int left = sampler.below(sampler.below(8) == 0 ? wire::kMaxEntries + 1 : 6); left > 0;
+       --left) {
+    Position position = root;
+    Move move{};
+    for (int plies = 1 + sampler.below(3); plies >= 0; --plies) {
+      const std::vector<FlaggedMove> moves = legal_moves(position);
+      move = moves.empty() ? Move{} : moves[sampler.below(static_cast<int>(moves.size()))].move();
+      position = move && plies > 0 ? position.after(move) : position;
+    }
+    job.to_card.push_back({position.key(), move, sampler.below(400) - 200, sampler.below(8),
+                           static_cast<Bound>(sampler.below(4))});
+  }
+  return job;
+}
+
+/// Their replies depend on every clock, so the model runs in lockstep.
+void shared_searches(Round& round) {
+  constexpr int kLoadingClocks = 15'000;
+  Sampler& sampler = round.sampler;
+  round.built.lockstep = true;
+  load_any_network(round);
+  for (int move = 0; move < 12; ++move) {
+    DeepenJob job = sampler.deepen_job(sampler.position(), wire::kMaxDeepenDepth, 400);
+    if (sampler.below(6) != 0) {
+      job.purpose = Purpose::Shared;
+      job.contexts = sampler.below(2) == 0 ? DeepenJob::kMostContexts : 1 + sampler.below(15);
+      job.salt = 0;
+      job.age = sampler.below(3);
+      job.forget = sampler.below(10) == 0;
+    }
+    Transaction& search = round.add(job);
+    search.delay = move == 0 ? kLoadingClocks : 0;
+    if (sampler.below(3) == 0) {
+      search.abort_after = sampler.below(12'000);
+    }
+    for (int left = 20; left > 0; --left) {
+      round.add(exchange_near(job.position, sampler)).delay = sampler.below(1200);
+    }
   }
 }
 
@@ -94,27 +145,23 @@ void en_passant_lines(Round& round) {
 
 void rare_rules(Round& round) {
   en_passant_lines(round);
-  round.load(shipped_weights().tables);
-  for (int repeat = 0; repeat < 7; ++repeat) {
+  round.load(shipped_weights());
+  for (int repeat = 0; repeat < 4; ++repeat) {
     for (const std::string_view fen : testing::kRuleCases) {
-      round.add_search(fen, wire::kMaxSearchDepth, 1500);
+      round.add_search(fen, wire::kMaxDeepenDepth, 1000);
     }
   }
 }
 
+/// Only kings can move, so a search of the greatest depth goes straight to the last ply.
 void full_stacks(Round& round) {
-  round.load(shipped_weights().tables);
-  const TableEvaluator evaluator(shipped_weights().tables);
-  const Position queens = parse_fen(testing::kAllQueens).position;
-  for (int found = 0; found < 4;) {
-    SearchJob job = round.sampler.search_job(queens, wire::kMaxSearchDepth, 2000);
-    job.pruning = 0;
-    emulator::JobSearch search(job, evaluator, [] {});
-    search.run();
-    if (search.deepest_ply() == wire::kMaxSearchPly) {
-      round.add(job);
-      ++found;
-    }
+  for (const unsigned techniques : {0U, DeepenJob::kAllTechniques}) {
+    DeepenJob job;
+    job.position = parse_fen(testing::kRuleCases.back()).position;
+    job.first_depth = job.last_depth = wire::kMaxDeepenDepth;
+    job.techniques = techniques;
+    job.node_limit = 400;
+    round.add(job);
   }
 }
 
@@ -128,7 +175,7 @@ void largest_sums(Round& round) {
       table[square] = {value, static_cast<std::int16_t>(-1 - value)};
     }
   }
-  round.load(weights);
+  round.load({weights, round.sampler.network(Network::kMostWeight).network});
   for (int repeat = 0; repeat < 4; ++repeat) {
     round.add_search("4nnkn/4pppp/4pppp/4nnnn/NNNN4/PPPP4/PPPP4/NKNN4 w - - 0 1", 4, 300);
     round.add_search("4nnkn/4pppp/4pppp/8/8/PPPP4/PPPP4/NKNN4 b - - 0 1", 4, 300);
@@ -140,7 +187,9 @@ void largest_sums(Round& round) {
 template <typename SomeJob>
 void edges_of(const SomeJob& job, Round& round) {
   const Packet request = round.add(job).request;
-  for (std::size_t index = 1 + wire::PerftRequest::kDepth; index < request.size(); ++index) {
+  const std::size_t first = requires { job.position; }
+  ? 1 + wire::PerftRequest::kDepth : 1;
+  for (std::size_t index = first; index < request.size(); ++index) {
     const Word word = request[index];
     std::vector<Word> others = {word + 1, word - 1, word + 0x10000, word - 0x10000};
     for (int place = 0; place < 32; ++place) {
@@ -156,8 +205,8 @@ void edges_of(const SomeJob& job, Round& round) {
 void mate_windows(Round& round) {
   for (const Score edge : {-kMateBound, kMateBound}) {
     for (Score alpha = edge - 2; alpha <= edge + 1; ++alpha) {
-      SearchJob job;
-      job.depth = 4;
+      DeepenJob job;
+      job.last_depth = 4;
       job.node_limit = 300;
       job.alpha = alpha;
       job.beta = alpha + 1;
@@ -167,65 +216,81 @@ void mate_windows(Round& round) {
 }
 
 /// A king alone has any evaluation that the weights give it, here on each side of every step of a
-/// draw's grade, and of zero.
+/// draw's grade, and of zero. The one root move leads to that draw.
 void draw_grades(Round& round) {
-  for (const int sign : {1, -1}) {
-    Weights weights;
-    for (Square square = 0; square < 56; ++square) {
-      const int value = sign * (square / 3 * wire::kDrawStep + square % 3 - 1);
-      // The opening weight makes the mean a fraction.
-      weights.squares[King - Pawn][square] = {static_cast<std::int16_t>(value + square % 2),
-                                              static_cast<std::int16_t>(value)};
-    }
-    round.load(weights);
-    for (Square square = 0; square < 52; ++square) {
-      for (const Kind other : {NoKind, Knight, Pawn}) {
-        Setup setup;
-        setup.kinds[square] = setup.kinds[7] = King;
-        setup.kinds[other == Pawn ? 53 : 62] = other;
-        setup.black = bit(7);
-        if (square != 7 && !contains(king_attacks(7), square)) {
-          SearchJob job;
-          job.position = Position(setup);
-          job.grade_draws = true;
-          round.add(job);
-        }
-      }
+  const int sign = round.built.seed / kRoundsInCycle % 2 == 0 ? 1 : -1;
+  Weights weights;
+  for (Square square = 0; square < 56; ++square) {
+    const int value = sign * (square / 3 * wire::kDrawStep + square % 3 - 1);
+    // The opening weight makes the mean a fraction.
+    weights.squares[King - Pawn][square] = {static_cast<std::int16_t>(value + square % 2),
+                                            static_cast<std::int16_t>(value)};
+  }
+  round.load({weights});
+  for (Square square = 0; square < 52; ++square) {
+    Setup setup;
+    setup.kinds[square] = setup.kinds[7] = King;
+    setup.kinds[62] = Knight;
+    setup.black = bit(7);
+    if (square != 7 && !contains(king_attacks(7), square)) {
+      DeepenJob job;
+      job.position = Position(setup);
+      job.root_moves = {Move(62, 47)};
+      job.grade_draws = true;
+      round.add(job);
     }
   }
 }
 
-void extremes(Round& round) {
-  full_stacks(round);
-  SearchJob search;
+/// No network is held yet, so a shared job is only checked, and a proof ends at its first node.
+void edges(Round& round) {
+  DeepenJob search;
+  search.purpose = Purpose::Shared;
+  search.contexts = DeepenJob::kMostContexts;
   search.node_limit = 1;
   search.position.set_halfmove_clock(kFiftyMovePlies);
+  search.game_keys = {1};
+  search.root_moves = {Move(8, 16), Move(9, 17), Move(10, 18)};
   edges_of(search, round);
+  ExchangeJob exchange;
+  exchange.to_card = {{.score = wire::kMaxTableScore}, {.score = -wire::kMaxTableScore}};
+  edges_of(exchange, round);
   edges_of(GenerateJob(), round);
-  mate_windows(round);
+}
+
+void extremes(Round& round) {
+  edges(round);
   largest_sums(round);
+  full_stacks(round);
+  mate_windows(round);
   draw_grades(round);
+}
+
+/// An isolated job takes far longer to start.
+DeepenJob mostly_a_proof(Sampler& sampler, const Position& position, int most_nodes) {
+  DeepenJob job = sampler.deepen_job(position, 6, most_nodes);
+  job.purpose =
+      job.purpose == Purpose::Isolated && sampler.below(8) != 0 ? Purpose::Mate : job.purpose;
+  return job;
 }
 
 void aborts(Round& round) {
   Sampler& sampler = round.sampler;
-  round.load(shipped_weights().tables);
-  // Far above beta, this makes a null move at every other ply.
-  SearchJob null_moves;
-  null_moves.depth = wire::kMaxSearchDepth;
-  null_moves.alpha = -2001;
-  null_moves.beta = -2000;
-  null_moves.pruning = static_cast<unsigned>(Pruning::NullMove);
-  for (int job = 0; job < 800; ++job) {
+  round.load(shipped_weights());
+  DeepenJob shared;
+  shared.purpose = Purpose::Shared;
+  shared.first_depth = shared.last_depth = wire::kMaxDeepenDepth;
+  for (int job = 0; job < 500; ++job) {
     const Position position = sampler.position();
     PerftJob endless;
     endless.depth = wire::kMaxPerftDepth;
+    shared.contexts = 1 + sampler.below(3);
     const int kind = sampler.below(16);
     Transaction& transaction =
         kind == 0   ? round.add(endless)
-        : kind == 1 ? round.add(null_moves)
+        : kind == 1 ? round.add(shared)
         : kind < 5  ? round.add(sampler.perft_job(position, 2))
-        : kind < 10 ? round.add(sampler.search_job(position, 6, 1 + sampler.below(40)))
+        : kind < 10 ? round.add(mostly_a_proof(sampler, position, 1 + sampler.below(40)))
                     : round.add(sampler.generate_job(position));
     transaction.endless = kind < 2;
     if (transaction.endless || sampler.below(3) != 0) {
@@ -237,12 +302,17 @@ void aborts(Round& round) {
 Packet any_request(Sampler& sampler) {
   const Position position = sampler.position();
   switch (sampler.below(24)) {
+    case 19: return wire::encode_request(exchange_near(position, sampler), 0);
     case 20:
     case 21:
     case 22:
     case 23: {
-      SearchJob job = sampler.search_job(position, 3, kSearchNodes);
-      job.weights_id = sampler.below(8) == 0 ? kWeightsId + 1 : kWeightsId;
+      DeepenJob job = mostly_a_proof(sampler, position, kSearchNodes);
+      job.weights_id = kWeightsId;
+      if (sampler.below(8) == 0) {
+        job.purpose = Purpose::Isolated;
+        ++job.weights_id;
+      }
       return wire::encode_request(job, 0);
     }
     case 0: return wire::encode_request(IdentifyJob(), 0);
@@ -272,9 +342,15 @@ void corrupt(Packet& request, Sampler& sampler) {
   if (request.size() == 1 + wire::PerftRequest::kWords && request.back() <= wire::kMaxPerftDepth) {
     request.back() = std::min(request.back(), 2U);
   }
-  if (request.size() > wire::SearchRequest::kWords &&
-      wire::RequestHeader::unpack(request[0]).opcode == static_cast<Word>(wire::Opcode::Search)) {
-    request[1 + wire::SearchRequest::kBudget] &= ~wire::BudgetWord::kNodesMask | 31U;
+  // So would a search with no limit, and a shared one's reply would depend on the clock.
+  using Layout = wire::DeepenRequest;
+  if (request.size() > Layout::kWords &&
+      wire::RequestHeader::unpack(request[0]).opcode == static_cast<Word>(wire::Opcode::Deepen)) {
+    request[1 + Layout::kNodes] = 1 + request[1 + Layout::kNodes] % 32;
+    if (wire::MethodWord::unpack(request[1 + Layout::kMethod]).purpose ==
+        static_cast<Word>(Purpose::Shared)) {
+      request[1 + Layout::kWeights] = ~kWeightsId;
+    }
   }
 }
 
@@ -296,6 +372,7 @@ constexpr std::array<RoundKind, kRoundsInCycle> kKindsOfRound = {{
     {"extremes", extremes},
     {"malformed requests", malformed_requests},
     {"move lists", move_lists},
+    {"shared searches", shared_searches},
 }};
 
 }  // namespace
@@ -311,18 +388,19 @@ std::string_view kind_of_round(int seed) { return kKindsOfRound[seed % kRoundsIn
 Case mixed_requests(int seed, int percent_malformed) {
   Sampler sampler(seed);
   Case mixed = {.seed = seed};
-  for (int index = 0; index < wire::kTagCount; ++index) {
-    // A set of weights comes now and then, among the other jobs.
-    const int part = index % 200 / 2;
-    const bool loads = index % 2 == 0 && part < wire::kWeightParts;
+  std::vector<NetworkJob> network = network_jobs(sampler.network(24));
+  for (std::size_t part = 0; std::ssize(mixed.transactions) < wire::kTagCount;) {
+    // The network comes among the first jobs, and a spoilt part is followed by the true one.
+    const bool loads = part < network.size() && sampler.below(2) == 0;
     Packet request = any_request(sampler);
     if (loads) {
-      WeightsJob job = jobs_to_load(sampler.weights(Weight::kLimit))[part];
-      job.weights_id = kWeightsId;
-      request = wire::encode_request(job, 0);
+      network[part].weights_id = kWeightsId;
+      request = wire::encode_request(network[part], 0);
     }
     if (sampler.below(loads ? 500 : 100) < percent_malformed) {
       corrupt(request, sampler);
+    } else if (loads) {
+      ++part;
     }
     mixed.transactions.push_back({request});
   }

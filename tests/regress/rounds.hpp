@@ -8,12 +8,12 @@
 namespace quadrille::regress {
 
 /// Seeds take the kinds of round in turn, so this many in a row have every kind.
-inline constexpr int kRoundsInCycle = 10;
+inline constexpr int kRoundsInCycle = 11;
 
 Case round_of(int seed);
 std::string_view kind_of_round(int seed);
 
-/// Every kind of request, with weights among them, and that share of them malformed.
+/// Every kind of request, with a network among them, and that share of them malformed.
 Case mixed_requests(int seed, int percent_malformed);
 
 }  // namespace quadrille::regress

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "chess/move_generator.hpp"
-#include "emulator/card_codec.hpp"
+#include "protocol/card_codec.hpp"
 #include "quadrille/error.hpp"
 
 namespace quadrille::regress {
@@ -17,8 +17,7 @@ class Simpler {
  public:
   static std::vector<wire::Packet> than(const wire::Packet& request) {
     Simpler simpler;
-    std::visit([&](const auto& job) { simpler.vary(job); },
-               emulator::decode_request(request, ~0U).job);
+    std::visit([&](const auto& job) { simpler.vary(job); }, wire::decode_request(request, ~0U).job);
     std::erase(simpler.found_, request);
     return simpler.found_;
   }
@@ -46,29 +45,32 @@ class Simpler {
     drop_pieces(job);
   }
 
-  void vary(const SearchJob& job) {
-    list_moves(job.position);
-    go_down(job);
+  void vary(const DeepenJob& job) {
+    add(job, [](auto& each) { each.contexts = 1; });
+    add(job, [](auto& each) { each.last_depth = std::max(each.first_depth, each.last_depth - 1); });
+    add(job, [](auto& each) { each.first_depth = each.last_depth; });
     add(job, [](auto& each) { each.node_limit = (each.node_limit + 1) / 2; });
-    add(job, [](auto& each) { each.node_limit = (3 * each.node_limit + 3) / 4; });
-    for (unsigned kind = 1; kind <= SearchJob::kAllPruning; kind *= 2) {
-      add(job, [kind](auto& each) { each.pruning &= ~kind; });
+    for (unsigned technique = 1; technique <= DeepenJob::kAllTechniques; technique *= 2) {
+      add(job, [technique](auto& each) { each.techniques &= ~technique; });
     }
     add(job, [](auto& each) { each.alpha = -(each.beta = kInfinity); });
-    add(job, [](auto& each) { each.bias = 0; });
+    add(job, [](auto& each) { each.margin = 0; });
     add(job, [](auto& each) { each.grade_draws = false; });
-    add(job, [](auto& each) { each.past_plies = std::max(0, each.past_plies - 1); });
+    add(job, [](auto& each) { each.game_keys.clear(); });
+    add(job, [](auto& each) { each.root_moves.clear(); });
     add(job, [](auto& each) { each.position.set_halfmove_clock(0); });
-    drop_hints(job);
     drop_pieces(job);
+  }
+
+  void vary(const ExchangeJob& job) {
+    add(job, [](auto& each) { each.to_card.resize(each.to_card.size() / 2); });
   }
 
   void list_moves(const Position& position) {
     add(GenerateJob(), [&](auto& each) { each.position = position; });
   }
 
-  template <typename SomeJob>
-  void go_down(const SomeJob& job) {
+  void go_down(const PerftJob& job) {
     if (job.depth == 0) {
       return;
     }
@@ -77,16 +79,11 @@ class Simpler {
       add(job, [move](auto& each) {
         --each.depth;
         each.position.play(move.move());
-        each.position.set_halfmove_clock(
-            std::min(each.position.halfmove_clock(), wire::kFiftyMovePlies));
-        if constexpr (requires { each.alpha; }) {
-          each.alpha = -std::exchange(each.beta, -each.alpha);
-        }
       });
     }
   }
 
-  void drop_hints(const auto& job) {
+  void drop_hints(const GenerateJob& job) {
     add(job, [](auto& each) { each.hash_move = {}; });
     add(job, [](auto& each) { each.killers[0] = {}; });
     add(job, [](auto& each) { each.killers[1] = {}; });
@@ -98,6 +95,7 @@ class Simpler {
                    .castling_rooks = position.castling_rooks(),
                    .en_passant = position.en_passant(),
                    .halfmove_clock = position.halfmove_clock()};
+    whole.mover = position.mover();
     for (Square square = 0; square < 64; ++square) {
       whole.kinds[square] = position.kind_at(square);
     }

@@ -15,22 +15,27 @@ quadrille_verilate(array TOP tb_array OPTIMISE -O1 SOURCES ${design} ${here}/tb_
 quadrille_verilate(movegen TOP qd_movegen OPTIMISE -O0 SOURCES ${design} ${QUADRILLE_AXIS_SOURCES})
 quadrille_verilate(lane TOP tb_lane OPTIMISE -O2 SOURCES ${design} ${here}/tb_lane.sv
   AS_MODULE verilated_lane)
+quadrille_verilate(search_lane TOP tb_lane OPTIMISE -O2 SOURCES ${design} ${here}/tb_lane.sv
+  ARGUMENTS "-GSearch=1'b1" AS_MODULE verilated_search_lane)
 
 # As quadrille_verilate, for a design with lanes. SOURCES are those beyond rtl/sources.f.
-get_target_property(lane_folder model_lane INTERFACE_INCLUDE_DIRECTORIES)
-set(lane_sharing_design ${laneless_design} ${here}/shared_lane.sv ${lane_folder}/verilated_lane.sv
-  CACHE INTERNAL "")
+set(lane_sharing_design ${laneless_design} ${here}/shared_lane.sv)
+foreach(name lane search_lane)
+  get_target_property(folder model_${name} INTERFACE_INCLUDE_DIRECTORIES)
+  list(APPEND lane_sharing_design ${folder}/verilated_${name}.sv)
+endforeach()
+set(lane_sharing_design ${lane_sharing_design} CACHE INTERNAL "")
 function(quadrille_verilate_around_lane name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "TOP" "SOURCES;ARGUMENTS")
   quadrille_verilate(${name} TOP ${arg_TOP} OPTIMISE -O2
     SOURCES ${lane_sharing_design} ${arg_SOURCES} ARGUMENTS -Wno-UNOPTFLAT ${arg_ARGUMENTS})
-  target_link_libraries(model_${name} INTERFACE model_lane)
+  target_link_libraries(model_${name} INTERFACE model_lane model_search_lane)
 endfunction()
 
 quadrille_verilate(late_lane TOP qd_lane OPTIMISE -O0 SOURCES ${laneless_design} ${late_lane}
   ARGUMENTS "-GSearch=1'b0")
 quadrille_verilate_around_lane(two_lanes TOP qd_core
-  ARGUMENTS -GLanes=2 -GBoard=7 -GClockKhz=75000 -GBuildId=305441741)
+  ARGUMENTS -GLanes=2 "-GSearch=1'b0" -GBoard=7 -GClockKhz=75000 -GBuildId=305441741)
 quadrille_verilate(lean_core TOP qd_core OPTIMISE -O0 SOURCES ${design}
   ARGUMENTS "-GSearch=1'b0" "-GBulkCounter=1'b0")
 
@@ -63,7 +68,3 @@ quadrille_test_program(rtl_tests
 add_executable(lane_rate EXCLUDE_FROM_ALL ../benchmarks/lane_rate.cpp)
 target_link_libraries(lane_rate PRIVATE test_support model_lane)
 add_dependencies(test-programs lane_rate)
-
-add_executable(job_agreement EXCLUDE_FROM_ALL ../benchmarks/job_agreement.cpp)
-target_link_libraries(job_agreement PRIVATE test_support)
-add_dependencies(test-programs job_agreement)

@@ -39,10 +39,4 @@ class LaneBench {
   Simulated<Lane> lane_;
 };
 
-inline void append_beats(std::deque<Beat>& beats, wire::PacketView packet) {
-  for (std::size_t index = 0; index < packet.size(); ++index) {
-    beats.push_back({packet[index], index + 1 == packet.size()});
-  }
-}
-
 }  // namespace quadrille::testing

@@ -5,16 +5,12 @@
 #include <deque>
 #include <optional>
 
+#include "protocol/beat.hpp"
 #include "rtl/array_model.hpp"
 
 namespace quadrille::testing {
 
-struct Beat {
-  wire::Word word = 0;
-  bool last = false;
-
-  bool operator==(const Beat&) const = default;
-};
+using wire::Beat;
 
 struct Mark {
   unsigned tag = 0;

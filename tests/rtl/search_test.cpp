@@ -1,87 +1,118 @@
-// Search jobs on the RTL: their clocks, and resets. The regression's rounds compare their replies.
-#include <cmath>
-
+// Deepen jobs on the RTL: their clocks, and resets. The regression's rounds compare their replies.
 #include "Vcore.h"
-#include "emulator/job_search.hpp"
 #include "engine/bench.hpp"
-#include "eval/weights_file.hpp"
 #include "quadrille/fen.hpp"
 #include "rtl/core_transport.hpp"
 #include "selftest/sampler.hpp"
+#include "selftest/search_tests.hpp"
+#include "support/boards.hpp"
 #include "support/catch.hpp"
-#include "support/core_run.hpp"
+#include "timed/core.hpp"
 
 namespace quadrille::testing {
 namespace {
 
-double error(std::uint64_t modelled, std::uint64_t simulated) {
-  return std::abs(static_cast<double>(modelled) / static_cast<double>(simulated) - 1);
-}
+using Clock = timed::Core::Clock;
 
-/// Null windows near the true score, in ordinary positions.
-std::vector<SearchJob> ordinary_jobs(int count, int depth) {
-  Sampler sampler(1);
-  std::vector<SearchJob> jobs(count);
-  for (SearchJob& job : jobs) {
-    job.position = parse_fen(kBenchPositions[sampler.below(kBenchPositions.size())]).position;
-    job.depth = 2;
-    emulator::search(job, TableEvaluator(shipped_weights().tables));
-    job.alpha = job.score + sampler.below(80) - 40;
-    job.beta = job.alpha + 1;
-    job.depth = 1 + sampler.below(depth);
-    job.node_limit = 3000;
+struct Timeline {
+  std::vector<std::pair<Clock, wire::Packet>> replies;
+  std::uint64_t nodes = 0;
+  Clock searching = 0;
+
+  bool operator==(const Timeline&) const = default;
+};
+
+/// Loads the network, and runs one shared job with an exchange every so often.
+Timeline shared_search(timed::Core& core, std::string_view fen) {
+  Timeline timeline;
+  Clock now = 0;
+  const auto run_until = [&](Clock end) {
+    while (core.due().value_or(UINT64_MAX) < end) {
+      now = core.due().value();
+      std::vector<wire::Packet> replies;
+      core.step(replies);
+      for (const wire::Packet& reply : replies) {
+        timeline.replies.emplace_back(now, reply);
+      }
+    }
+  };
+  const std::vector<NetworkJob> network = shipped_network();
+  for (const NetworkJob& part : network) {
+    core.accept(wire::encode_request(part, part.part), now);
   }
-  return jobs;
+  run_until(UINT64_MAX);
+
+  DeepenJob job;
+  job.position = parse_fen(fen).position;
+  job.purpose = Purpose::Shared;
+  job.contexts = DeepenJob::kMostContexts;
+  job.last_depth = wire::kMaxDeepenDepth;
+  job.margin = 12;
+  job.node_limit = 2000;
+  job.weights_id = network.front().weights_id;
+  const Clock start = now;
+  core.accept(wire::encode_request(job, 0), now);
+  ExchangeJob exchange;
+  exchange.entry_depth = exchange.report_depth = 2;
+  for (Clock next = now + 1001; run_until(next), core.due(); next += 1001) {
+    core.accept(wire::encode_request(exchange, 1), next);
+  }
+  timeline.searching = now - start;
+  for (const auto& [clock, reply] : timeline.replies) {
+    if (wire::ReplyHeader::unpack(reply[0]).opcode ==
+        static_cast<wire::Word>(wire::Opcode::Exchange)) {
+      timeline.nodes += reply.at(1 + wire::ExchangeReply::kNodes);
+    }
+  }
+  return timeline;
 }
 
 }  // namespace
 
-TEST_CASE("A node takes at most three clocks, and the model knows how many", "[search_jobs]") {
-  const std::vector<SearchJob> jobs = ordinary_jobs(300, 7);
-  // With no more jobs than contexts, each job's own time can be compared.
-  const int in_flight = GENERATE(16, 32);
-  const CoreRun rtl =
-      run_on(*timed::rtl_core(reference_board()), shipped_weights().tables, jobs, in_flight);
-  const CoreRun model =
-      run_on(*timed::costed_core(reference_board()), shipped_weights().tables, jobs, in_flight);
-  CHECK(rtl.clocks_a_node <= 3);
-  CHECK(error(model.total, rtl.total) < 0.1);
-  for (std::size_t index = 0; in_flight == 16 && index < jobs.size(); ++index) {
-    if (rtl.jobs[index].nodes > 200) {
-      CHECK(error(model.clocks[index], rtl.clocks[index]) < 0.1);
-    }
-  }
+TEST_CASE("With an SDRAM, a node takes under three clocks, and the model has every reply's clock",
+          "[search_jobs]") {
+  const BoardRevision& board = board_named("ulx3s-85f");
+  const std::string_view fen = kBenchPositions[0];
+  const auto rtl = timed::rtl_core(board);
+  const auto model = timed::clocked_core(board, timed::shape_of(board));
+  const Timeline simulated = shared_search(*rtl, fen);
+  CHECK(simulated.searching < 3 * simulated.nodes);
+  CHECK((shared_search(*model, fen) == simulated));
+  CHECK(model->deepening() == rtl->deepening());
+  CHECK((shared_search(*timed::clocked_core(board, {}), fen) != simulated));
 }
 
-TEST_CASE("After a reset in mid-search, a job is refused until the weights are whole",
+TEST_CASE("After a reset in mid-search, a job is refused until the network is whole",
           "[search_jobs]") {
   Sampler sampler(4);
-  const Weights& weights = shipped_weights().tables;
-  const WeightsJobs parts = jobs_to_load(weights);
-  std::vector<SearchJob> jobs = ordinary_jobs(20, 3);
+  const std::vector<NetworkJob> network = shipped_network();
   CoreTransport<Vcore> core;
-  for (int round = 0; round < 30; ++round) {
-    const int parts_sent = round % 2 == 0 ? wire::kWeightParts : sampler.below(wire::kWeightParts);
+  for (int round = 0; round < 6; ++round) {
+    const bool whole = round % 2 == 0;
+    const int parts_sent = whole ? wire::kNetworkParts : sampler.below(wire::kNetworkParts);
     for (int part = 0; part < parts_sent; ++part) {
-      core.send(wire::encode_request(parts[part], wire::kTagCount - 1 - part));
+      core.send(wire::encode_request(network[part], wire::kTagCount - 1 - part));
     }
+    std::vector<DeepenJob> jobs(20);
     for (int tag = 0; tag < std::ssize(jobs); ++tag) {
-      jobs[tag].weights_id = weights.id();
+      jobs[tag] = sampler.deepen_job(sampler.position(), 5, 100);
+      jobs[tag].purpose = Purpose::Isolated;
+      jobs[tag].weights_id = network.front().weights_id;
       core.send(wire::encode_request(jobs[tag], tag));
     }
     std::vector<wire::Packet> replies;
-    for (int clocks = 2000 + sampler.below(2000); clocks > 0; --clocks) {
+    for (int clock = 0; clock < 50'000 && std::ssize(replies) < parts_sent + 10; ++clock) {
       core.tick(true, true, replies);
     }
     core.reset();
-    REQUIRE(std::ssize(replies) > parts_sent);
+    REQUIRE(std::ssize(replies) == parts_sent + 10);
+    std::vector<DeepenJob> answered;
     for (const wire::Packet& reply : std::span(replies).subspan(parts_sent)) {
-      SearchJob job = jobs.at(wire::ReplyHeader::unpack(reply[0]).tag);
-      wire::decode_reply(reply, job);
-      REQUIRE((parts_sent == wire::kWeightParts
-                   ? emulator::agrees_with(job, TableEvaluator(weights))
-                   : job.status == Status::OtherWeights));
+      wire::decode_reply(reply,
+                         answered.emplace_back(jobs.at(wire::ReplyHeader::unpack(reply[0]).tag)));
     }
+    CHECK((whole ? std::ranges::count(agree_with_emulator(answered, network), true)
+                 : std::ranges::count(answered, Status::OtherWeights, &Job::status)) == 10);
   }
 }
 

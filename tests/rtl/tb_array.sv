@@ -41,9 +41,7 @@ module tb_array
 
   cursor_t cursor, cursor_q;
   check_info_t check_info, check_info_q;
-  /* verilator lint_off UNUSEDSIGNAL */  // searches test `en_prise`
   report_t report, report_q, shown;
-  /* verilator lint_on UNUSEDSIGNAL */
   frame_t frame, frame_q;
   count_t count, count_q;
 
@@ -55,7 +53,6 @@ module tb_array
       .check_info_i({any_blocker_i, check_square_i}),
       .steer_i('0),
       /* verilator lint_off PINCONNECTEMPTY */  // searches test it
-      .delta_o(),
       .detail_o(),
       /* verilator lint_on PINCONNECTEMPTY */
       .cursor_o(cursor),

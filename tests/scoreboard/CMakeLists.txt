@@ -3,8 +3,7 @@ find_package(CLI11 REQUIRED)
 set(design ${QUADRILLE_RTL_SOURCES} ${CMAKE_CURRENT_SOURCE_DIR}/tb_deepen.sv)
 
 add_library(scoreboard_models OBJECT EXCLUDE_FROM_ALL
-  deepen_model.cpp host_model.cpp loader_model.cpp main.cpp replier_model.cpp scenario.cpp
-  ../models/sdram_chip.cpp)
+  foresight.cpp host_model.cpp main.cpp scenario.cpp)
 target_link_libraries(scoreboard_models PUBLIC test_support PRIVATE CLI11::CLI11)
 target_compile_options(scoreboard_models PUBLIC -O1)
 target_compile_definitions(scoreboard_models PRIVATE QUADRILLE_SCOREBOARD_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")

@@ -1,9 +1,9 @@
 #include "scoreboard/bench.hpp"
 
 #include QUADRILLE_MODEL_HEADER
-#include "models/sdram_chip.hpp"
+#include "rtl/sdram_chip.hpp"
 #include "rtl/simulation.hpp"
-#include "scoreboard/deepen_model.hpp"
+#include "scoreboard/foresight.hpp"
 #include "scoreboard/host_model.hpp"
 #include "scoreboard/mismatch.hpp"
 
@@ -14,7 +14,11 @@
 namespace quadrille::scoreboard {
 namespace {
 
-constexpr int kSdramSlotBits = 10;  // as in tb_deepen.sv
+using clocked::Inputs;
+using clocked::Outputs;
+namespace stage = clocked::stage;
+
+constexpr int kSdramSlots = 1 << 10;  // as in tb_deepen.sv
 /// Enough for a load of the network and several sweeps, behind stalls.
 constexpr Clock kMostClosingClocks = 200'000;
 constexpr int kIdleClocks = 100;
@@ -55,7 +59,7 @@ class Bench {
     rtl_.eval();
     host_.forget();
     chip_.restart();
-    model_ = std::make_unique<DeepenModel>(kSdramSlotBits, tally_);
+    model_ = std::make_unique<Foresight>(kSdramSlots, tally_);
   }
 
   void clock() {
@@ -82,10 +86,10 @@ class Bench {
   }
 
  private:
-  using Pass = DeepenModel::Pass;
+  using Pass = Foresight::Pass;
 
   void compare(int stage, void (Bench::*comparison)(const Pass&)) {
-    if (const Pass* const pass = model_->in_stage(stage)) {
+    if (const std::optional<Pass> pass = model_->in_stage(stage)) {
       try {
         (this->*comparison)(*pass);
       } catch (const Mismatch& mismatch) {
@@ -210,8 +214,8 @@ class Bench {
 
   Simulated<QUADRILLE_MODEL> rtl_;
   HostModel host_;
-  testing::SdramChip chip_;
-  std::unique_ptr<DeepenModel> model_;
+  SdramChip chip_;
+  std::unique_ptr<Foresight> model_;
   std::array<std::array<std::uint64_t, 2>, lane::kContexts> found_{};
   std::mt19937 noise_;  ///< for the pins that nothing drives
   Tally& tally_;

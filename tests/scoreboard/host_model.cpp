@@ -3,7 +3,7 @@
 #include <array>
 #include <utility>
 
-#include "emulator/card_codec.hpp"
+#include "protocol/card_codec.hpp"
 #include "scoreboard/mismatch.hpp"
 #include "support/reference_card.hpp"
 
@@ -17,9 +17,7 @@ void HostModel::send(const wire::Packet& request) {
   } else if (const auto job = unanswered_.find(header.tag); job != unanswered_.end()) {
     job->second.aborted = true;
   }
-  for (std::size_t index = 0; index < request.size(); ++index) {
-    outgoing_.push_back({request[index], index + 1 == request.size()});
-  }
+  append_beats(outgoing_, request);
 }
 
 void HostModel::abort_all() {
@@ -66,15 +64,14 @@ void HostModel::check(const wire::Packet& reply) {
   ++tally_["replies"];
   plumbing_.on_reply(reply);
   const wire::Packet& words = sent.mapped().words;
-  const emulator::Request request =
-      emulator::decode_request(words, ~static_cast<unsigned>(Capability::Search));
+  const wire::Request request = wire::decode_request(words, ~0U);
   expect("a reply's opcode", header.opcode, request.header.opcode);
   expect("a reply's length", header.length, std::ssize(reply) - 1);
   const auto status = static_cast<Status>(header.status);
   if (status == Status::Aborted) {
     expect("that a job was aborted", 1, sent.mapped().aborted ? 1 : 0);
     ++tally_["aborted jobs"];
-  } else if (const auto* const refusal = std::get_if<emulator::Refusal>(&request.job)) {
+  } else if (const auto* const refusal = std::get_if<wire::Refusal>(&request.job)) {
     expect("a refusal's status", header.status, static_cast<int>(refusal->status));
   } else if (std::holds_alternative<GenerateJob>(request.job) ||
              std::holds_alternative<PerftJob>(request.job)) {

@@ -41,7 +41,7 @@ class HostModel {
   void check(const wire::Packet& reply);
 
   std::mt19937 random_;
-  Clock now_ = 0;
+  clocked::Clock now_ = 0;
   unsigned offer_percent_ = 100;
   unsigned take_percent_ = 100;
   std::deque<Beat> outgoing_;

@@ -5,22 +5,23 @@
 #include <deque>
 #include <utility>
 
-#include "emulator/card_codec.hpp"
+#include "clocked/ports.hpp"
+#include "protocol/card_codec.hpp"
 #include "scoreboard/mismatch.hpp"
-#include "scoreboard/ports.hpp"
 
 namespace quadrille::scoreboard {
+
+using wire::Beat;
 
 class PlumbingCheck {
  public:
   void on_request(const wire::Packet& request) {
-    const auto job =
-        emulator::decode_request(request, ~static_cast<unsigned>(Capability::Search)).job;
-    const auto* const refusal = std::get_if<emulator::Refusal>(&job);
+    const auto job = wire::decode_request(request, ~0U).job;
+    const auto* const refusal = std::get_if<wire::Refusal>(&job);
     const auto* const deepen = std::get_if<DeepenJob>(&job);
     // Only the lane can find that the side not to move is in check, so it may get such a job.
     const bool doubted = refusal != nullptr && refusal->status == Status::BadPosition;
-    if (doubted || (refusal == nullptr && !std::holds_alternative<emulator::Abort>(job))) {
+    if (doubted || (refusal == nullptr && !std::holds_alternative<wire::Abort>(job))) {
       (std::holds_alternative<ExchangeJob>(job) ? exchanges_ : jobs_).push_back({request, doubted});
     }
     if (deepen != nullptr && deepen->purpose == Purpose::Shared) {
@@ -29,7 +30,7 @@ class PlumbingCheck {
     doubted_ages_ += doubted ? 1 : 0;
   }
 
-  void on_clock(const Inputs& inputs, const Outputs& outputs) {
+  void on_clock(const clocked::Inputs& inputs, const clocked::Outputs& outputs) {
     if (outputs.job_ready && gathers(job_, inputs.job)) {
       take("a job", jobs_, std::exchange(job_, {}));
     }

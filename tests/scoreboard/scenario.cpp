@@ -71,18 +71,7 @@ class Writer {
   }
 
   WeightSet noise() {
-    const int most = std::array{4, 24, Network::kMostWeight}[sampler_.below(3)];
-    const auto fill = [&](Network::Row& row) {
-      std::ranges::generate(row, [&] { return between(-most - 1, most); });
-    };
-    const auto network = std::make_shared<Network>();
-    std::ranges::for_each(network->weights, fill);
-    fill(network->biases);
-    for (Network::Output& output : network->outputs) {
-      std::ranges::for_each(output.weights, fill);
-      output.bias = static_cast<std::int16_t>(between(-most * 32, most * 32));
-    }
-    return {sampler_.weights(most * 32), network};
+    return sampler_.network(std::array{4, 24, Network::kMostWeight}[sampler_.below(3)]);
   }
 
   /// Some loads go back to a part that is held, or skip one and are refused.

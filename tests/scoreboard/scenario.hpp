@@ -4,10 +4,12 @@
 
 #include <vector>
 
+#include "clocked/ports.hpp"
 #include "protocol/codec.hpp"
-#include "scoreboard/ports.hpp"
 
 namespace quadrille::scoreboard {
+
+using clocked::Clock;
 
 struct Event {
   Clock clock = 0;

@@ -72,13 +72,7 @@ module tb_deepen
   sdram_pins_t sdram_o;
   assign {sdram_command_o, sdram_bank_o, sdram_address_o, sdram_drives_o, sdram_data_o} = sdram_o;
 
-  qd_core #(
-      .Search(1'b0),
-      .Deepen(1'b1),
-      .SdramSlotBits(10)
-  ) u_core (
-      .*
-  );
+  qd_core #(.SdramSlotBits(10)) u_core (.*);
 
   `define DEEPEN u_core.g_lane[0].u_lane.g_deepen.u_deepen
   `define BARREL `DEEPEN.u_barrel

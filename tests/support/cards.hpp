@@ -12,13 +12,12 @@
 
 namespace quadrille::testing {
 
-/// The cards with search jobs that this build can open with no hardware. The RTL is last, if it is
-/// there.
+/// The searching cards that this build can open with no hardware. The RTL is last, if it is there.
 inline std::vector<std::string> card_names() {
   return {
       "emulator",
 #ifdef QUADRILLE_HAS_SYSTEMC
-      "timed:ulx3s-45f",
+      "timed:ulx3s-85f",
 #endif
 #ifdef QUADRILLE_HAS_RTL
       "rtl",
@@ -35,14 +34,14 @@ inline std::vector<std::string> conforming_cards() {
   return names;
 }
 
-/// Those, and one that deepens. Or else the card that QUADRILLE_CARD names, such as a real board.
+/// Those, and one with no search. Or else the card that QUADRILLE_CARD names, such as a real board.
 inline std::vector<std::string> generating_cards() {
   if (const char* const named = std::getenv("QUADRILLE_CARD")) {
     return {named};
   }
   std::vector<std::string> names = conforming_cards();
 #ifdef QUADRILLE_HAS_SYSTEMC
-  names.emplace_back("timed:ulx3s-85f");
+  names.emplace_back("timed:ulx3s-45f");
 #endif
   return names;
 }

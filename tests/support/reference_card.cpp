@@ -1,14 +1,14 @@
 #include "support/reference_card.hpp"
 
-#include "emulator/card_codec.hpp"
 #include "emulator/emulator_card.hpp"
+#include "protocol/card_codec.hpp"
 
 namespace quadrille::testing {
 
 std::optional<wire::Packet> reference_reply(wire::PacketView request) {
   EmulatorCard card;
-  emulator::Request decoded = emulator::decode_request(request, card.identity().capabilities);
-  if (std::holds_alternative<emulator::Abort>(decoded.job)) {
+  wire::Request decoded = wire::decode_request(request, card.identity().capabilities);
+  if (std::holds_alternative<wire::Abort>(decoded.job)) {
     return std::nullopt;
   }
   std::visit(
@@ -19,7 +19,7 @@ std::optional<wire::Packet> reference_reply(wire::PacketView request) {
         }
       },
       decoded.job);
-  wire::Packet reply = emulator::encode_reply(decoded);
+  wire::Packet reply = wire::encode_reply(decoded);
   if (std::holds_alternative<IdentifyJob>(decoded.job)) {
     reply.resize(1);
   }

@@ -5,7 +5,6 @@
 #include "emulator/emulator_card.hpp"
 #include "eval/weights_file.hpp"
 #include "formats/uci_move.hpp"
-#include "offload/strand.hpp"
 #include "quadrille/fen.hpp"
 #include "search/searcher.hpp"
 #include "support/catch.hpp"
@@ -30,14 +29,9 @@ Score score_of(std::string_view fen, std::string_view uci, int depth, Window win
                .depth = depth,
                .window = window,
                .type = window.beta == window.alpha + 1 ? NodeType::All : NodeType::Pv};
-  Score score = 0;
-  const Strand::Body body = [&](Strand& strand) {
-    score = Searcher({game, evaluator, table, control, features, parameters}, strand, *histories)
-                .search_root_move(root, move);
-  };
   EmulatorCard card;
-  Strand::run_all(card, control, {&body, 1});
-  return score;
+  return Searcher({game, evaluator, table, control, features, parameters}, card, *histories)
+      .search_root_move(root, move);
 }
 
 }  // namespace

@@ -2,6 +2,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <map>
+#include <utility>
+
 #include "emulator/emulator_card.hpp"
 #include "formats/uci_move.hpp"
 #include "jobs/batch.hpp"
@@ -32,25 +35,41 @@ std::string order(const CardSet& cards, std::string_view fen, Mode mode,
   return fmt::format("{}", fmt::join(texts, " "));
 }
 
-/// Counts one leaf too many in every perft job that can end.
-class MiscountingCard final : public Card {
+/// An emulator with one part broken.
+class FaultyCard final : public Card {
  public:
+  enum class Part { Counter, Network, Table };
+
+  explicit FaultyCard(Part broken) : broken_(broken) {}
+
   [[nodiscard]] const Identity& identity() const override { return inner_.identity(); }
   void submit(GenerateJob& job) override { inner_.submit(job); }
   void submit(PerftJob& job) override {
     inner_.submit(job);
-    if (job.depth < wire::kMaxPerftDepth) {
+    if (broken_ == Part::Counter && job.depth < wire::kMaxPerftDepth) {
       inner_.wait(job);
       ++job.leaves;
     }
   }
   void submit(IdentifyJob& job) override { inner_.submit(job); }
-  void submit(SearchJob& job) override { inner_.submit(job); }
-  void submit(WeightsJob& job) override { inner_.submit(job); }
+  void submit(DeepenJob& job) override { inner_.submit(job); }
+  void submit(ExchangeJob& job) override {
+    job.to_card.resize(broken_ == Part::Table ? 0 : job.to_card.size());
+    inner_.submit(job);
+  }
+  void submit(NetworkJob& job) override {
+    // One bit of one lane of the rows is stuck.
+    for (std::size_t word = 0; broken_ == Part::Network && job.part > 2 && word < job.image.size();
+         word += 8) {
+      job.image[word] |= 4U;
+    }
+    inner_.submit(job);
+  }
   void abort(Job& job) override { inner_.abort(job); }
   void poll() override { inner_.poll(); }
 
  private:
+  Part broken_;
   EmulatorCard inner_;
 };
 
@@ -185,14 +204,24 @@ TEST_CASE("A job that is out of range is refused at once") {
 }
 
 TEST_CASE("The self-test passes good cards, and fails a bad one") {
-  int failed = 0;
-  Selftest selftest([&](const SelftestStage& stage) { failed += stage.failed; });
+  std::map<std::string, int> failed;
+  Selftest selftest([&](const SelftestStage& stage) {
+    if (stage.failed != 0) {
+      failed[stage.name] += stage.failed;
+    }
+  });
   for (const std::string& name : generating_cards()) {
     selftest.run([&] { return open_conforming(name); });
   }
-  CHECK(failed == 0);
-  selftest.run([] { return std::make_unique<MiscountingCard>(); });
-  CHECK(failed > 100);
+  CHECK(failed.empty());
+  using Part = FaultyCard::Part;
+  const auto failures_with = [&](Part broken) {
+    selftest.run([&] { return std::make_unique<FaultyCard>(broken); });
+    return std::exchange(failed, {});
+  };
+  CHECK(failures_with(Part::Counter)["perft"] > 100);
+  CHECK(failures_with(Part::Network)["network"] > 0);
+  CHECK(failures_with(Part::Table) == std::map<std::string, int>{{"table", 3}});
 }
 
 }  // namespace quadrille::testing

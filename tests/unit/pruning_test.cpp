@@ -4,7 +4,6 @@
 #include "emulator/emulator_card.hpp"
 #include "engine/engine.hpp"
 #include "match/random.hpp"
-#include "offload/strand.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
 #include "search/correction_history.hpp"
@@ -90,36 +89,34 @@ TEST_CASE(
       parse_fen("R6R/3Q4/1Q4Q1/4Q3/2Q4Q/Q4Q2/pp1Q4/kBNN1KB1 w - - 0 1").position};
   std::generate_n(std::back_inserter(positions), 2000, [&] { return sampler.position(); });
 
-  const Strand::Body body = [&](Strand& strand) {
-    for (const Position& position : positions) {
-      GenerateJob job = sampler.generate_job(position);
-      const MovePicker::Hints hints = {job.hash_move, job.killers, {}, true};
-      std::uint64_t jobs = 0;
-      const Threats threats(position);
-      MovePicker picker({strand, position, job, jobs}, position, threats, *history, hints);
-      const std::size_t drop_after = &position == positions.data() ? 999 : random() % 40;
-      std::vector<Move> given;
-      std::vector<Move> expected;
-      for (const FlaggedMove* move = nullptr; (move = picker.next()) != nullptr;) {
-        history->update(position, {}, Move(move->move().from(), move->move().to()),
-                        static_cast<int>(random() % 4001) - 2000);
-        given.push_back(move->move());
-        if (given.size() > drop_after) {
-          picker.skip_quiets_but_checks();
-        }
+  CardChannel channel(card, control);
+  for (const Position& position : positions) {
+    GenerateJob job = sampler.generate_job(position);
+    const MovePicker::Hints hints = {job.hash_move, job.killers, {}, true};
+    std::uint64_t jobs = 0;
+    const Threats threats(position);
+    MovePicker picker({channel, position, job, jobs}, position, threats, *history, hints);
+    const std::size_t drop_after = &position == positions.data() ? 999 : random() % 40;
+    std::vector<Move> given;
+    std::vector<Move> expected;
+    for (const FlaggedMove* move = nullptr; (move = picker.next()) != nullptr;) {
+      history->update(position, {}, Move(move->move().from(), move->move().to()),
+                      static_cast<int>(random() % 4001) - 2000);
+      given.push_back(move->move());
+      if (given.size() > drop_after) {
+        picker.skip_quiets_but_checks();
       }
-      const auto early = std::span(given).first(std::min(given.size(), drop_after + 1));
-      for (const FlaggedMove move : legal_moves(position)) {
-        if (move.noisy() || move.check() || given.size() <= drop_after ||
-            std::ranges::count(early, move.move()) != 0) {
-          expected.push_back(move.move());
-        }
-      }
-      INFO(to_fen(position));
-      CHECK(sorted(given) == sorted(expected));
     }
-  };
-  Strand::run_all(card, control, {&body, 1});
+    const auto early = std::span(given).first(std::min(given.size(), drop_after + 1));
+    for (const FlaggedMove move : legal_moves(position)) {
+      if (move.noisy() || move.check() || given.size() <= drop_after ||
+          std::ranges::count(early, move.move()) != 0) {
+        expected.push_back(move.move());
+      }
+    }
+    INFO(to_fen(position));
+    CHECK(sorted(given) == sorted(expected));
+  }
 }
 
 TEST_CASE("A mate that the search claims is real, and a mate search misses none") {
@@ -238,19 +235,6 @@ TEST_CASE("A correction learns a steady error, for that mover alone") {
   CHECK(correction->of(position, {}) == 50);
   position.pass();
   CHECK(correction->of(position, {}) == 0);
-}
-
-TEST_CASE("What lasts of a correction owes most to the pawns, and nothing to the last moves") {
-  const auto correction = std::make_unique<CorrectionHistory>();
-  const Position position;
-  const Continuation continuation = {100, 200};
-  for (int lesson = 0; lesson < 200; ++lesson) {
-    correction->update(position, continuation, 4, 75 - correction->of(position, continuation));
-  }
-  // Each of the five tables now holds 15.
-  CHECK(correction->lasting(position) == 25);
-  CHECK(correction->lasting(parse_fen("4k3/pppppppp/8/8/8/8/PPPPPPPP/4K3 w - - 0 1").position) ==
-        10);
 }
 
 TEST_CASE("A null move changes the mover, forgets en passant and counts towards fifty moves") {

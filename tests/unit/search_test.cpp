@@ -4,7 +4,6 @@
 #include "engine/bench.hpp"
 #include "engine/engine.hpp"
 #include "formats/uci_move.hpp"
-#include "offload/strand.hpp"
 #include "quadrille/fen.hpp"
 #include "search/searcher.hpp"
 #include "search/time_manager.hpp"
@@ -169,35 +168,6 @@ TEST_CASE("A stopped search does not wait for hardware that has gone quiet") {
   SearchControl control({.movetime = Milliseconds(1)});
   CHECK_THROWS_AS(Engine().search(CardSet(std::make_unique<QuietCard>()), Game(), control),
                   LateAnswer);
-}
-
-TEST_CASE("Searches that share a card take turns, and each gets its own answer") {
-  const auto card = open_card(card_names().back());
-  const Evaluator evaluator(shipped_weights());
-  const Game game;
-  SearchControl control({});
-  const std::vector<FlaggedMove> moves = legal_moves(game.position());
-  std::vector<Score> scores(moves.size());
-  std::vector<Strand::Body> bodies;
-  bodies.reserve(moves.size());
-  for (std::size_t index = 0; index < moves.size(); ++index) {
-    bodies.emplace_back([&, index](Strand& strand) {
-      TranspositionTable table(1);
-      const auto histories = std::make_unique<Histories>();
-      Node root = {.ply = 0, .depth = 3, .window = {-kInfinity, kInfinity}, .type = NodeType::Pv};
-      scores[index] = Searcher({game, evaluator, table, control}, strand, *histories)
-                          .search_root_move(root, moves[index]);
-    });
-  }
-
-  for (const Strand::Body& body : bodies) {
-    Strand::run_all(*card, control, {&body, 1});
-  }
-  const std::vector<Score> alone = std::exchange(scores, std::vector<Score>(moves.size()));
-  const std::uint64_t clocks_alone = card->cycles().value_or(0);
-  Strand::run_all(*card, control, bodies);
-  CHECK(scores == alone);
-  CHECK(card->cycles().value_or(0) - clocks_alone <= clocks_alone / 4);
 }
 
 }  // namespace quadrille::testing

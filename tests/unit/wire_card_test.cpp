@@ -45,6 +45,7 @@ TEST_CASE("A card of another kind or version is refused, with the reason") {
   CHECK(failure_to_open([](Packet& /*reply*/) {}).empty());
   CHECK(mentions(failure_to_open([](Packet& reply) { reply[1] = 0; }), "not a Quadrille card"));
   CHECK(mentions(failure_to_open([](Packet& reply) { reply[2] = 9; }), "protocol version 9"));
+  CHECK(mentions(failure_to_open([](Packet& reply) { reply[2] = 1; }), "quadrille flash BOARD"));
 }
 
 TEST_CASE("A reply that does not fit its job fails the card for good") {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 
 #include "quadrille/deepen.hpp"
 #include "quadrille/job.hpp"
@@ -26,11 +27,8 @@ class Card {
   virtual void submit(GenerateJob& job) = 0;
   virtual void submit(PerftJob& job) = 0;
   virtual void submit(IdentifyJob& job) = 0;
-  /// A card that cannot search answers these two with BadOpcode. Weights apply to the jobs
-  /// submitted after them, and a card may hold both back until every earlier job has ended.
-  virtual void submit(SearchJob& job);
-  virtual void submit(WeightsJob& job);
-  /// The same for a card that cannot deepen. An exchange waits for no other job.
+  /// A card that cannot search answers these three with BadOpcode. A network applies to the jobs
+  /// submitted after it, and waits for every earlier one to end. An exchange waits for none.
   virtual void submit(DeepenJob& job);
   virtual void submit(ExchangeJob& job);
   virtual void submit(NetworkJob& job);
@@ -52,7 +50,7 @@ class Card {
   /// Clocks spent with a job in flight, if the card is simulated clock by clock.
   [[nodiscard]] virtual std::optional<std::uint64_t> cycles() const { return std::nullopt; }
 
-  /// How fast search jobs can travel, if the card is behind a link.
+  /// How fast jobs can travel, if the card is behind a link.
   [[nodiscard]] virtual std::optional<LinkPace> pace() const { return std::nullopt; }
 
   /// The time that the card lives in, if that is not the wall's.
@@ -74,7 +72,7 @@ class Card {
   }
 
   /// Sends every part and waits. Throws CardError.
-  void load(const Weights& weights);
+  void load(std::span<const NetworkJob> network);
 
   static void require_ok(const Job& job);
 };

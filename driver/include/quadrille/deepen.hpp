@@ -113,6 +113,9 @@ struct NetworkJob : Job {
   [[nodiscard]] bool in_range() const { return part >= 0 && part < wire::kNetworkParts; }
 };
 
+/// Every part of the evaluation that the engine ships with.
+std::vector<NetworkJob> shipped_network();
+
 void require_in_range(const DeepenJob& job);
 void require_in_range(const ExchangeJob& job);
 void require_in_range(const NetworkJob& job);

@@ -15,7 +15,6 @@ namespace quadrille {
 
 using wire::Capability;
 using wire::Mode;
-using wire::Pruning;
 using wire::Status;
 
 std::string_view status_name(Status status);
@@ -56,56 +55,6 @@ struct PerftJob : Job {
   [[nodiscard]] bool in_range() const { return depth >= 0 && depth <= wire::kMaxPerftDepth; }
 };
 
-struct SearchJob : Job {
-  static constexpr unsigned kAllPruning = wire::RulesWord::unpack(~wire::Word{0}).pruning;
-  static constexpr int kMostNodes = wire::BudgetWord::kNodesMask;
-  static constexpr Score kMostBias = wire::BudgetWord::unpack(~wire::Word{0}).bias / 2;
-
-  Position position;  ///< with its halfmove clock
-  int depth = 0;
-  Score alpha = -kInfinity;
-  Score beta = kInfinity;
-  Move hash_move{};
-  std::array<Move, 2> killers{};
-  int node_limit = kMostNodes;
-  Score bias = 0;
-  unsigned pruning = kAllPruning;
-  bool grade_draws = false;
-  std::uint32_t weights_id = 0;
-  /// The `repetition_key` of each position before this one, the latest first.
-  std::array<std::uint32_t, wire::kMaxPastKeys> past_keys{};
-  int past_plies = 0;
-
-  Bound bound = Bound::None;  ///< None if the node limit came first
-  Score score = 0;
-  Move best_move{};
-  int nodes = 0;
-
-  [[nodiscard]] bool uses(Pruning kind) const {
-    return (pruning & static_cast<unsigned>(kind)) != 0;
-  }
-  [[nodiscard]] bool in_range() const;
-  void forget_reply() {
-    bound = Bound::None;
-    score = 0;
-    best_move = {};
-    nodes = 0;
-  }
-};
-
-/// One part of a set of weights. A card holds the set once it has had every part, in order.
-struct WeightsJob : Job {
-  std::uint32_t weights_id = 0;
-  int part = 0;
-  std::int16_t tempo = 0;
-  std::array<Weight, 64> squares{};
-
-  [[nodiscard]] bool in_range() const;
-};
-
-using WeightsJobs = std::array<WeightsJob, wire::kWeightParts>;
-WeightsJobs jobs_to_load(const Weights& weights);
-
 struct Identity {
   int protocol_version = 0;
   int board = 0;
@@ -133,7 +82,5 @@ struct IdentifyJob : Job {
 /// Each throws std::invalid_argument unless the job is `in_range`.
 void require_in_range(const GenerateJob& job);
 void require_in_range(const PerftJob& job);
-void require_in_range(const SearchJob& job);
-void require_in_range(const WeightsJob& job);
 
 }  // namespace quadrille

@@ -21,10 +21,10 @@ struct Weight {
 
 struct Weights {
   /// By kind, from pawn to king, and by square as the piece's owner sees it.
-  std::array<std::array<Weight, 64>, wire::kWeightParts> squares{};
+  std::array<std::array<Weight, 64>, King> squares{};
   std::int16_t tempo = 0;  ///< for having the move
 
-  /// A checksum, by which a search job names these weights.
+  /// A checksum, by which a job names these weights.
   [[nodiscard]] std::uint32_t id() const;
 
   bool operator==(const Weights&) const = default;

@@ -9,16 +9,14 @@ namespace quadrille::wire {
 
 using Word = std::uint32_t;
 
-inline constexpr int kProtocolVersion = 1;  ///< Changes only when an existing message changes meaning
+inline constexpr int kProtocolVersion = 2;  ///< Changes only when a message goes, or changes meaning
 inline constexpr int kMagic = 1280459857;  ///< `QDRL` in little-endian bytes
 inline constexpr int kTagCount = 1024;  ///< Tags run from 0 to one less than this
 inline constexpr int kMaxReplyMoves = 64;  ///< Most moves in one generate reply
 inline constexpr int kMaxPerftDepth = 30;  ///< Deepest perft job
 inline constexpr int kMaxMen = 16;  ///< Most pieces and pawns of one side
-inline constexpr int kMaxSearchDepth = 15;  ///< Deepest search job
 inline constexpr int kMaxSearchPly = 31;  ///< A node this far from the root is a leaf
 inline constexpr int kRememberedPlies = 16;  ///< How many plies back a search looks for a repetition
-inline constexpr int kMaxPastKeys = 4;  ///< Most earlier positions that a search request names
 inline constexpr int kFiftyMovePlies = 100;  ///< A halfmove clock of this or more is a draw
 inline constexpr int kMateScore = 32000;  ///< A mate scores this, less its plies from the job's root
 inline constexpr int kLeastMateScore = 31000;  ///< Scores this far from zero are mates
@@ -26,19 +24,6 @@ inline constexpr int kMaxEvaluation = 20000;  ///< An evaluation is clamped to t
 inline constexpr int kDrawBand = 15;  ///< A graded draw scores no further than this from zero
 inline constexpr int kDrawStep = 64;  ///< The evaluation that raises a graded draw's score by one
 inline constexpr int kMaxWeight = 4095;  ///< Largest weight
-inline constexpr int kWeightParts = 6;  ///< Requests that load one set of weights
-inline constexpr int kLeadAPly = 80;  ///< Reverse futility pruning: the margin for each ply of depth
-inline constexpr int kQuietGain = 60;  ///< Futility pruning: the base margin
-inline constexpr int kGainAPly = 100;  ///< Futility pruning: the further margin for each ply of depth
-inline constexpr int kPawnPrize = 200;  ///< Delta pruning: the margin for capturing a pawn
-inline constexpr int kMinorPrize = 420;  ///< The same for a knight or a bishop
-inline constexpr int kRookPrize = 600;  ///< The same for a rook
-inline constexpr int kQueenPrize = 1050;  ///< The same for a queen
-inline constexpr int kWaryDepth = 2;  ///< Greatest depth at which quiet moves to attacked squares are pruned
-inline constexpr int kLateMoves = 3;  ///< LMR: moves that a node searches before it reduces any
-inline constexpr int kLaterMoves = 6;  ///< LMR: moves that it searches before it reduces by one more ply
-inline constexpr int kKeyMultiplier = 747796405;  ///< The multiplier of the hash that makes Zobrist keys
-inline constexpr int kKeyRounds = 3;  ///< The rounds of that hash
 inline constexpr int kMaxDeepenDepth = 31;  ///< Deepest iteration of a deepen job
 inline constexpr int kMaxLineMoves = 15;  ///< Longest principal variation that a context keeps
 inline constexpr int kMaxGameKeys = 8;  ///< Most positions of the game that a deepen request names
@@ -96,8 +81,6 @@ enum class Opcode : std::uint8_t {
   Generate = 2,  ///< List legal moves in order, with flags
   Perft = 3,  ///< Count the leaves of the move tree
   Abort = 4,  ///< End the job that has this tag
-  Search = 5,  ///< Score a position by alpha-beta search
-  LoadWeights = 6,  ///< Load one part of the evaluation's weights
   Deepen = 7,  ///< Search a position by iterative deepening, on several contexts
   Exchange = 8,  ///< Trade table entries, and hear how deepen jobs are doing
   LoadNetwork = 9,  ///< Load one part of the evaluation for deepen jobs
@@ -122,23 +105,14 @@ enum class Mode : std::uint8_t {
 enum class Capability : std::uint16_t {
   Generate = 1,  ///< Runs generate jobs
   Perft = 2,  ///< Runs perft jobs
-  Search = 4,  ///< Runs search jobs, and loads weights
-  Deepen = 8,  ///< Runs deepen and exchange jobs, and loads a network
+  Search = 4,  ///< Runs deepen and exchange jobs, and loads a network
 };
 
 enum class Bound : std::uint8_t {
-  None = 0,  ///< The node limit came first; the score and move are 0
+  None = 0,  ///< Nothing is known of the score
   Upper = 1,  ///< The score is alpha or less, and the true one no higher
   Lower = 2,  ///< The score is beta or more, and the true one no lower
   Exact = 3,  ///< The score is inside the window
-};
-
-enum class Pruning : std::uint8_t {
-  NullMove = 1,  ///< Null move pruning
-  Reductions = 2,  ///< Late move reductions (LMR)
-  Futility = 4,  ///< Futility and reverse futility pruning
-  Exchanges = 8,  ///< Prunes or reduces moves that fail a one-ply SEE
-  Delta = 16,  ///< Delta pruning in quiescence
 };
 
 enum class Purpose : std::uint8_t {
@@ -373,28 +347,6 @@ struct MoveWord {
   }
 };
 
-struct TaskWord {
-  Word move = 0;  ///< The root's hash move, or 0
-  Word depth = 0;  ///< Plies; 0 for quiescence alone
-  Word clock = 0;  ///< The halfmove clock, up to `fifty_move_plies`
-
-  static constexpr Word kReserved = 0xf8008000U;
-  static constexpr Word kMoveMask = 0x7fffU;
-  static constexpr Word kDepthMask = 0xf0000U;
-  static constexpr Word kClockMask = 0x7f00000U;
-
-  [[nodiscard]] constexpr Word pack() const {
-    return ((move << 0U) & 0x7fffU)
-         | ((depth << 16U) & 0xf0000U)
-         | ((clock << 20U) & 0x7f00000U);
-  }
-  static constexpr TaskWord unpack(Word word) {
-    return {(word & 0x7fffU) >> 0U,
-            (word & 0xf0000U) >> 16U,
-            (word & 0x7f00000U) >> 20U};
-  }
-};
-
 struct WindowWord {
   Word alpha = 0;  ///< Signed, and at least -1 - `mate_score`
   Word beta = 0;  ///< Signed, above alpha, and at most `mate_score` + 1
@@ -413,46 +365,6 @@ struct WindowWord {
   }
 };
 
-struct BudgetWord {
-  Word nodes = 0;  ///< The most nodes to visit, from 1
-  Word bias = 0;  ///< Signed: added to the static evaluation, for the root's mover
-
-  static constexpr Word kReserved = 0x0U;
-  static constexpr Word kNodesMask = 0x3fffffU;
-  static constexpr Word kBiasMask = 0xffc00000U;
-
-  [[nodiscard]] constexpr Word pack() const {
-    return ((nodes << 0U) & 0x3fffffU)
-         | ((bias << 22U) & 0xffc00000U);
-  }
-  static constexpr BudgetWord unpack(Word word) {
-    return {(word & 0x3fffffU) >> 0U,
-            (word & 0xffc00000U) >> 22U};
-  }
-};
-
-struct RulesWord {
-  Word weights = 0;  ///< The id of the weights to evaluate with
-  Word pruning = 0;  ///< The sum of the kinds of pruning to use
-  Word grade_draws = 0;  ///< Score a draw by its evaluation, within `draw_band`
-
-  static constexpr Word kReserved = 0xc0000000U;
-  static constexpr Word kWeightsMask = 0xffffffU;
-  static constexpr Word kPruningMask = 0x1f000000U;
-  static constexpr Word kGradeDrawsMask = 0x20000000U;
-
-  [[nodiscard]] constexpr Word pack() const {
-    return ((weights << 0U) & 0xffffffU)
-         | ((pruning << 24U) & 0x1f000000U)
-         | ((grade_draws << 29U) & 0x20000000U);
-  }
-  static constexpr RulesWord unpack(Word word) {
-    return {(word & 0xffffffU) >> 0U,
-            (word & 0x1f000000U) >> 24U,
-            (word & 0x20000000U) >> 29U};
-  }
-};
-
 struct VerdictWord {
   Word move = 0;  ///< The best move, or 0 if no move scored above alpha
   Word score = 0;  ///< Signed, for the mover
@@ -468,56 +380,6 @@ struct VerdictWord {
   static constexpr VerdictWord unpack(Word word) {
     return {(word & 0x7fffU) >> 0U,
             (word & 0xffff0000U) >> 16U};
-  }
-};
-
-struct EffortWord {
-  Word nodes = 0;  ///< Positions made and visited; the root is not one
-  Word bound = 0;  ///< What the score proves
-
-  static constexpr Word kReserved = 0xff000000U;
-  static constexpr Word kNodesMask = 0x3fffffU;
-  static constexpr Word kBoundMask = 0xc00000U;
-
-  [[nodiscard]] constexpr Word pack() const {
-    return ((nodes << 0U) & 0x3fffffU)
-         | ((bound << 22U) & 0xc00000U);
-  }
-  static constexpr EffortWord unpack(Word word) {
-    return {(word & 0x3fffffU) >> 0U,
-            (word & 0xc00000U) >> 22U};
-  }
-};
-
-struct PartWord {
-  Word weights = 0;  ///< The id of the whole set, chosen by the host
-  Word part = 0;  ///< From 0 for the pawn's table to 5 for the king's
-
-  static constexpr Word kReserved = 0xf8000000U;
-  static constexpr Word kWeightsMask = 0xffffffU;
-  static constexpr Word kPartMask = 0x7000000U;
-
-  [[nodiscard]] constexpr Word pack() const {
-    return ((weights << 0U) & 0xffffffU)
-         | ((part << 24U) & 0x7000000U);
-  }
-  static constexpr PartWord unpack(Word word) {
-    return {(word & 0xffffffU) >> 0U,
-            (word & 0x7000000U) >> 24U};
-  }
-};
-
-struct TempoWord {
-  Word tempo = 0;  ///< Signed: the bonus for the side to move
-
-  static constexpr Word kReserved = 0xffffe000U;
-  static constexpr Word kTempoMask = 0x1fffU;
-
-  [[nodiscard]] constexpr Word pack() const {
-    return ((tempo << 0U) & 0x1fffU);
-  }
-  static constexpr TempoWord unpack(Word word) {
-    return {(word & 0x1fffU) >> 0U};
   }
 };
 
@@ -863,33 +725,6 @@ struct PerftRequest {
 struct PerftReply {
   static constexpr int kLeaves = 0;
   static constexpr int kWords = 2;
-};
-
-/// Word offsets after the header.
-struct SearchRequest {
-  static constexpr int kState = 0;
-  static constexpr int kRanks = 1;
-  static constexpr int kWindow = 9;
-  static constexpr int kTask = 10;
-  static constexpr int kKillers = 11;
-  static constexpr int kBudget = 12;
-  static constexpr int kRules = 13;
-  static constexpr int kWords = 14;
-};
-
-/// Word offsets after the header.
-struct SearchReply {
-  static constexpr int kVerdict = 0;
-  static constexpr int kEffort = 1;
-  static constexpr int kWords = 2;
-};
-
-/// Word offsets after the header.
-struct WeightsRequest {
-  static constexpr int kPart = 0;
-  static constexpr int kTempo = 1;
-  static constexpr int kSquares = 2;
-  static constexpr int kWords = 66;
 };
 
 /// Word offsets after the header.
