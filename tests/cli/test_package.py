@@ -228,7 +228,7 @@ def test_flash_builds_in_the_cache_once_for_each_recipe(prefix, tmp_path):
         "utilization": {
             cell: {"used": 1} for cell in ("TRELLIS_COMB", "TRELLIS_RAMW", "TRELLIS_FF", "DP16KD")
         },
-        "fmax": {"clk": {"achieved": 80, "constraint": 75}},
+        "fmax": {"clk": {"achieved": 70, "constraint": 65}},
         "critical_paths": [],
     }
     tools = tmp_path / "tools"
