@@ -39,7 +39,8 @@ function(quadrille_flavour_model name sources_variable arguments_variable optimi
     set(${optimise_variable} -Og PARENT_SCOPE)
     if(name MATCHES "^(core|scoreboard)$")
       list(PREPEND sources ${PROJECT_SOURCE_DIR}/tests/coverage/one_square.vlt)
-      list(APPEND sources ${PROJECT_SOURCE_DIR}/tests/coverage/corners.sv)
+      list(APPEND sources ${PROJECT_SOURCE_DIR}/tests/coverage/corners.sv
+        ${PROJECT_SOURCE_DIR}/tests/coverage/search_corners.sv)
     endif()
   else()
     set(planted ${PROJECT_BINARY_DIR}/planted)

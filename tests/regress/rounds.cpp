@@ -22,11 +22,13 @@ class Round {
   explicit Round(int seed) : sampler(seed), built{.seed = seed} {}
 
   template <typename SomeJob>
-  Transaction& add(SomeJob job) {
-    if constexpr (requires { job.weights_id; }) {
-      job.weights_id = weights_id_;
-    }
+  Transaction& add(const SomeJob& job) {
     return built.transactions.emplace_back(Transaction{wire::encode_request(job, 0)});
+  }
+
+  Transaction& add(DeepenJob job) {
+    job.weights_id = weights_id_;
+    return add<DeepenJob>(job);
   }
 
   void load(const WeightSet& weights) {
