@@ -197,6 +197,14 @@ module qd_decide
       operand_o.node, score_q, standing, 4'(fate_q.extends_line)
   ) : operand_o.node;
 
+  // The parent's score if it closes too, worked out both ways: there is no time to wait for
+  // `scored`. A node that closes with its parent has made no null move.
+  score_t parent_bound, parent_by_leaf, parent_by_best;
+
+  assign parent_bound = operand_o.node.parent.bound;
+  assign parent_by_leaf = score_q < parent_bound ? child_q.best : -parent_bound;
+  assign parent_by_best = operand_o.node.best < parent_bound ? -operand_o.node.best : -parent_bound;
+
   always_comb begin
     next_o = operand_o;
     next_o.work = '0;
@@ -208,8 +216,7 @@ module qd_decide
       next_o.thread.returned_length = scored.line_length;
     end
     if (fate_q.leaves_two) begin
-      next_o.thread.returned =
-          scored.best < scored.parent.bound ? -scored.best : -scored.parent.bound;
+      next_o.thread.returned = fate_q.takes && standing.above_best ? parent_by_leaf : parent_by_best;
     end
 
     closing.stores = fate_q.stores;
