@@ -262,7 +262,7 @@ std::optional<Failure> run(int seed, std::span<const Event> events, Tally& tally
     for (const Clock end = now + kMostClosingClocks;
          ending.until == 0 ? bench->host().waits() : now <= ending.until; ++now) {
       if (ending.until == 0 && now == end) {
-        throw Mismatch("a request has no reply");
+        throw Mismatch(bench->host().describe_wait());
       }
       bench->clock();
     }

@@ -26,6 +26,15 @@ void HostModel::abort_all() {
   }
 }
 
+std::string HostModel::describe_wait() const {
+  std::string text =
+      fmt::format("{} words are not taken, and these have no reply:", outgoing_.size());
+  for (const auto& [tag, request] : unanswered_) {
+    text += fmt::format(" {:#x} ({} words)", request.words[0], request.words.size());
+  }
+  return text;
+}
+
 void HostModel::forget() {
   outgoing_.clear();
   incoming_.clear();

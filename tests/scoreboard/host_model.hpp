@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 #include <random>
+#include <string>
 
 #include "protocol/codec.hpp"
 #include "scoreboard/plumbing_check.hpp"
@@ -27,6 +28,7 @@ class HostModel {
   /// After a reset.
   void forget();
   [[nodiscard]] bool waits() const { return !unanswered_.empty(); }
+  [[nodiscard]] std::string describe_wait() const;
   PlumbingCheck& plumbing() { return plumbing_; }
 
   /// Throws Mismatch for a reply that is wrong.
