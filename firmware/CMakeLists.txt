@@ -11,7 +11,6 @@ list(TRANSFORM usb_device PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set(QUADRILLE_USB_DEVICE_INPUTS ${usb_device} PARENT_SCOPE)
 
 add_custom_target(route-core COMMAND ${flow} core USES_TERMINAL)
-add_custom_target(route-deepen COMMAND ${flow} deepen USES_TERMINAL)
 add_custom_target(pcie-area COMMAND ${flow} pcie USES_TERMINAL)
 
 set(script Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR})
@@ -23,6 +22,10 @@ add_custom_command(OUTPUT movegen/qd_movegen.v COMMAND ${script}/movegen.py ${ou
 add_custom_target(core-verilog DEPENDS movegen/qd_movegen.v)
 add_custom_target(core-area COMMAND ${script}/movegen.py ${output} --size ecp5 gowin xc7
   DEPENDS core-verilog USES_TERMINAL)
+
+# The flow compiles its own copy. This one is for the linter.
+add_executable(pnr EXCLUDE_FROM_ALL pnr/main.cpp)
+file(GLOB pnr_files CONFIGURE_DEPENDS pnr/*.?*)
 
 add_custom_target(bitstreams)
 foreach(board IN LISTS QUADRILLE_BOARDS)
@@ -36,8 +39,8 @@ foreach(board IN LISTS QUADRILLE_BOARDS)
     COMMAND ${flow} ${board} --reuse
     COMMAND ${CMAKE_COMMAND} -E touch ${board}/quadrille.bit
     DEPENDS ${QUADRILLE_RTL_SOURCES} ${link} ecp5_pll.v boards/${top}.sv ../constraints/${top}.lpf
-      boards.json boards.py flow.py label.py requirements.txt
-    COMMENT "Building the ${board} bitstream, which takes a quarter of an hour or more"
+      boards.json boards.py flow.py label.py requirements.txt ${pnr_files}
+    COMMENT "Building the ${board} bitstream, which takes about a quarter of an hour"
     USES_TERMINAL)
   add_custom_target(bitstream-${board} DEPENDS ${board}/quadrille.bit)
   add_dependencies(bitstreams bitstream-${board})

@@ -16,15 +16,18 @@ from toolchain import FROM_PATH, REQUIREMENTS, FlowError, Toolchain, chosen_tool
 READ_DESIGN = "read_slang --unroll-limit 100000 --threads 1"
 CORE_DEVICE = "--85k --package CABGA381 --speed 6 --freq 60 --seed 1"
 CORE_LUTS = 22_000
-DEEPEN_PARAMETERS = "-G SdramSlotBits=22"
-DEEPEN_DEVICE = "--um5g-85k --package CABGA554 --speed 8 --freq 90 --seed 1"
-DEEPEN_LUTS = 70_000
-FLOORPLAN = Path(__file__).resolve().with_name("floorplan.py")
+# The default placer packs a lane so tightly that routing crawls.
+FROM_NETLIST = "--placer static --json netlist.json"
+FROM_LAYOUT = "--no-pack --json placed.json --lpf clocks.lpf"
+PNR = Path(__file__).resolve().with_name("pnr") / "pnr.py"
 SEEDS_TRIED = 4
 ULPI_KHZ = 60_000
 # A USB3300 takes 5 ns of the 16.7 each way. These leave the rest to the I/O buffers and the clock's
 # way in, which nextpnr does not time.
-ULPI_IN_NS, ULPI_OUT_NS = 10, 6
+ULPI_NS = (10, 6)
+# The SDRAM's clock is inverted. Its data comes 6 ns after an edge, and it needs ours 1.5 ns before
+# one. These leave the rest to the I/O buffers.
+SDRAM_NS = (3, 6)
 
 
 def fresh_folder(directory: Path, sources: list[Path]) -> list[str]:
@@ -48,9 +51,8 @@ def synthesise(
 
 def route(tools: Toolchain, directory: Path, options: str, most_luts: int) -> Report:
     # Timing is judged from the report, so that a miss is told with its figures.
-    # The default placer packs a lane with search so tightly that routing crawls.
-    common = "--placer static --timing-allow-fail --json netlist.json --report report.json"
-    tools.run("nextpnr-ecp5", f"{options} {common}".split(), directory, "Placing and routing")
+    common = "--timing-allow-fail --report report.json"
+    tools.run("nextpnr-ecp5", f"{options} {common}".split(), directory, "Routing and timing")
     report = Report.read(directory / "report.json")
     print(report.summary(), flush=True)
     if faults := report.faults(most_luts):
@@ -58,15 +60,26 @@ def route(tools: Toolchain, directory: Path, options: str, most_luts: int) -> Re
     return report
 
 
-def route_core(tools: Toolchain, directory: Path, deepens: bool) -> None:
-    sources = fresh_folder(directory, rtl_sources())
+def pack(tools: Toolchain, directory: Path, board: Board, pins: str) -> None:
+    options = f"{board.device} --lpf {pins} --json netlist.json --pack-only --write packed.json"
+    tools.run("nextpnr-ecp5", [*options.split(), "--log", "packed.log"], directory, "Packing cells")
+
+
+def lay_out(tools: Toolchain, directory: Path, board: Board, pins: str, seed: int) -> str:
+    """Gives nextpnr's options for what is left to do. Its own routers cannot finish the search."""
+    if not board.search:
+        # nextpnr refuses an unconstrained pin, and works out the PLL's clock from the pin file's.
+        return f"--seed {seed} --lpf {pins} {FROM_NETLIST}"
+    arguments = ["-B", str(PNR), "--seed", str(seed), f"--device={board.device}"]
+    tools.run("python", arguments, directory, "Placing and routing")
+    return FROM_LAYOUT
+
+
+def route_core(tools: Toolchain, directory: Path) -> None:
     synthesise(
-        tools, directory, [DEEPEN_PARAMETERS if deepens else "-G Search=0", *sources], "qd_core"
+        tools, directory, ["-G Search=0", *fresh_folder(directory, rtl_sources())], "qd_core"
     )
-    if deepens:
-        tools.run("python", [str(FLOORPLAN), "netlist.json"], directory, "Floorplanning")
-    device, luts = (DEEPEN_DEVICE, DEEPEN_LUTS) if deepens else (CORE_DEVICE, CORE_LUTS)
-    if misses := route(tools, directory, device, luts).slow_clocks():
+    if misses := route(tools, directory, f"{CORE_DEVICE} {FROM_NETLIST}", CORE_LUTS).slow_clocks():
         raise FlowError("; ".join(misses))
 
 
@@ -109,25 +122,31 @@ def timed_clock(report: Report, khz: int, board: Board) -> Clock:
     raise FlowError(f"no clock was timed at {khz} kHz: check {board.pin_file}")
 
 
-def slow_ulpi_pins(clock: Clock) -> list[str]:
-    found = f"the ULPI pins take {clock.from_pins_ns:.1f} ns in and {clock.to_pins_ns:.1f} ns out"
+def slow_pins(name: str, taken: tuple[float, float], most: tuple[int, int]) -> list[str]:
+    """Each pair is in and out, in ns."""
+    found = f"the {name} pins take {taken[0]:.1f} ns in and {taken[1]:.1f} ns out"
     print(found, flush=True)
-    if 0 < clock.from_pins_ns <= ULPI_IN_NS and 0 < clock.to_pins_ns <= ULPI_OUT_NS:
+    if all(0 < delay <= limit for delay, limit in zip(taken, most, strict=True)):
         return []
-    return [f"{found}, which is not within {ULPI_IN_NS} and {ULPI_OUT_NS}"]
+    return [f"{found}, which is not within {most[0]} and {most[1]}"]
 
 
 def close_timing(tools: Toolchain, directory: Path, board: Board, pins: str) -> None:
     """Routes with the board's seed, then with the next ones, until one meets timing."""
     seeds = range(board.seed, board.seed + SEEDS_TRIED)
+    if board.search:
+        pack(tools, directory, board, pins)
     for seed in seeds:
-        # nextpnr refuses an unconstrained pin, and works out the PLL's clock from the pin file's.
-        options = f"{board.device} --seed {seed} --lpf {pins} --textcfg routed.config"
+        rest = lay_out(tools, directory, board, pins, seed)
+        options = f"{board.device} {rest} --textcfg routed.config"
         report = route(tools, directory, options, board.most_luts)
-        timed_clock(report, board.clock_khz, board)
+        clock = timed_clock(report, board.clock_khz, board)
         misses = report.slow_clocks()
         if board.ulpi:
-            misses += slow_ulpi_pins(timed_clock(report, ULPI_KHZ, board))
+            ulpi = timed_clock(report, ULPI_KHZ, board)
+            misses += slow_pins("ULPI", (ulpi.from_pins_ns, ulpi.to_pins_ns), ULPI_NS)
+        if board.sdram_mib:
+            misses += slow_pins("SDRAM", (clock.to_falling_edge_ns, clock.to_pins_ns), SDRAM_NS)
         if not misses:
             print(f"seed {seed} meets timing", flush=True)
             return
@@ -141,7 +160,7 @@ def close_timing(tools: Toolchain, directory: Path, board: Board, pins: str) -> 
 def recipe_of(tools: Toolchain, board: Board) -> str:
     """Changes with anything of the project's that shapes the image."""
     scripts = [Path(__file__).with_name(name) for name in ("flow.py", "boards.py", "label.py")]
-    steps = (*scripts, REQUIREMENTS)
+    steps = (*scripts, *sorted(PNR.parent.glob("*.?*")), REQUIREMENTS)
     flow = hashlib.sha256(b"".join(path.read_bytes() for path in steps)).hexdigest()
     return f"{board.build_id():08x} {board.seed} {board.boot_mhz} {tools.pinned} {flow}\n"
 
@@ -197,7 +216,7 @@ def write_netlist_model(tools: Toolchain, directory: Path, top: str, cells: list
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("design", help="a board in boards.json, 'core', 'deepen' or 'pcie'")
+    parser.add_argument("design", help="a board in boards.json, 'core' or 'pcie'")
     parser.add_argument("--output", type=Path, required=True, help="the folder for all designs")
     parser.add_argument("--reuse", action="store_true", help="keep an image that is up to date")
     parser.add_argument(
@@ -214,8 +233,8 @@ def main() -> int:
     tools = chosen_tools(arguments.output / "tools")
     directory = arguments.output / arguments.design
     try:
-        if arguments.design in ("core", "deepen"):
-            route_core(tools, directory, deepens=arguments.design == "deepen")
+        if arguments.design == "core":
+            route_core(tools, directory)
         elif arguments.design == "pcie":
             size_pcie_card(tools, directory)
         elif arguments.usb_device:

@@ -17,6 +17,7 @@ class Clock:
     # The longest paths between its flip-flops and the I/O buffers, which nextpnr holds to nothing.
     from_pins_ns: float
     to_pins_ns: float
+    to_falling_edge_ns: float  # from pins
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ class Report:
                     clock["constraint"],
                     longest(PINS, name),
                     longest(name, PINS),
+                    longest(PINS, f"negedge {name}"),
                 )
                 for name, clock in report["fmax"].items()
             ),

@@ -66,7 +66,7 @@ class Toolchain:
         self.pinned = pinned
 
     def find(self, tool: str) -> str:
-        """`python` is always that of the wheels, which has the floorplanner's libraries."""
+        """`python` is always that of the wheels, which has nextpnr's chip database."""
         package = "nextpnr-ecp5" if tool == "ecppack" else tool
         if not self.pinned and package in OLDEST and shutil.which(tool) and recent_on_path(package):
             return tool

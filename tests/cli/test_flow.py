@@ -14,16 +14,14 @@ from program import ROOT, run
 PYTHON = f"# Python {sys.version_info.major}.{sys.version_info.minor}\n"
 
 
-def report(mhz, wanted_mhz=65, luts=1, pins_ns=None):
+def report(mhz, wanted_mhz=65, luts=1, pins_ns=None, sdram_ns=2):
     used = {"TRELLIS_COMB": luts, "TRELLIS_RAMW": 0, "TRELLIS_FF": 1, "DP16KD": 1}
     clocks = {"clk": {"achieved": mhz, "constraint": wanted_mhz}}
-    paths = []
+    ways = [("<async>", "negedge clk", sdram_ns), ("posedge clk", "<async>", 5)]
     if pins_ns:
         clocks["ulpi"] = {"achieved": 100, "constraint": 60}
-        paths = [
-            {"from": start, "to": end, "path": [{"delay": pins_ns}]}
-            for start, end in (("<async>", "ulpi"), ("ulpi", "<async>"))
-        ]
+        ways += [("<async>", "ulpi", pins_ns), ("ulpi", "<async>", pins_ns)]
+    paths = [{"from": start, "to": end, "path": [{"delay": ns}]} for start, end, ns in ways]
     utilization = {cell: {"used": count} for cell, count in used.items()}
     return json.dumps({"utilization": utilization, "fmax": clocks, "critical_paths": paths})
 
@@ -36,12 +34,17 @@ class Flow:
         for part in ("firmware", "constraints", "rtl"):
             shutil.copytree(ROOT / part, folder / part)
         self.change("ulx3s-85f", seed=1)
+        # Whichever tool gets the seed leaves its report.
+        report = f'cp "{folder}/${{seed%% *}}.json" report.json'
+        lay_out = f"[[ $* != *--seed* ]] || {{ seed=${{*#*--seed }}; {report}; }}"
+        log = f'echo "${{0##*/}} $*" >> "{folder}/calls"'
+        self.stand_in("out/tools/bin/python", f"{log}\n{lay_out}")
         for name, work in {
             "yosys": ":",
-            "nextpnr-ecp5": f'seed=${{*#*--seed }}; cp "{folder}/${{seed%% *}}.json" report.json',
+            "nextpnr-ecp5": lay_out,
             "ecppack": r"printf '\377\000Part\000\377' > packing.bit",
         }.items():
-            work = f'echo "${{0##*/}} $*" >> "{folder}/calls"\n{work}'
+            work = f"{log}\n{work}"
             self.stand_in(f"path/{name}", work)
             self.stand_in(f"out/tools/bin/yowasp-{name}", work)
         self.stand_in("out/luna/bin/python", ":")
@@ -99,9 +102,11 @@ def flow(tmp_path):
 
 @pytest.mark.parametrize(("from_path", "prefix"), [("", "yowasp-"), ("1", "")])
 def test_the_tools_are_the_pinned_ones_unless_others_are_asked_for(flow, from_path, prefix):
+    yosys, nextpnr, ecppack = (prefix + name for name in ("yosys", "nextpnr-ecp5", "ecppack"))
+    assert flow.build("ulx3s-25f", report(66, 62.5), from_path=from_path).returncode == 0
+    assert [call[0] for call in flow.calls] == [yosys, nextpnr, ecppack]
     assert flow.build("ulx3s-85f", report(66), from_path=from_path).returncode == 0
-    tools = [prefix + name for name in ("yosys", "nextpnr-ecp5", "ecppack")]
-    assert [call[0] for call in flow.calls] == tools
+    assert [call[0] for call in flow.calls] == [yosys, nextpnr, "python", nextpnr, ecppack]
 
 
 @pytest.mark.parametrize(
@@ -109,8 +114,10 @@ def test_the_tools_are_the_pinned_ones_unless_others_are_asked_for(flow, from_pa
     [
         ("ulx3s-85f", report(64.9), report(65.1)),
         ("ecpix5-85f-hs", report(91, 90, pins_ns=7), report(91, 90, pins_ns=5)),
+        ("ulx3s-85f", report(66, sdram_ns=3.1), report(66, sdram_ns=2.9)),
+        ("ulx3s-25f", report(62.4, 62.5), report(62.6, 62.5)),
     ],
-    ids=["clock", "pins"],
+    ids=["clock", "ULPI pins", "SDRAM pins", "no search"],
 )
 def test_a_timing_miss_tries_further_seeds(flow, board, miss, success):
     result = flow.build(board, miss, miss, success, success)
@@ -176,7 +183,7 @@ def test_a_release_has_every_image_labelled_with_its_checksum_and_timing(flow):
         mhz = board["clock_khz"] / 1000
         (flow.folder / f"{seed}.json").write_text(report(mhz + 3, mhz, pins_ns=5))
     assert flow.run("images.py", from_path="1").returncode == 0
-    assert all(call[0].startswith("yowasp-") for call in flow.calls)
+    assert all(call[0].startswith(("yowasp-", "python")) for call in flow.calls)
 
     images = flow.folder / "out/images"
     checked = subprocess.check_output(["sha256sum", "-c", "SHA256SUMS"], cwd=images, text=True)

@@ -229,7 +229,10 @@ def test_flash_builds_in_the_cache_once_for_each_recipe(prefix, tmp_path):
             cell: {"used": 1} for cell in ("TRELLIS_COMB", "TRELLIS_RAMW", "TRELLIS_FF", "DP16KD")
         },
         "fmax": {"clk": {"achieved": 70, "constraint": 65}},
-        "critical_paths": [],
+        "critical_paths": [
+            {"from": start, "to": end, "path": [{"delay": 1}]}
+            for start, end in (("<async>", "negedge clk"), ("posedge clk", "<async>"))
+        ],
     }
     tools = tmp_path / "tools"
     tools.mkdir()
@@ -246,6 +249,16 @@ def test_flash_builds_in_the_cache_once_for_each_recipe(prefix, tmp_path):
         )
         (tools / name).chmod(0o755)
 
+    # The project's own placer and router run in the pinned tools' environment.
+    pinned = tmp_path / "a home/.cache/quadrille/tools"
+    (pinned / "bin").mkdir(parents=True)
+    (pinned / "bin/python").write_text(
+        f'#!/bin/sh\n[ -f "$2" ] && echo pnr >> "{tmp_path}/calls"\n'
+    )
+    (pinned / "bin/python").chmod(0o755)
+    wanted = (prefix / "share/quadrille/firmware/requirements.txt").read_text()
+    (pinned / "requirements.txt").write_text("# Python {}.{}\n".format(*sys.version_info) + wanted)
+
     def flash():
         program = prefix / "bin/quadrille"
         answer = output_of(program, "flash", "ulx3s-85f", "--json", env=environment)
@@ -254,7 +267,7 @@ def test_flash_builds_in_the_cache_once_for_each_recipe(prefix, tmp_path):
         return json.loads(answer)["command"][-1], calls
 
     image = str(tmp_path / "a home/.cache/quadrille/ulx3s-85f/quadrille.bit")
-    every_step = ["yosys", "nextpnr-ecp5", "ecppack", "openFPGALoader"]
+    every_step = ["yosys", "nextpnr-ecp5", "pnr", "nextpnr-ecp5", "ecppack", "openFPGALoader"]
     with Rig(BLANK_ULX3S) as rig:
         environment = {
             **rig.environment,
