@@ -11,7 +11,16 @@ from pathlib import Path
 from boards import PLL, TABLE, USB_DEVICE, USB_DEVICE_TOOLS, Board, rtl_sources
 from label import labelled
 from report import XILINX_CELLS, Clock, Report, area
-from toolchain import FROM_PATH, REQUIREMENTS, FlowError, Toolchain, chosen_tools, install, locked
+from toolchain import (
+    FROM_PATH,
+    REQUIREMENTS,
+    FlowError,
+    Toolchain,
+    ToolError,
+    chosen_tools,
+    install,
+    locked,
+)
 
 READ_DESIGN = "read_slang --unroll-limit 100000 --threads 1"
 CORE_DEVICE = "--85k --package CABGA381 --speed 6 --freq 60 --seed 1"
@@ -20,6 +29,9 @@ CORE_LUTS = 22_000
 FROM_NETLIST = "--placer static --json netlist.json"
 FROM_LAYOUT = "--no-pack --json placed.json --lpf clocks.lpf"
 PNR = Path(__file__).resolve().with_name("pnr") / "pnr.py"
+PNR_MISSES = 3  # its status when another seed may do
+NO_ROUTE = "ERROR: Routing design failed."  # nextpnr's
+COMPILER = os.environ.get("CXX") or "c++"
 SEEDS_TRIED = 4
 ULPI_KHZ = 60_000
 # A USB3300 takes 5 ns of the 16.7 each way. These leave the rest to the I/O buffers and the clock's
@@ -70,7 +82,15 @@ def lay_out(tools: Toolchain, directory: Path, board: Board, pins: str, seed: in
     if not board.search:
         # nextpnr refuses an unconstrained pin, and works out the PLL's clock from the pin file's.
         return f"--seed {seed} --lpf {pins} {FROM_NETLIST}"
-    arguments = ["-B", str(PNR), "--seed", str(seed), f"--device={board.device}"]
+    arguments = [
+        "-B",
+        str(PNR),
+        "--seed",
+        str(seed),
+        f"--device={board.device}",
+        "--compiler",
+        COMPILER,
+    ]
     tools.run("python", arguments, directory, "Placing and routing")
     return FROM_LAYOUT
 
@@ -131,27 +151,40 @@ def slow_pins(name: str, taken: tuple[float, float], most: tuple[int, int]) -> l
     return [f"{found}, which is not within {most[0]} and {most[1]}"]
 
 
+def misses_of(tools: Toolchain, directory: Path, board: Board, pins: str, seed: int) -> list[str]:
+    try:
+        rest = lay_out(tools, directory, board, pins, seed)
+        options = f"{board.device} {rest} --textcfg routed.config"
+        report = route(tools, directory, options, board.most_luts)
+    except ToolError as error:
+        if error.status == PNR_MISSES or NO_ROUTE in error.errors:
+            return error.errors[:1]
+        raise
+    clock = timed_clock(report, board.clock_khz, board)
+    misses = report.slow_clocks()
+    if board.ulpi:
+        ulpi = timed_clock(report, ULPI_KHZ, board)
+        misses += slow_pins("ULPI", (ulpi.from_pins_ns, ulpi.to_pins_ns), ULPI_NS)
+    if board.sdram_mib:
+        misses += slow_pins("SDRAM", (clock.to_falling_edge_ns, clock.to_pins_ns), SDRAM_NS)
+    return misses
+
+
 def close_timing(tools: Toolchain, directory: Path, board: Board, pins: str) -> None:
     """Routes with the board's seed, then with the next ones, until one meets timing."""
     seeds = range(board.seed, board.seed + SEEDS_TRIED)
     if board.search:
         pack(tools, directory, board, pins)
     for seed in seeds:
-        rest = lay_out(tools, directory, board, pins, seed)
-        options = f"{board.device} {rest} --textcfg routed.config"
-        report = route(tools, directory, options, board.most_luts)
-        clock = timed_clock(report, board.clock_khz, board)
-        misses = report.slow_clocks()
-        if board.ulpi:
-            ulpi = timed_clock(report, ULPI_KHZ, board)
-            misses += slow_pins("ULPI", (ulpi.from_pins_ns, ulpi.to_pins_ns), ULPI_NS)
-        if board.sdram_mib:
-            misses += slow_pins("SDRAM", (clock.to_falling_edge_ns, clock.to_pins_ns), SDRAM_NS)
+        misses = misses_of(tools, directory, board, pins, seed)
         if not misses:
             print(f"seed {seed} meets timing", flush=True)
             return
         print(f"seed {seed} misses timing: {'; '.join(misses)}", flush=True)
-    cure = f'in {TABLE}, lower the "clock_khz" of {board.name}, or set its "seed" to {seeds.stop}'
+    slower = f'lower the "clock_khz" of {board.name}'
+    if board.sdram_mib:
+        slower += ' and remove its "sdram_mib"'
+    cure = f'in {TABLE}, {slower}, or set its "seed" to {seeds.stop}'
     if not tools.pinned:
         cure = f"unset {FROM_PATH}, since the clocks were chosen for the pinned tools; or, {cure}"
     raise FlowError(f"seeds {seeds[0]} to {seeds[-1]} all miss timing: {cure}")
@@ -175,6 +208,8 @@ def build_bitstream(tools: Toolchain, directory: Path, board: Board) -> None:
     recipe = recipe_of(tools, board)
     package = board.package()
     packing = board.packing_options()
+    if board.search and not shutil.which(COMPILER.split()[0]):
+        raise FlowError(f"placing the search takes a C++20 compiler, and there is no {COMPILER}")
     dividers = "-DINPUT_DIVIDER={} -DFEEDBACK_DIVIDER={} -DOUTPUT_DIVIDER={}".format(
         *board.pll_dividers()
     )

@@ -23,6 +23,12 @@ class FlowError(Exception):
     """A step failed, for the reason given."""
 
 
+class ToolError(FlowError):
+    def __init__(self, tool: str, status: int, errors: list[str]) -> None:
+        super().__init__(f"{tool} failed:\n" + "\n".join(errors))
+        self.status, self.errors = status, errors
+
+
 def recent_on_path(tool: str) -> bool:
     if not shutil.which(tool):
         return False
@@ -73,6 +79,8 @@ class Toolchain:
         try:
             install(self._environment, REQUIREMENTS, "Yosys and nextpnr")
         except FlowError as error:
+            if package not in OLDEST:
+                raise
             oldest = " and ".join(f"{name} {a}.{b}" for name, (a, b) in OLDEST.items())
             raise FlowError(
                 f"{error}; {FROM_PATH}=1 takes {oldest}, or later, from PATH"
@@ -92,7 +100,7 @@ class Toolchain:
         if status != 0:
             lines = log.read_text(errors="replace").splitlines()
             errors = [line for line in lines if "error" in line.lower()] or lines
-            raise FlowError(f"{tool} failed:\n" + "\n".join(errors[-10:]))
+            raise ToolError(tool, status, errors[-10:])
         print(f"  took {time.monotonic() - started:.0f} s", file=sys.stderr, flush=True)
 
 

@@ -92,6 +92,8 @@ def wire_of(pin: Pin, first_slot: int) -> str:
             return f"J{pin.name}_EBR"
         case "MULT18X18D":
             return f"J{pin.name}_MULT18"
+        case "EHXPLLL":
+            return f"J{pin.name}_PLL"
         case "TRELLIS_IO":
             name = {"O": "JPADDI", "I": "PADDO", "T": "PADDT"}[pin.name]
             return f"{name}{site_of(pin.cell)[-1]}_PIO"

@@ -79,6 +79,9 @@ int main(int argc, char** argv) try {
     throw std::runtime_error("give `place SEED` or `route DATABASE GRADE`");
   }
   return 0;
+} catch (const quadrille::pnr::Miss& miss) {
+  std::cerr << "error: " << miss.what() << '\n';
+  return 3;  // as flow.py expects
 } catch (const std::exception& error) {
   std::cerr << "error: " << error.what() << '\n';
   return 1;

@@ -8,7 +8,7 @@ from typing import Any
 
 Cell = dict[str, Any]
 SLOTS = 8
-CLOCK_PINS = {"CLK", "WCK", "CLKA", "CLKB"}
+CLOCK_PINS = re.compile("CLK.*|WCK")
 # Each has one wire that can drive it.
 DEDICATED_PINS = {"FCI", "DI", "WD", "WAD0", "WAD1", "WAD2", "WAD3"}
 
@@ -60,7 +60,7 @@ def net_on(cell: Cell, pin: str) -> int | None:
 def pins(cell: Cell, direction: str) -> Iterator[tuple[str, int]]:
     """Those that are in use, but for clocks, each with its net."""
     for pin, nets in cell["connections"].items():
-        if nets and cell["port_directions"][pin] == direction and pin not in CLOCK_PINS:
+        if nets and cell["port_directions"][pin] == direction and not CLOCK_PINS.fullmatch(pin):
             yield pin, nets[0]
 
 
@@ -106,7 +106,7 @@ def parts_of(cells: dict[str, Cell]) -> list[Part]:
                 parts.append(Part(Kind.LOGIC, len(parts), cells=[(cell, 0)]))
         elif cell["type"] in HARD_KINDS:
             parts.append(Part(HARD_KINDS[cell["type"]], len(parts), True, cells=[(cell, 0)]))
-        elif cell["type"] == "TRELLIS_IO" and site_of(cell):
+        elif cell["type"] in ("TRELLIS_IO", "EHXPLLL") and site_of(cell):
             column, row = map(int, re.findall(r"X(\d+)/Y(\d+)", site_of(cell))[0])
             parts.append(Part(Kind.FIXED, len(parts), cells=[(cell, 0)], tile=(column, row)))
     return parts

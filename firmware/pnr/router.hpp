@@ -7,6 +7,7 @@
 #include <ostream>
 #include <span>
 #include <stdexcept>
+#include <string>
 #include <vector>
 
 #include "design.hpp"
@@ -16,6 +17,11 @@
 #include "timing.hpp"
 
 namespace quadrille::pnr {
+
+// Another seed may do better.
+struct Miss : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
 
 struct Sink {
   int wire = 0;
@@ -69,7 +75,10 @@ class Router {
       }
     }
     if (best.empty()) {
-      throw std::runtime_error("the design is too crowded to route");
+      throw Miss("the placement is too crowded to route");
+    }
+    if (best_worst > 1) {
+      throw Miss("the latest path takes " + std::to_string(best_worst) + " of its time");
     }
     log << "routed: the latest path takes " << best_worst << " of its time\n";
     return best;

@@ -50,7 +50,7 @@ install(FILES ${source}/driver/protocol/definition.py ${source}/driver/protocol/
 install(TARGETS libquadrille EXPORT quadrille INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY ${source}/driver/include/ ${source}/sim/include/ TYPE INCLUDE)
 install(EXPORT quadrille NAMESPACE quadrille:: FILE quadrille-config.cmake DESTINATION ${cmake_files})
-# A program that builds against one release builds against every later one.
+# A program that builds against one release builds against every later one, but for upgrade steps.
 write_basic_package_version_file(quadrille-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${built}/quadrille-config-version.cmake DESTINATION ${cmake_files})
 

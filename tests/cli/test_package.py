@@ -242,6 +242,7 @@ def test_flash_builds_in_the_cache_once_for_each_recipe(prefix, tmp_path):
         "nextpnr-ecp5": f"echo '{json.dumps(report)}' > report.json",
         "ecppack": r"printf '\377\000' > packing.bit",
         "openFPGALoader": ":",
+        "c++": ":",
     }.items():
         (tools / name).write_text(
             f'#!/bin/sh\n[ "$1" = --version ] && echo 9.9 && exit\n'

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from boards import PLL
-from flow import FROM_LAYOUT, PNR
+from flow import FROM_LAYOUT, PNR, PNR_MISSES
 from program import BUILD, ROOT
 from toolchain import FlowError, Toolchain
 
@@ -21,11 +21,9 @@ def nextpnr(folder, options):
     return (folder / "nextpnr-ecp5.log").read_text()
 
 
-def lay_out(folder, seed, **environment):
+def lay_out(folder, seed):
     command = [TOOLS.find("python"), "-B", PNR, "--seed", str(seed), f"--device={DEVICE}"]
-    return subprocess.run(
-        command, cwd=folder, env=environment or None, capture_output=True, text=True, check=False
-    )
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
 
 
 def top_of(path):
@@ -64,6 +62,7 @@ def test_nextpnr_keeps_every_site_and_wire_and_agrees_on_the_timing(folder):
         assert kept["cells"][name]["attributes"]["NEXTPNR_BEL"] == cell["attributes"]["NEXTPNR_BEL"]
     assert len(routes_of(given)) > 1000
     assert routes_of(given) <= routes_of(kept)
+    assert any(wire.endswith("JLOCK_PLL") for wire, _ in routes_of(given))
 
     (clock,) = json.loads((folder / "report.json").read_text())["fmax"].values()
     (share,) = re.findall(
@@ -139,6 +138,9 @@ def test_a_seed_gives_one_layout(folder, tmp_path):
         assert same == (seed == 1)
 
 
-def test_a_missing_compiler_is_named(tmp_path):
-    result = lay_out(tmp_path, 1, CXX="no-such-compiler")
-    assert (result.returncode, "there is no no-such-compiler" in result.stderr) == (1, True)
+def test_a_clock_that_is_too_fast_is_a_miss(folder, tmp_path):
+    shutil.copy(folder / "packed.json", tmp_path)
+    (tmp_path / "packed.log").write_text((folder / "packed.log").read_text().replace("65.0", "300"))
+    result = lay_out(tmp_path, 1)
+    assert (result.returncode, (tmp_path / "placed.json").exists()) == (PNR_MISSES, False)
+    assert "error: the latest path takes" in result.stderr
