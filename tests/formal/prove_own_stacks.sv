@@ -16,8 +16,7 @@ module prove_own_stacks
 
   // An unconnected input is free.
   qd_lane #(
-      .Search(1'b0),
-      .Deepen(1'b1)
+      .Search(1'b1)
   ) lane (
       .clk_i,
       .rst_ni
