@@ -33,7 +33,8 @@ module qd_importer
   } state_e;
 
   state_e state_q;
-  logic last_q;
+  logic last_q, offering;
+  logic [7:0] waited_q;
 
   request_header_t header;
   check_word_t check;
@@ -41,10 +42,15 @@ module qd_importer
   assign {header, check, verdict} = {3{beat_i.word}};
 
   assign wish_valid_o = state_q == Wishing;
-  assign import_valid_o = state_q == Offering;
-  assign ready_o = rst_ni && !wish_valid_o && !import_valid_o;
+  assign offering = state_q == Offering;
+  assign ready_o = rst_ni && !wish_valid_o && !offering;
+
+  // Some searches leave no pass free, so an entry is given up: else exchanges would pile up until
+  // they held back the abort. The last 32 clocks are for a pass that has already taken it.
+  assign import_valid_o = offering && waited_q[7:5] != '1;
 
   always_ff @(posedge clk_i) begin
+    waited_q <= offering ? waited_q + 1'b1 : '0;
     if (ready_o) last_q <= beat_i.last;
     unique case (state_q)
       Header: tag_o <= header.tag;
@@ -58,8 +64,13 @@ module qd_importer
 
     if (!rst_ni) state_q <= Header;
     else if (ready_o && valid_i) state_q <= state_e'(state_q + 1'b1);
-    else if (wish_valid_o ? wish_ready_i : import_valid_o && imported_i)
+    else if (wish_valid_o ? wish_ready_i : offering && (imported_i || waited_q == '1))
       state_q <= last_q ? Header : Key;
   end
+
+`ifdef QD_ASSERTIONS
+  `QD_ASSERTIONS_AFTER_RESET()
+  `QD_ASSERT_IF(ImportHolds, imported_i, offering)
+`endif
 
 endmodule

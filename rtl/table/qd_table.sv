@@ -24,7 +24,7 @@ module qd_table
     output found_t found_o,  // the admit stage
     output way_e   way_o,    // the enter stage: for the child's entry
 
-    // An entry from the host holds until imported_o. It goes with a pass that needs neither port.
+    // An entry from the host goes with a pass that needs neither port, and holds until imported_o.
     input logic import_valid_i,
     input record_t import_i,
     output logic import_offered_o,  // to the pass that is in the operand stage
@@ -210,7 +210,6 @@ module qd_table
 `ifdef QD_ASSERTIONS
   `QD_ASSERTIONS_AFTER_RESET()
   `QD_ASSERT(OneWriter, $onehot0({imported_o, closing_i.stores, sweeps_q}))
-  `QD_ASSERT_IF(ImportHolds, imports_q != '0, import_valid_i)
 `endif
 
 endmodule

@@ -79,9 +79,11 @@ Outputs DeepenModel::clock(const Inputs& inputs) {
     if (const auto offer = importer_.offer(); offer && !std::exchange(offered_, true)) {
       next.import = offer;
     }
-    const bool imported = pass_at(now_ - (stage::kClose - stage::kRank)).imports;
-    offered_ = offered_ && !imported;
-    importer_.clock(inputs, taken.wish || imported, outputs);
+    next.withdraws = importer_.withdraws();
+    pass.gives_up = importer_.gives_up();
+    const bool done = pass.gives_up || pass_at(now_ - (stage::kClose - stage::kRank)).imports;
+    offered_ = offered_ && !done;
+    importer_.clock(inputs, taken.wish || done, outputs);
   }
 
   make_pass(index, pass);
@@ -107,6 +109,9 @@ void DeepenModel::tick(const Briefing& briefing) {
   }
   if (briefing.new_age) {
     table_.next_age();
+  }
+  if (briefing.withdraws) {
+    table_.drop_imports();
   }
   if (briefing.import) {
     table_.import(*briefing.import);

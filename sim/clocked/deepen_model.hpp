@@ -24,7 +24,8 @@ class DeepenModel {
     bool running = false;
     bool sweeps = false;
     bool imports = false;
-    bool lands = false;  ///< its entry is not dropped for an isolated job's slice
+    bool gives_up = false;  ///< on an entry from the host, in its first clock
+    bool lands = false;     ///< its entry is not dropped for an isolated job's slice
     std::optional<int> counts_for_age{};
     lane::Table::Write write{};
   };
@@ -72,6 +73,7 @@ class DeepenModel {
     bool sweeps = false;
     bool new_age = false;
     std::optional<TableEntry> import;
+    bool withdraws = false;
   };
 
   Pass& pass_at(Clock clock) { return passes_[static_cast<std::size_t>(clock) % kRemembered]; }

@@ -25,6 +25,7 @@ std::optional<TableEntry> ImporterModel::offer() const {
 
 void ImporterModel::clock(const Inputs& inputs, bool taken, Outputs& outputs) {
   outputs.exchange_ready = !waits();
+  waited_ = waits() && past_wish_ && !taken ? waited_ + 1 : 0;
   if (taken) {
     words_.clear();
     past_wish_ = !last_;

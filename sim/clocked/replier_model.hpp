@@ -19,13 +19,20 @@ class ImporterModel {
   [[nodiscard]] bool idle() const { return words_.empty(); }
   [[nodiscard]] std::optional<Wish> wish() const;
   [[nodiscard]] std::optional<TableEntry> offer() const;
+  /// From this clock on, no further pass is offered the entry.
+  [[nodiscard]] bool withdraws() const { return waited_ == kOfferClocks; }
+  [[nodiscard]] bool gives_up() const { return waited_ == kWaitClocks - 1; }
   /// `taken` is of the wish or the offer.
   void clock(const Inputs& inputs, bool taken, Outputs& outputs);
 
  private:
+  static constexpr int kOfferClocks = 224;
+  static constexpr int kWaitClocks = 256;
+
   [[nodiscard]] bool waits() const;
 
   wire::Packet words_;
+  int waited_ = 0;
   bool past_wish_ = false;
   bool last_ = false;
 };

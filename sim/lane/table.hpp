@@ -155,6 +155,7 @@ class Table {
 
   /// For the next pass that leaves the ports free.
   void import(const TableEntry& entry) { imports_.push_back(entry); }
+  void drop_imports() { imports_.clear(); }
   /// Takes the job's entries, and gives it those that wait.
   void exchange(ExchangeJob& job);
 

@@ -18,6 +18,10 @@ endfunction()
 
 quadrille_scoreboard(scoreboard OPTIMISE -O1 SOURCES ${design})
 add_test(NAME scoreboard COMMAND scoreboard --seed 12 --seeds 2 --require common)
+# This seed has a blocked ending, in which no pass is free for an entry from the host.
+add_test(NAME starved_scoreboard COMMAND scoreboard --seed 1028 --clocks 300000 --shrinking-runs 0)
+set_tests_properties(starved_scoreboard PROPERTIES
+  PASS_REGULAR_EXPRESSION "model agree.* [1-9][0-9]+ entries from the host given up")
 add_custom_target(scoreboard-soak COMMAND scoreboard --seeds 50 --clocks 1000000 --require all USES_TERMINAL)
 
 # The table takes each write a clock late, beyond where the testbench looks.

@@ -188,6 +188,7 @@ class Bench {
       ++tally_[pass.imports ? "entries from the host" : "entries stored"];
       tally_["entries dropped for a reserved slice"] += pass.lands ? 0 : 1;
     }
+    tally_["entries from the host given up"] += pass.gives_up ? 1 : 0;
     expect("that a busy mark is written", rtl_.mark_written_o, write.mark != 0 ? 1 : 0);
     if (write.mark != 0) {
       expect("the busy mark", rtl_.mark_o, write.busy ? write.mark : write.mark % lane::kBusyCells);

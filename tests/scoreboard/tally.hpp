@@ -20,6 +20,6 @@ inline constexpr auto kCommonCounts = std::to_array<std::string_view>(
 inline constexpr auto kRareCounts = std::to_array<std::string_view>(
     {"double extensions", "negative extensions", "nodes at the last ply",
      "lines of ten moves or more", "full lists of deferred moves",
-     "entries dropped for a reserved slice"});
+     "entries dropped for a reserved slice", "entries from the host given up"});
 
 }  // namespace quadrille::scoreboard
