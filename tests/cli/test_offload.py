@@ -37,8 +37,7 @@ def test_the_model_and_the_rtl_give_the_same_search():
         assert {**modelled, "seconds": 0} == {**simulated, "seconds": 0}
         assert simulated["card_nodes"] >= (100_000 if full else 30_000)
         busy.append(simulated["busy"])
-    # In the blocked pawn ending, the contexts stop early at their greatest depth.
-    assert sum(busy) / len(busy) >= 0.7
+    assert min(busy) >= 0.7
 
 
 def test_the_rtl_searches_beside_the_host_by_default():
