@@ -41,8 +41,7 @@ class Report:
             return float(max(paths, default=0))
 
         return Report(
-            # A distributed RAM's write port takes two sites that nextpnr lists apart.
-            luts=used["TRELLIS_COMB"] + 2 * used["TRELLIS_RAMW"],
+            luts=used["TRELLIS_COMB"],
             flip_flops=used["TRELLIS_FF"],
             block_rams=used["DP16KD"],
             clocks=tuple(

@@ -15,7 +15,7 @@ PYTHON = f"# Python {sys.version_info.major}.{sys.version_info.minor}\n"
 
 
 def report(mhz, wanted_mhz=65, luts=1, pins_ns=None, sdram_ns=2):
-    used = {"TRELLIS_COMB": luts, "TRELLIS_RAMW": 0, "TRELLIS_FF": 1, "DP16KD": 1}
+    used = {"TRELLIS_COMB": luts, "TRELLIS_RAMW": 9, "TRELLIS_FF": 1, "DP16KD": 1}
     clocks = {"clk": {"achieved": mhz, "constraint": wanted_mhz}}
     ways = [("<async>", "negedge clk", sdram_ns), ("posedge clk", "<async>", 5)]
     if pins_ns:
@@ -168,7 +168,7 @@ def test_a_missing_compiler_is_named_first(flow, monkeypatch):
 def test_a_fault_that_no_seed_can_mend_stops_at_once(flow):
     result = flow.build("ulx3s-85f", *[report(60, luts=80_000)] * 9)
     assert (result.returncode, flow.values("--seed")) == (1, ["1"])
-    assert "over the budget" in result.stderr
+    assert "80000 LUT4 is over the budget" in result.stderr
 
 
 @pytest.mark.parametrize(
