@@ -16,7 +16,7 @@ namespace quadrille::pnr {
 struct Hop {
   int wire;
   std::int16_t delay;  // in ps
-  std::uint8_t fanout_delay;
+  std::int16_t fanout_delay;
   Freedom needs;
 };
 
@@ -82,7 +82,7 @@ class Fabric {
     hops_.resize(starts_.back());
     each([&](int wire, int other, const ChipDatabase::Pip& pip) {
       hops_[--starts_[wire]] = {other, static_cast<std::int16_t>(pip.delay),
-                                static_cast<std::uint8_t>(pip.fanout_delay), pip.needs};
+                                static_cast<std::int16_t>(pip.fanout_delay), pip.needs};
     });
   }
 
