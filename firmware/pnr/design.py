@@ -23,9 +23,8 @@ from packed import (
 from timing_graph import TimingGraph
 
 LOCKED = f"{5:032b}"  # nextpnr's strength for a cell that it may not move
-MADE_UP = re.compile(
-    r"_(TRELLIS_FF|TRELLIS_DPR16X4|LUT4|CCU2C)_.*"
-)  # by Yosys, from a neighbour's name
+# What Yosys adds to a neighbour's name, to make one up.
+MADE_UP = re.compile(r"_(TRELLIS_FF|TRELLIS_DPR16X4|LUT4|CCU2C)_.*")
 FREEDOMS = {"CCU2": 1, "LOGIC": 2}  # as in design.hpp
 
 
@@ -113,13 +112,10 @@ class Design:
         rates |= {
             name: mhz for mhz, name in re.findall(r"constraint of ([\d.]+) MHz for net (.+)", log)
         }
-        names = {
-            each["bits"][0]: name for name, each in self.top["netnames"].items() if each["bits"]
-        }
         clocks = {}
         for cell in self.top["cells"].values():
             if cell["type"] == "DCCA":
-                name = names[cell["connections"]["CLKI"][0]].removesuffix("$TRELLIS_IO_IN")
+                name = self.name_of(cell["connections"]["CLKI"][0]).removesuffix("$TRELLIS_IO_IN")
                 if name not in rates:
                     raise ValueError(f"the clock {name} has no frequency: check the pin file")
                 clocks[cell["connections"]["CLKO"][0]] = float(rates[name])
