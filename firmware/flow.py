@@ -33,6 +33,8 @@ PNR_MISSES = 3  # its status when another seed may do
 NO_ROUTE = "ERROR: Routing design failed."  # nextpnr's
 COMPILER = os.environ.get("CXX") or "c++"
 SEEDS_TRIED = 4
+# A board's clock is one that this many seeds all beat, by this share.
+SURVEYED_SEEDS, SURVEYED_SLACK = 3, 0.03
 ULPI_KHZ = 60_000
 # A USB3300 takes 5 ns of the 16.7 each way. These leave the rest to the I/O buffers and the clock's
 # way in, which nextpnr does not time.
@@ -151,7 +153,9 @@ def slow_pins(name: str, taken: tuple[float, float], most: tuple[int, int]) -> l
     return [f"{found}, which is not within {most[0]} and {most[1]}"]
 
 
-def misses_of(tools: Toolchain, directory: Path, board: Board, pins: str, seed: int) -> list[str]:
+def misses_of(
+    tools: Toolchain, directory: Path, board: Board, pins: str, seed: int, slack: float = 0
+) -> list[str]:
     try:
         rest = lay_out(tools, directory, board, pins, seed)
         options = f"{board.device} {rest} --textcfg routed.config"
@@ -161,7 +165,7 @@ def misses_of(tools: Toolchain, directory: Path, board: Board, pins: str, seed: 
             return error.errors[:1]
         raise
     clock = timed_clock(report, board.clock_khz, board)
-    misses = report.slow_clocks()
+    misses = report.slow_clocks(slack)
     if board.ulpi:
         ulpi = timed_clock(report, ULPI_KHZ, board)
         misses += slow_pins("ULPI", (ulpi.from_pins_ns, ulpi.to_pins_ns), ULPI_NS)
@@ -173,8 +177,6 @@ def misses_of(tools: Toolchain, directory: Path, board: Board, pins: str, seed: 
 def close_timing(tools: Toolchain, directory: Path, board: Board, pins: str) -> None:
     """Routes with the board's seed, then with the next ones, until one meets timing."""
     seeds = range(board.seed, board.seed + SEEDS_TRIED)
-    if board.search:
-        pack(tools, directory, board, pins)
     for seed in seeds:
         misses = misses_of(tools, directory, board, pins, seed)
         if not misses:
@@ -188,6 +190,17 @@ def close_timing(tools: Toolchain, directory: Path, board: Board, pins: str) -> 
     if not tools.pinned:
         cure = f"unset {FROM_PATH}, since the clocks were chosen for the pinned tools; or, {cure}"
     raise FlowError(f"seeds {seeds[0]} to {seeds[-1]} all miss timing: {cure}")
+
+
+def survey_seeds(tools: Toolchain, directory: Path, board: Board, pins: str) -> None:
+    """The board's own seed comes last, so that the image is the usual one."""
+    missed = []
+    for seed in reversed(range(board.seed, board.seed + SURVEYED_SEEDS)):
+        misses = misses_of(tools, directory, board, pins, seed, SURVEYED_SLACK)
+        print(f"seed {seed}: {'; '.join(misses) or 'enough slack'}", flush=True)
+        missed += [str(seed)] if misses else []
+    if missed:
+        raise FlowError(f"seeds with less than {SURVEYED_SLACK:.0%} of slack: {', '.join(missed)}")
 
 
 def recipe_of(tools: Toolchain, board: Board) -> str:
@@ -204,7 +217,7 @@ def is_built(tools: Toolchain, directory: Path, board: Board) -> bool:
     return made and stamp.read_text() == recipe_of(tools, board)
 
 
-def build_bitstream(tools: Toolchain, directory: Path, board: Board) -> None:
+def build_bitstream(tools: Toolchain, directory: Path, board: Board, survey: bool) -> None:
     recipe = recipe_of(tools, board)
     package = board.package()
     packing = board.packing_options()
@@ -220,7 +233,9 @@ def build_bitstream(tools: Toolchain, directory: Path, board: Board) -> None:
         export_usb_device(directory.parent, board, directory / "sources/qd_usb_device.v")
         plain += "read_verilog sources/qd_usb_device.v; "
     synthesise(tools, directory, ["sources/qd_board_pkg.sv", *sources], board.top, plain)
-    close_timing(tools, directory, board, pins)
+    if board.search:
+        pack(tools, directory, board, pins)
+    (survey_seeds if survey else close_timing)(tools, directory, board, pins)
     tools.run("ecppack", [*packing, "routed.config", "packing.bit"], directory, "Packing")
     packed = directory / "packing.bit"
     packed.write_bytes(labelled(packed.read_bytes(), board))
@@ -228,11 +243,13 @@ def build_bitstream(tools: Toolchain, directory: Path, board: Board) -> None:
     (directory / "recipe").write_text(recipe)
 
 
-def bring_up_to_date(tools: Toolchain, output: Path, board: Board, reuse: bool) -> None:
+def bring_up_to_date(
+    tools: Toolchain, output: Path, board: Board, reuse: bool, survey: bool = False
+) -> None:
     directory = output / board.name
     with locked(output / f"{board.name}.lock"):
         if not (reuse and is_built(tools, directory, board)):
-            build_bitstream(tools, directory, board)
+            build_bitstream(tools, directory, board, survey)
     print(f"{directory / 'quadrille.bit'} has build id {board.build_id():08x}")
 
 
@@ -253,7 +270,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("design", help="a board in boards.json, 'core' or 'pcie'")
     parser.add_argument("--output", type=Path, required=True, help="the folder for all designs")
-    parser.add_argument("--reuse", action="store_true", help="keep an image that is up to date")
+    effort = parser.add_mutually_exclusive_group()
+    effort.add_argument("--reuse", action="store_true", help="keep an image that is up to date")
+    effort.add_argument("--survey", action="store_true", help="require slack of several seeds")
     parser.add_argument(
         "--model-with",
         type=Path,
@@ -280,7 +299,7 @@ def main() -> int:
             )
         else:
             board = Board.named(arguments.design)
-            bring_up_to_date(tools, arguments.output, board, arguments.reuse)
+            bring_up_to_date(tools, arguments.output, board, arguments.reuse, arguments.survey)
     except (FlowError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 1

@@ -64,13 +64,13 @@ class Report:
         area = f"{self.luts} LUT4, {self.flip_flops} flip-flops, {self.block_rams} block RAMs"
         return f"routed: {area}, {clocks}"
 
-    def slow_clocks(self) -> list[str]:
-        """Rounds down, so that a narrow miss does not read as a pass."""
+    def slow_clocks(self, slack: float = 0) -> list[str]:
+        """`slack` is a share of the rate. It rounds down, lest a narrow miss read as a pass."""
         return [
             f"{clock.name} reaches {math.floor(100 * clock.achieved_mhz) / 100} MHz, "
-            f"not {clock.wanted_mhz:.1f}"
+            f"not {clock.wanted_mhz * (1 + slack):.1f}"
             for clock in self.clocks
-            if clock.achieved_mhz < clock.wanted_mhz
+            if clock.achieved_mhz < clock.wanted_mhz * (1 + slack)
         ]
 
     def faults(self, most_luts: int) -> list[str]:

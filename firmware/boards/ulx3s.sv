@@ -24,6 +24,7 @@ module ulx3s (
   logic card_clk;
   qd_table_pkg::sdram_pins_t sdram;
   logic [15:0] read_q;
+  logic [2:0] leds;
 
   assign {sdram_cke_o, sdram_mask_o} = 3'b100;
   assign sdram_cs_no = qd_board_pkg::SdramSlotBits == 0;
@@ -40,14 +41,17 @@ module ulx3s (
 
   always_ff @(negedge card_clk) read_q <= sdram_data_io;
 
+  // nextpnr reports only the slowest output, so every one is held to the SDRAM's limit.
+  always_ff @(posedge card_clk) leds_o <= leds;
+
   ecp5_card u_card (
       .clk_i,
       .reset_i(!button_ni),
       .rx_i,
       .tx_o,
-      .alive_o(leds_o[0]),
-      .traffic_o(leds_o[1]),
-      .error_o(leds_o[2]),
+      .alive_o(leds[0]),
+      .traffic_o(leds[1]),
+      .error_o(leds[2]),
       .card_clk_o(card_clk),
       .sdram_o(sdram),
       .sdram_i(read_q)
