@@ -50,7 +50,11 @@ SharedSearch::SharedSearch(const std::vector<Card*>& cards, CardLedger& ledger,
       member.session.emplace(
           *card, ledger, senders,
           CardSession::Listener{[&](const ExchangeJob& exchange) { take(member, exchange); },
-                                [&](const Report& report) { take(member, report); }, warn_});
+                                [&](const Report& report) {
+                                  take(member, report);
+                                  go_ahead(member, report);
+                                },
+                                warn_});
     }
   }
 }
@@ -75,9 +79,9 @@ void SharedSearch::drop(Member& member) {
 }
 
 /// `moves` is empty for all.
-DeepenJob SharedSearch::job_for(std::span<const Move> moves, int depth) const {
-  DeepenJob job = deepen_job(context_.game, context_.features, context_.control.limits().depth,
-                             context_.tt_salt());
+DeepenJob SharedSearch::job_for(const Game& game, std::span<const Move> moves, int depth) const {
+  DeepenJob job =
+      deepen_job(game, context_.features, context_.control.limits().depth, context_.tt_salt());
   job.purpose = Purpose::Shared;
   job.root_moves.assign(moves.begin(), moves.begin() + std::min<std::ptrdiff_t>(
                                                            std::ssize(moves), wire::kMaxRootMoves));
@@ -100,7 +104,8 @@ void SharedSearch::direct(std::span<const Move> ranked, int depth) {
       continue;
     }
     const bool all = line == 0 && limits.root_moves.empty();
-    DeepenJob job = job_for(all ? std::span<const Move>() : ranked.subspan(line), depth);
+    DeepenJob job =
+        job_for(context_.game, all ? std::span<const Move>() : ranked.subspan(line), depth);
     with_each_card([&](const Member& member, CardSession& session) {
       job.contexts = (member.contexts + lines - 1 - line) / lines;
       job.margin =
@@ -116,13 +121,42 @@ void SharedSearch::direct(std::span<const Move> ranked, int depth) {
   }
 }
 
+/// A card that has ended its deepest iteration searches on from further down its line. Its entries
+/// then reach beyond its own horizon, and it is ready for the next move.
+void SharedSearch::go_ahead(Member& member, const Report& last) {
+  constexpr int kPlies = 2;
+  const Limits& limits = context_.control.limits();
+  if (limits.depth <= wire::kMaxDeepenDepth || limits.variations > 1 ||
+      last.depth < wire::kMaxDeepenDepth) {
+    return;
+  }
+  Game game = member.ahead.value_or(context_.game);
+  const Variation checked = checked_variation(last, game, DrawGrades(context_.features));
+  // A line that goes on has not met the end of the game.
+  if (std::ssize(checked.line) <= kPlies) {
+    return;
+  }
+  for (const Move move : std::span(checked.line).first(kPlies)) {
+    game.play(move);
+  }
+  if (fits_a_job(game)) {
+    member.next = job_for(game, {}, wire::kMaxDeepenDepth - kPlies);
+    member.next->contexts = member.contexts;
+    member.ahead = std::move(game);
+  }
+}
+
 void SharedSearch::poll() {
   const Seconds now = context_.control.elapsed();
   const int report_depth = votes_ ? std::clamp(std::max(host_depth_, card_depth_) - kVotingDepths,
                                                1, wire::kMaxDeepenDepth)
                                   : 0;
-  with_each_card([&](const Member& /*member*/, CardSession& session) {
-    session.poll(now, trades_entries_, report_depth);
+  with_each_card([&](Member& member, CardSession& session) {
+    if (const auto job = std::exchange(member.next, std::nullopt)) {
+      context_.control.charge(ModelledHost::Work::Job);
+      session.run(0, *job);
+    }
+    session.poll(now, trades_entries_, member.ahead ? 0 : report_depth);
     if (trades_entries_) {
       want_from(std::max(session.entry_depth() - kHostPliesLess, 1));
     }
@@ -161,7 +195,8 @@ void SharedSearch::take(Member& member, const ExchangeJob& exchange) {
 }
 
 void SharedSearch::take(Member& member, const Report& report) {
-  if (votes_ && !report.line.empty() && std::ranges::count(root_moves_, report.line.front()) != 0) {
+  if (votes_ && !member.ahead && !report.line.empty() &&
+      std::ranges::count(root_moves_, report.line.front()) != 0) {
     member.reports[report.context] = report;
     card_depth_ = std::max(card_depth_, report.whole ? report.depth : 0);
   }

@@ -284,6 +284,31 @@ TEST_CASE("The host's limits decide what the contexts search") {
   }
 }
 
+TEST_CASE("A card that has ended its deepest iteration searches down its line, with no new vote") {
+  constexpr std::string_view kBlocked = kBenchPositions[10];
+  const Position root = parse_fen(kBlocked).position;
+  Rig rig;
+  Bench& bench = *rig.benches[0];
+  SECTION("with time left") {
+    // The real root's moves are legal further down too.
+    bench.meddle = [&](ExchangeJob& exchange) {
+      if (bench.jobs.size() > 2) {
+        exchange.reports = {{Bound::Exact, 900, 31, true, 0, line_of(root, {"g3g4"})}};
+      }
+    };
+    CHECK(std::abs(rig.search(kBlocked, {.movetime = Milliseconds(20)}).score) < 100);
+    REQUIRE(bench.jobs.size() > 2);
+    for (int index = 1; index < 3; ++index) {
+      CHECK(bench.jobs[index].position.halfmove_clock() == 2 * index);
+      CHECK((bench.jobs[index].contexts == 16 && bench.jobs[index].age == bench.jobs[0].age));
+    }
+  }
+  SECTION("but not beyond a depth limit") {
+    rig.search(kBlocked, {.depth = 31, .movetime = Milliseconds(20)});
+    CHECK(bench.jobs.size() == 1);
+  }
+}
+
 TEST_CASE("Searches that are each too short to load the network load it between them") {
   Rig rig;
   const Limits shortest = {.nodes = 300};

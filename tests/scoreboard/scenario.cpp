@@ -26,8 +26,6 @@ constexpr std::array<std::string_view, 8> kTellingPositions = {
     "8/P1k5/K7/8/8/8/5p2/1N6 w - - 0 1",
 };
 
-constexpr std::string_view kCrowd = "rk6/pp6/8/2Q2Q2/Q6Q/3Q4/1Q3QPP/3Q2RK w - - 0 1";
-
 class Writer {
  public:
   Writer(int seed, Clock clocks) : sampler_(seed), end_(clocks) {}
@@ -199,21 +197,30 @@ class Writer {
     now_ += clocks - sampler_.below(300);
   }
 
-  /// One of the pawn endings fills the stack and the line, and a crowd of queens the list of
-  /// deferred moves.
+  /// A pawn ending fills the line. With no reductions, the deepest iteration fills the stack; and a
+  /// move that is listed again and again fills the list of deferred moves.
   void go_to_extremes() {
-    const bool deep = !one_in(4);
+    const bool ending = !one_in(4);
     DeepenJob job;
-    job.position = parse_fen(deep ? kTellingPositions[sampler_.below(2)] : kCrowd).position;
+    job.position = parse_fen(kTellingPositions[ending ? sampler_.below(2) : 5]).position;
     job.purpose = Purpose::Shared;
     job.contexts = DeepenJob::kMostContexts;
-    job.first_depth = deep ? between(1, wire::kMaxDeepenDepth) : 2;
+    job.first_depth = ending ? between(1, wire::kMaxDeepenDepth) : 2;
     job.last_depth = wire::kMaxDeepenDepth;
     job.margin = between(0, 20);
-    job.techniques = deep ? job.techniques : static_cast<unsigned>(Technique::Deferring);
     job.age = age_;
     job.weights_id = weights_id_;
-    run_beside_exchanges(job, between(10'000, deep ? 100'000 : 30'000));
+    const int clocks = between(10'000, ending ? 100'000 : 30'000);
+    if (!ending && clocks % 2 == 0) {
+      job.first_depth = wire::kMaxDeepenDepth;
+      job.techniques &= ~static_cast<unsigned>(Technique::Reductions);
+    } else if (!ending) {
+      const auto moves = legal_moves(job.position);
+      job.first_depth = 4;
+      job.root_moves.assign(wire::kMaxRootMoves, moves[1].move());
+      job.root_moves.front() = moves[0].move();
+    }
+    run_beside_exchanges(job, clocks);
   }
 
   /// Jobs of every kind, side by side.
