@@ -37,6 +37,13 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   target_compile_options(quadrille_settings INTERFACE -Wno-restrict)  # misfires on joined strings
 endif()
 
+if(MINGW)
+  # GCC cannot align a stack for AVX there.
+  target_compile_options(quadrille_settings INTERFACE -Wa,-muse-unaligned-vector-move,-mbig-obj)
+  target_compile_definitions(quadrille_settings INTERFACE _FILE_OFFSET_BITS=64 _WIN32_WINNT=0x0a00)
+  target_link_options(quadrille_settings INTERFACE -static LINKER:--stack,8388608)
+endif()
+
 cmake_host_system_information(RESULT QUADRILLE_CORES QUERY NUMBER_OF_LOGICAL_CORES)
 
 include(folders.cmake)

@@ -1,11 +1,14 @@
-# quadrille_folder(NAME [USES target...] [PRIVATELY target...] [SOURCES file...] [SHAREABLE] [COLD])
+# quadrille_folder(NAME [USES target...] [PRIVATELY target...] [SOURCES file...] [SHAREABLE] [COLD]
+#   [STANDALONE])
 #
 # Makes a folder the library quadrille_NAME, of SOURCES or else of all its .cpp files. Its headers are
 # included as "NAME/file.hpp", through a link that only the targets which use it have on their include
 # path. So an include against the direction of USES fails the build. PRIVATELY is for what its own
 # headers must not include. SHAREABLE code also goes into libquadrille; COLD code needs no speed.
+# The Makefile builds the STANDALONE folders, whose mark must be on the call's first line. They may
+# use only each other, and the little of fmt and zlib that host/standalone stands in for.
 function(quadrille_folder name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "SHAREABLE;COLD" "" "USES;PRIVATELY;SOURCES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "SHAREABLE;COLD;STANDALONE" "" "USES;PRIVATELY;SOURCES")
   set(target quadrille_${name})
   set(view ${CMAKE_CURRENT_BINARY_DIR}/views/${name})
   file(MAKE_DIRECTORY ${view})

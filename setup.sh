@@ -16,7 +16,7 @@ deb_packages=(dpkg-dev file)
 test_packages=("${deb_packages[@]}" catch2 gaviotatb groff-base gtkwave qemu-user umockdev
   libumockdev-dev python3-dev time zstd libopenmpi-dev openmpi-bin chromium chromium-driver)
 # Older versions of clang-tidy walk the system's headers too, and take over twice as long.
-lint_packages=(git clang-format clang-tidy-22 eslint)
+lint_packages=(git clang-format clang-tidy-22 eslint g++-mingw-w64-x86-64-posix)
 
 say() { echo "quadrille: $*" >&2; }
 
@@ -43,6 +43,12 @@ install_packages() {
   }
   # CMake must look again for what it left out.
   [[ ! -f $build/CMakeCache.txt ]] || touch "$build/CMakeCache.txt"
+}
+
+# Lines for a sources.list, of type `deb` or `deb-src`, from where this machine gets Debian.
+apt_sources() {
+  apt-get indextargets --format "$1 \$(REPO_URI) \$(RELEASE) \$(COMPONENT)" \
+    'Origin: Debian' 'Identifier: Packages' | sort -u
 }
 
 install_python_tools() {

@@ -3,11 +3,11 @@
 find_package(PkgConfig REQUIRED)
 include(verilate.cmake)
 
-quadrille_folder(lane SHAREABLE USES protocol)
+quadrille_folder(lane STANDALONE SHAREABLE USES protocol)
 # Its planes are too short to gain from vectors: this is 7% faster.
 target_compile_options(quadrille_lane PRIVATE -fno-tree-vectorize)
 
-quadrille_folder(emulator SHAREABLE USES lane)
+quadrille_folder(emulator STANDALONE SHAREABLE USES lane)
 target_include_directories(quadrille_emulator PUBLIC include)
 
 quadrille_folder(clocked USES emulator)

@@ -59,7 +59,7 @@ target_link_libraries(parsers PUBLIC quadrille_host)
 target_compile_options(parsers PRIVATE -O1)
 
 quadrille_test_program(unit_tests
-  LIBRARIES parsers
+  LIBRARIES parsers quadrille_standalone
   SOURCES
     unit/book_test.cpp
     unit/bounds_test.cpp
@@ -77,6 +77,7 @@ quadrille_test_program(unit_tests
     unit/queue_test.cpp
     unit/san_test.cpp
     unit/search_test.cpp
+    unit/standalone_test.cpp
     unit/statistics_test.cpp
     unit/style_test.cpp
     unit/timed_test.cpp
@@ -113,6 +114,7 @@ foreach(script IN LISTS scripts)
   add_test(NAME ${name} COMMAND ${python} -m pytest -q -rs ${cli}/${script})
 endforeach()
 set_tests_properties(usb PROPERTIES COST 200)
+set_tests_properties(standalone PROPERTIES COST 100 PROCESSORS 2)
 set_tests_properties(suites PROPERTIES COST 100 SKIP_REGULAR_EXPRESSION "no public suites")
 
 set(install_package ${CMAKE_CURRENT_SOURCE_DIR}/python/install.sh ${PROJECT_BINARY_DIR})
@@ -171,6 +173,13 @@ foreach(tool deep_perft host_costs)
 endforeach()
 add_executable(one_context EXCLUDE_FROM_ALL benchmarks/one_context.cpp)
 target_link_libraries(one_context PRIVATE quadrille_host)
+foreach(port arm64 windows)
+  add_custom_target(${port}
+    COMMAND ${PROJECT_SOURCE_DIR}/host/package/cross/${port}.sh ${PROJECT_BINARY_DIR}/${port}
+    COMMAND ${CMAKE_COMMAND} -E env QUADRILLE_PORT=${port} ${python} -m pytest -q -rs -o pythonpath=${cli}
+      ${CMAKE_CURRENT_SOURCE_DIR}/install/test_ports.py
+    DEPENDS quadrille terminal_rig USES_TERMINAL)
+endforeach()
 add_custom_target(fresh-debian
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/fresh_debian.sh ${CMAKE_CURRENT_BINARY_DIR} USES_TERMINAL)
 add_custom_target(fresh-debian-13

@@ -32,17 +32,21 @@ bool same_ignoring_case(std::string_view a, std::string_view b) {
       a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
 }
 
-std::string quote(std::string_view text) {
-  constexpr std::size_t kLongest = 100;
-  std::string quoted = "'";
-  for (const char letter : text.substr(0, kLongest)) {
+std::string in_ascii(std::string_view text) {
+  std::string escaped;
+  for (const char letter : text) {
     if (letter >= ' ' && letter <= '~') {
-      quoted += letter;
+      escaped += letter;
     } else {
-      quoted += fmt::format("\\x{:02x}", static_cast<unsigned char>(letter));
+      escaped += fmt::format("\\x{:02x}", static_cast<unsigned char>(letter));
     }
   }
-  return quoted + (text.size() > kLongest ? "...'" : "'");
+  return escaped;
+}
+
+std::string quote(std::string_view text) {
+  constexpr std::size_t kLongest = 100;
+  return "'" + in_ascii(text.substr(0, kLongest)) + (text.size() > kLongest ? "...'" : "'");
 }
 
 }  // namespace quadrille

@@ -15,7 +15,9 @@ std::vector<std::string_view> split_words(std::string_view text);
 std::string in_small_letters(std::string_view text);
 bool same_ignoring_case(std::string_view a, std::string_view b);
 
-/// User text for a message: in quotes, cut if long, with all but printable ASCII escaped.
+/// With all but printable ASCII escaped.
+std::string in_ascii(std::string_view text);
+/// User text for a message: in ASCII and in quotes, and cut if long.
 std::string quote(std::string_view text);
 
 /// Empty unless all of `text` is one decimal number that fits.

@@ -2,6 +2,8 @@
 
 #ifdef __x86_64__
 #include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 namespace quadrille {
@@ -88,6 +90,39 @@ constexpr int kLanes = 16;
   return (_mm_cvtsi128_si32(total) >> Network::kShift) + output.bias;
 }
 // NOLINTEND(portability-simd-intrinsics,*-reinterpret-cast)
+#elif defined(__aarch64__)
+constexpr int kLanes = 8;
+
+void update_with_neon(const Network& network, const HiddenLayer& before, InputDelta delta,
+                      HiddenLayer& after) {
+  for (const Color side : {White, Black}) {
+    for (int unit = 0; unit < Network::kWidth; unit += kLanes) {
+      int16x8_t change = vsubl_s8(vld1_s8(&row_of(network, side, delta.added)[unit]),
+                                  vld1_s8(&row_of(network, side, delta.removed)[unit]));
+      if (delta.captured != InputDelta::kNone) {
+        change = vsubw_s8(change, vld1_s8(&row_of(network, side, delta.captured)[unit]));
+      }
+      vst1q_s16(&after.sums[side][unit], vaddq_s16(vld1q_s16(&before.sums[side][unit]), change));
+    }
+  }
+}
+
+int output_with_neon(const Network::Output& output, const HiddenLayer& hidden, Color mover) {
+  const int16x8_t zero = vdupq_n_s16(0);
+  const int16x8_t clip = vdupq_n_s16(Network::kClip);
+  int32x4_t low = vdupq_n_s32(0);
+  int32x4_t high = low;
+  for (const int view : {0, 1}) {
+    for (int unit = 0; unit < Network::kWidth; unit += kLanes) {
+      const int16x8_t active =
+          vminq_s16(vmaxq_s16(vld1q_s16(&hidden.sums[view ^ mover][unit]), zero), clip);
+      const int16x8_t weighted = vmulq_s16(active, vmovl_s8(vld1_s8(&output.weights[view][unit])));
+      low = vmlal_s16(low, vget_low_s16(active), vget_low_s16(weighted));
+      high = vmlal_high_s16(high, active, weighted);
+    }
+  }
+  return (vaddvq_s32(vaddq_s32(low, high)) >> Network::kShift) + output.bias;
+}
 #endif
 
 }  // namespace
@@ -112,6 +147,8 @@ NetworkKernels NetworkKernels::fastest() {
   if (__builtin_cpu_supports("avx2")) {
     return {update_with_avx2, output_with_avx2};
   }
+#elif defined(__aarch64__)
+  return {update_with_neon, output_with_neon};
 #endif
   return portable();
 }

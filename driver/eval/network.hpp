@@ -75,7 +75,7 @@ struct NetworkKernels {
   int (*output)(const Network::Output&, const HiddenLayer&, Color mover);
 
   static NetworkKernels portable();
-  /// AVX2, if this processor has it.
+  /// AVX2 or NEON, if this processor has either.
   static NetworkKernels fastest();
 };
 

@@ -1,10 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <fstream>
 
-#include "common/text.hpp"
 #include "pcie/mapped_bar.hpp"
 #include "protocol/wire_card.hpp"
 #include "quadrille/hardware.hpp"
@@ -60,11 +58,6 @@ std::string read_attribute(const fs::path& path) {
   return line;
 }
 
-std::string Device::describe() const {
-  return fmt::format("pcie:{}  {}, {}", address, driver.empty() ? "no driver" : "driver " + driver,
-                     iommu_group.empty() ? "no IOMMU" : "IOMMU group " + iommu_group);
-}
-
 std::vector<Device> list_devices() {
   std::vector<Device> devices;
   std::error_code no_bus;
@@ -77,22 +70,6 @@ std::vector<Device> list_devices() {
   }
   std::ranges::sort(devices, {}, &Device::address);
   return devices;
-}
-
-std::string parse_address(std::string_view text) {
-  constexpr std::string_view kShortForm = "00:00.0";
-  std::string address = (text.size() == kShortForm.size() ? "0000:" : "") + std::string(text);
-  std::string form;
-  for (char& letter : address) {
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    form += std::isxdigit(static_cast<unsigned char>(letter)) != 0 ? '0' : letter;
-  }
-  // Behind some bridges, a domain has five digits.
-  if (form != "0000:00:00.0" && form != "00000:00:00.0") {
-    throw InputError(
-        fmt::format("{} is not a PCI address, such as 03:00.0 or 0000:03:00.0", quote(text)));
-  }
-  return address;
 }
 
 std::unique_ptr<Card> open_card(const std::string& address, const Options& options) {

@@ -1,8 +1,10 @@
 #include "serial/serial_port.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
+#ifndef _WIN32
+#include <fcntl.h>
 #include <sys/file.h>
+#endif
 
 #include <boost/asio/write.hpp>
 #include <utility>
@@ -17,6 +19,14 @@ using boost::system::error_code;
 namespace errc = boost::system::errc;
 
 std::string cure_for(const error_code& error) {
+#ifdef _WIN32
+  if (error == errc::no_such_file_or_directory) {
+    return "is not there: plug the board in, and look in Device Manager for its name, such as COM3";
+  }
+  if (error == errc::permission_denied) {
+    return cure_for(errc::make_error_code(errc::device_or_resource_busy));
+  }
+#endif
   if (error == errc::no_such_file_or_directory || error == errc::no_such_device ||
       error == errc::no_such_device_or_address) {
     return "is not there: plug the board in, and look in /dev/serial/by-id for its path";
@@ -48,11 +58,13 @@ SerialPort::SerialPort(const std::string& path, std::string name,
 
 void SerialPort::open(const std::string& path) {
   port_.open(path);
+#ifndef _WIN32  // which opens a port for one user alone
   // A child process must not keep the lock.
   if (fcntl(port_.native_handle(), F_SETFD, FD_CLOEXEC) != 0 ||
       flock(port_.native_handle(), LOCK_EX | LOCK_NB) != 0) {
     throw boost::system::system_error(errno, boost::system::system_category());
   }
+#endif
   port_.set_option(serial_port::character_size(8));
   port_.set_option(serial_port::parity(serial_port::parity::none));
   port_.set_option(serial_port::stop_bits(serial_port::stop_bits::one));

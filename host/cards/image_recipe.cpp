@@ -31,7 +31,7 @@ ImageRecipe image_recipe(const std::string& board) {
   const fs::path here = own_program().parent_path();
   const fs::path image = fs::path(board) / "quadrille.bit";
   if (fs::exists(here / "CMakeCache.txt")) {
-    return {{"cmake", "--build", here, "--target", "bitstream-" + board},
+    return {{"cmake", "--build", here.string(), "--target", "bitstream-" + board},
             here / "firmware" / image};
   }
   const fs::path flow =
@@ -40,7 +40,8 @@ ImageRecipe image_recipe(const std::string& board) {
     throw InputError(flow.string() + " is missing: install with cmake --install, or give --image");
   }
   const fs::path output = cache_folder() / "quadrille";
-  return {{"python3", "-B", flow, board, "--output", output, "--reuse"}, output / image};
+  return {{"python3", "-B", flow.string(), board, "--output", output.string(), "--reuse"},
+          output / image};
 }
 
 }  // namespace quadrille

@@ -4,8 +4,8 @@
 
 #include "cards/timed_cards.hpp"
 #include "common/text.hpp"
+#include "emulation/emulation.hpp"
 #include "os/interrupt.hpp"
-#include "os/threads.hpp"
 #include "pcie/pcie.hpp"
 #include "quadrille/emulator.hpp"
 #include "quadrille/error.hpp"
@@ -92,17 +92,8 @@ CardSet open_cards(const std::vector<std::string>& names, int threads, const Car
   for (const std::string& name : std::span(names).subspan(1)) {
     cards.add(open_card(name, options));
   }
-  if (cards.size() >= threads || std::ranges::count(names, "emulator") == 0) {
-    return cards;
-  }
-  const int room = std::max(cards.size(), threads_that_fit(threads));
-  if (room < threads && options.warn) {
-    options.warn(
-        fmt::format("the system's limits on memory and threads leave room for {} of the {} threads",
-                    room, threads));
-  }
-  while (cards.size() < room) {
-    cards.add(open_emulator());
+  if (std::ranges::count(names, "emulator") != 0) {
+    add_emulators(cards, threads, options.warn);
   }
   return cards;
 }

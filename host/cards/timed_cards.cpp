@@ -6,11 +6,10 @@
 #include <algorithm>
 
 #include "common/text.hpp"
+#include "emulator/host_generator.hpp"
 #include "jobs/card_pool.hpp"
-#include "quadrille/emulator.hpp"
 #include "quadrille/error.hpp"
 #include "timed/core.hpp"
-#include "timed/host_generator.hpp"
 #include "timed/platform.hpp"
 
 namespace quadrille {
@@ -77,37 +76,7 @@ const timed::Link& link_named(std::string_view name) {
   return *link;
 }
 
-class CostedHost final : public ModelledHost {
- public:
-  explicit CostedHost(ModelledTime& time) : time_(time) {}
-
-  [[nodiscard]] Seconds now() const override { return time_.now(); }
-  void charge(Work work, std::uint64_t count) override { time_.spend(count * cost_of(work)); }
-
- private:
-  static Seconds cost_of(Work work) {
-    switch (work) {
-      case Work::Node: return timed::host_costs::kNode;
-      case Work::Job: return timed::host_costs::kJob;
-      case Work::Entry: return timed::host_costs::kEntry;
-      case Work::ProofNode: return timed::host_costs::kProofNode;
-      case Work::ProofBranch: break;
-    }
-    return timed::host_costs::kProofBranch;
-  }
-
-  ModelledTime& time_;
-};
-
 }  // namespace
-
-std::unique_ptr<ModelledHost> modelled_host(ModelledTime& time) {
-  return std::make_unique<CostedHost>(time);
-}
-
-std::unique_ptr<Card> open_host_generator(ModelledTime* time) {
-  return time != nullptr ? std::make_unique<timed::HostGenerator>(time) : open_emulator();
-}
 
 void check_timed_name(std::string_view name) {
   if (name != kHostAlone) {

@@ -8,7 +8,6 @@
 #include <string_view>
 #include <vector>
 
-#include "jobs/modelled_host.hpp"
 #include "quadrille/card.hpp"
 
 namespace quadrille {
@@ -30,11 +29,5 @@ void check_link(std::span<const std::string> names, const std::optional<std::str
 /// Throws InputError or CardError.
 std::unique_ptr<Card> open_timed_cards(std::span<const std::string> names,
                                        const std::optional<std::string>& link);
-
-/// Charges the engine's work to `time`, which must outlive it.
-std::unique_ptr<ModelledHost> modelled_host(ModelledTime& time);
-/// The host's own move generator, for a search whose card has other work. It is charged to `time`,
-/// unless that is null.
-std::unique_ptr<Card> open_host_generator(ModelledTime* time);
 
 }  // namespace quadrille

@@ -19,8 +19,9 @@ fs::path find_module() {
   if (in_build_folder() && (!fs::exists(module) ||
                             fs::last_write_time(module) < fs::last_write_time("/proc/self/exe"))) {
     const fs::path here = module.parent_path();
-    const CommandLine build = {"flock", here / "lock", "cmake",  "--build",
-                               here,    "--target",    "watched"};
+    const CommandLine build = {
+        "flock",  (here / "lock").string(), "cmake", "--build", here.string(), "--target",
+        "watched"};
     if (!run_program(build).succeeded) {
       throw CardError("could not build the simulation that shows the RTL's signals");
     }

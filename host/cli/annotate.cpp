@@ -6,6 +6,7 @@
 #include "cli/commands.hpp"
 #include "cli/limit_options.hpp"
 #include "files/resumable_file.hpp"
+#include "os/descriptor.hpp"
 #include "quadrille/error.hpp"
 #include "study/annotation.hpp"
 #include "study/report_page.hpp"
@@ -212,7 +213,7 @@ class Annotator {
       print_json(std::move(summary));
     } else if (!output_) {
       // Stdout has the games, and a script may take anything on stderr for a warning.
-      print_error("{}", isatty(STDERR_FILENO) != 0 ? players_.table() : "");
+      print_error("{}", is_terminal(STDERR_FILENO) ? players_.table() : "");
     } else if (!page_file_ || !page_file_->is_stream()) {
       print_output("{}games {}, moves {}, inaccuracies {}, mistakes {}, blunders {}{}\n",
                    players_.table(), games_, moves_, total.inaccuracies, total.mistakes,

@@ -103,7 +103,7 @@ void run_endgame_build(const std::string& name, const std::optional<std::string>
     const Output file(target, FileKind::EndgameTable);
     std::unique_ptr<Table> table = build_table(ending, subendings, cards);
     file.replace_with(table->bytes());
-    files.push_back(target);
+    files.push_back(target.string());
     if (!globals.json) {
       print_output("Wrote {} to {}: {} bytes\n", ending.name(), target.string(),
                    table->bytes().size());

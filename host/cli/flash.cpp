@@ -241,7 +241,8 @@ ExitStatus run_flash(const FlashArguments& arguments, const Globals& globals) {
                                  ? ImageRecipe{{}, std::filesystem::absolute(*arguments.image)}
                                  : image_recipe(arguments.board);
 
-  const bool for_this_board = !arguments.image || check_image(recipe.image, arguments.board);
+  const bool for_this_board =
+      !arguments.image || check_image(recipe.image.string(), arguments.board);
 
   std::optional<usb::Device> device = choose_device(revisions, globals);
   if (device && for_this_board) {
@@ -257,7 +258,7 @@ ExitStatus run_flash(const FlashArguments& arguments, const Globals& globals) {
     device = choose_device(revisions, globals);
   }
   const CommandLine command =
-      loading(loader_for(revisions, device), arguments, offset, recipe.image);
+      loading(loader_for(revisions, device), arguments, offset, recipe.image.string());
   if (!arguments.dry_run) {
     if (const ProgramRun run = run_loader(command); !run.succeeded) {
       throw CardError(loader_failure(run.output, arguments, offset));

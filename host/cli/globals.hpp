@@ -5,13 +5,13 @@
 #include <vector>
 
 #include "cards/open_card.hpp"
+#include "chess/uci_move.hpp"
 #include "cli/trace_files.hpp"
-#include "engine/search_queue.hpp"
 #include "files/line_reader.hpp"
-#include "formats/uci_move.hpp"
 #include "formats/weights.hpp"
 #include "os/process.hpp"
 #include "quadrille/fen.hpp"
+#include "queued/search_queue.hpp"
 
 namespace quadrille::cli {
 

@@ -56,6 +56,7 @@ void add_global_options(CLI::App& app, Globals& globals) {
 Grammar::Grammar()
     : app("A chess coprocessor and its engine. With no command, it speaks UCI.", "quadrille") {
   app.fallthrough();
+  app.allow_windows_style_options(false);  // or a path that starts with / would be one
   app.require_subcommand(0, 1);
   add_global_options(app, globals);
   commands = {add_moves(app),    add_explain(app), add_perft(app),   add_analyse(app),

@@ -1,8 +1,9 @@
 #include "cli/learn.hpp"
 
 #include "cli/commands.hpp"
-#include "os/threads.hpp"
+#include "os/system.hpp"
 #include "quadrille/error.hpp"
+#include "threads/threads.hpp"
 
 namespace quadrille::cli {
 

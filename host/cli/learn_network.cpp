@@ -15,7 +15,7 @@ void learn_games(learn::GamesRun run, const std::string& folder, const Globals& 
   run.weights = globals.load_weights();
   run.offload = globals.offload;
   const CardSet cards = globals.open_cards();
-  const std::string path = learn::games_in(make_folder(folder));
+  const std::string path = learn::games_in(make_folder(folder)).string();
   ProgressLine progress("playing");
   const auto show = [&](const learn::GameCount& count) {
     progress.show(static_cast<double>(count.games) / run.games,
@@ -40,7 +40,7 @@ std::string file_of_games(const std::string& name) {
   if (!exists(path, unknown)) {
     throw InputError(fmt::format("there are no games in {}; play some with 'learn games'", name));
   }
-  return path;
+  return path.string();
 }
 
 void learn_network(learn::NetworkRun run, const std::string& name, const Globals& globals) {

@@ -56,7 +56,7 @@ match::Entry entry_of(const Side& side, const Globals& globals) {
     entry.name = *side.command;
   } else {
     const CommandLine flags = globals.engine_flags();
-    entry.command = {own_program()};
+    entry.command = {own_program().string()};
     entry.command.insert(entry.command.end(), flags.begin(), flags.end());
     entry.name = flags.empty() ? "Quadrille" : "Quadrille " + shell_text(flags);
   }

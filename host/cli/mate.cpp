@@ -4,9 +4,10 @@
 #include "cli/commands.hpp"
 #include "cli/record_run.hpp"
 #include "cli/solution_text.hpp"
-#include "engine/proof_seats.hpp"
+#include "emulation/emulation.hpp"
 #include "mate/solver.hpp"
 #include "os/interrupt.hpp"
+#include "queued/proof_seats.hpp"
 
 namespace quadrille::cli {
 namespace {

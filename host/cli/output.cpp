@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "os/descriptor.hpp"
 #include "text/escape.hpp"
 
 namespace quadrille::cli {
@@ -44,7 +45,7 @@ void print_text(std::FILE* stream, std::string_view text) {
 }
 
 void print_document(std::string_view text) {
-  (isatty(STDOUT_FILENO) != 0 ? print_text : write_all)(stdout, text);
+  (is_terminal(STDOUT_FILENO) ? print_text : write_all)(stdout, text);
 }
 
 void warn(const std::string& message) { print_error("quadrille: warning: {}\n", message); }
@@ -93,7 +94,7 @@ void print_cycles(const CardSet& cards) {
 
 bool ProgressLine::is_due() const {
   constexpr double kSecondsBetweenUpdates = 0.25;
-  static const bool terminal = isatty(STDERR_FILENO) != 0;
+  static const bool terminal = is_terminal(STDERR_FILENO);
   return terminal && since_shown_.seconds() >= kSecondsBetweenUpdates;
 }
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "formats/uci_move.hpp"
+#include "chess/uci_move.hpp"
 #include "jobs/batch.hpp"
 
 namespace quadrille::cli {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/common.hpp"
-#include "perft/count.hpp"
+#include "jobs/leaf_count.hpp"
 #include "perft/deep_count.hpp"
 
 namespace quadrille::cli {

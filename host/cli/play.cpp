@@ -10,6 +10,7 @@
 #include "cli/limit_options.hpp"
 #include "engine/strength.hpp"
 #include "formats/pgn_appender.hpp"
+#include "os/descriptor.hpp"
 #include "os/interrupt.hpp"
 #include "os/line_editor.hpp"
 #include "quadrille/error.hpp"
@@ -104,13 +105,13 @@ std::optional<std::string> read_piped_line(std::istream& in) {
 }
 
 study::Terminal terminal_on(std::FILE* screen, std::ostream& out) {
-  const bool capable = isatty(fileno(screen)) != 0 && variable("TERM") != "dumb";
+  const bool capable = is_terminal(fileno(screen)) && variable("TERM") != "dumb";
   study::Terminal terminal = {[&out](const std::string& prompt) {
                                 out << prompt << std::flush;
                                 return read_piped_line(std::cin);
                               },
                               out, capable && variable("NO_COLOR").empty()};
-  if (capable && isatty(STDIN_FILENO) != 0) {
+  if (capable && is_terminal(STDIN_FILENO)) {
     terminal.read = [editor = std::make_shared<LineEditor>(screen)](const std::string& prompt) {
       return editor->read(prompt);
     };
@@ -135,7 +136,7 @@ ExitStatus run_play(const PlayArguments& arguments, const Globals& globals) {
   const auto& path = arguments.pgn ? arguments.pgn : arguments.resume;
   const auto saved = path ? std::make_unique<PgnAppender>(*path) : nullptr;
   // Ctrl-C must wait until the game is saved, and the terminal is as it was.
-  const bool defers = saved || isatty(STDIN_FILENO) != 0;
+  const bool defers = saved || is_terminal(STDIN_FILENO);
   const study::Analyst analyst{engine, cards, limits, defers ? &defer_interrupt() : nullptr};
   study::Terminal terminal =
       globals.json ? terminal_on(stderr, std::cerr) : terminal_on(stdout, std::cout);

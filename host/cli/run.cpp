@@ -1,12 +1,13 @@
 #include "cli/run.hpp"
 
-#include <csignal>
 #include <iostream>
 #include <sstream>
 
 #include "cards/timed_cards.hpp"
 #include "cli/grammar.hpp"
 #include "os/interrupt.hpp"
+#include "os/system.hpp"
+#include "player/full_player.hpp"
 #include "quadrille/error.hpp"
 #include "uci/server.hpp"
 
@@ -29,10 +30,13 @@ ExitStatus speak_uci(const Globals& globals) {
     throw InputError("--json needs a command");
   }
   reserve_standard_input("the UCI commands");
-  uci::serve(std::cin, std::cout,
-             {globals.cards, globals.threads, globals.chess960, globals.timeout_scale,
-              globals.weights.value_or("shipped"), globals.link, globals.offload,
-              globals.card_options().open_rtl, globals.endgames.value_or(""), globals.tune});
+  uci::serve(std::cin, std::cout, [&](uci::Player::Say say) {
+    return std::make_unique<uci::FullPlayer>(
+        std::move(say), uci::Defaults{globals.threads, globals.chess960, globals.tune},
+        uci::FullPlayer::Sources{globals.cards, globals.card_options(), globals.offload,
+                                 globals.weights.value_or("shipped"),
+                                 globals.endgames.value_or("")});
+  });
   return Success;
 }
 
@@ -86,8 +90,7 @@ ExitStatus run_guarded(int argc, char** argv) {
 }  // namespace
 
 int run(int argc, char** argv) {
-  // A write past the limit on file size then fails, as it does on a full disk.
-  std::signal(SIGXFSZ, [](int /*signal*/) {});
+  prepare_process();
   const int status = run_guarded(argc, argv);
   resume_interrupt();
   return status;

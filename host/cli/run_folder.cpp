@@ -63,7 +63,7 @@ std::string RunFolder::save_text(std::string_view name, FileKind kind,
   const auto sealed = [&](std::string_view content) {
     return fmt::format("{}{}{:08x}\n", content, kSeal, checksum_of(content));
   };
-  const std::string path = path_of(name);
+  const std::string path = path_of(name).string();
   const std::string held = bytes_of(path);
   if (!held.empty() && held != sealed(held.substr(0, held.rfind(kSeal)))) {
     throw InputError(

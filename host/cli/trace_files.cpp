@@ -29,7 +29,7 @@ TraceTarget TraceFiles::next() {
       continue;
     }
     used_ = number;
-    return {staging->file(), [this, output, staging](std::error_code error) {
+    return {staging->file().string(), [this, output, staging](std::error_code error) {
               try {
                 if (error) {
                   throw std::system_error(error, "cannot write " + output.path().string());

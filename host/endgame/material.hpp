@@ -6,12 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "quadrille/position.hpp"
+#include "search/tablebase.hpp"
 
 namespace quadrille::endgame {
-
-/// With the kings.
-inline constexpr int kMostMen = 4;
 
 struct Man {
   Color color;

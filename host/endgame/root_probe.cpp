@@ -1,4 +1,4 @@
-#include "endgame/root_probe.hpp"
+// What each move from the root is worth, under the rules that draw.
 
 #include <algorithm>
 
@@ -59,22 +59,22 @@ class Trial {
 
 }  // namespace
 
-std::vector<ProbedMove> probe_root(const Tables& tables, const Position& position,
-                                   std::span<const Position> repeated,
-                                   std::span<const FlaggedMove> moves, int wanted,
-                                   const std::function<bool()>& may_go_on) {
+std::vector<ProbedMove> Tables::probe_root(const Game& game, std::span<const FlaggedMove> moves,
+                                           int wanted,
+                                           const std::function<bool()>& may_go_on) const {
+  const Position& position = game.position();
   std::vector<ProbedMove> probed(moves.size());
   std::vector<Candidate> wins;
   std::vector<Candidate> losses;
   for (std::size_t index = 0; index < moves.size(); ++index) {
     const Position next = position.after(moves[index].move());
     ProbedMove& probed_move = probed[index];
-    probed_move.score = a_ply_before(tables.distance(next, Goal::Mate));
+    probed_move.score = a_ply_before(distance_to_mate(next));
     if (probed_move.score != kDraw) {
       (probed_move.score > 0 ? wins : losses).push_back({moves[index], &probed_move});
     }
     if (probed_move.score != kDraw && next.halfmove_clock() == 0) {
-      probed_move.line = tables.best_line(next);
+      probed_move.line = best_line(next);
       probed_move.line.insert(probed_move.line.begin(), moves[index].move());
     }
   }
@@ -82,7 +82,7 @@ std::vector<ProbedMove> probe_root(const Tables& tables, const Position& positio
   // move may yet draw, so all are tried unless enough others are better.
   const auto all = static_cast<int>(moves.size());
   const int losses_wanted = all - std::ssize(losses) < wanted ? all : 0;
-  Trial trial(tables, position, repeated, may_go_on);
+  Trial trial(*this, position, game.repeated(), may_go_on);
   for (const Goal goal : {Goal::Zeroing, Goal::Mate}) {
     trial.run(goal, position.mover(), wins, wanted);
     trial.run(goal, !position.mover(), losses, losses_wanted);

@@ -131,10 +131,10 @@ std::unique_ptr<Table> Table::read(const std::filesystem::path& path) {
   for (std::string_view block; !(block = file.read()).empty();) {
     bytes += block;
     if (bytes.size() > kMostBytes) {
-      refuse_stranger(path);
+      refuse_stranger(file.path());
     }
   }
-  return std::make_unique<Table>(std::move(bytes), path);
+  return std::make_unique<Table>(std::move(bytes), file.path());
 }
 
 Table::Table(std::string bytes, std::string source)

@@ -7,34 +7,29 @@
 #include <vector>
 
 #include "endgame/table.hpp"
-#include "quadrille/draws.hpp"
+#include "search/tablebase.hpp"
 
 namespace quadrille::endgame {
 
-/// A certain win scores this, less its plies to zeroing, when its quickest mate may not be
-/// playable. It lies between the evaluations and the mates.
-inline constexpr Score kWinScore = 25000;
-inline constexpr Score kLeastWinScore = kWinScore - kFiftyMovePlies;
-
-/// A set of tables that holds every subending of each. Threads may share it.
-class Tables {
+/// A set of tables that holds every subending of each.
+class Tables final : public Prober {
  public:
   /// The table's subendings must be in already.
   const Table& add(std::unique_ptr<Table> table);
   [[nodiscard]] const Table* find(const Material& material) const;
-  [[nodiscard]] int size() const { return static_cast<int>(tables_.size()); }
+  [[nodiscard]] int size() const override { return static_cast<int>(tables_.size()); }
 
-  [[nodiscard]] bool covers(const Position& position) const {
-    return at_most(kMostMen, position.occupied()) && position.castling_rooks() == 0 &&
-           (table_for(position) != nullptr || is_dead(position));
-  }
-
-  /// These three need a position that is covered. This one ignores the clock.
+  /// The position must be covered. It ignores the clock.
   [[nodiscard]] Score distance(const Position& position, Goal goal) const;
-  /// Under the fifty-move rule, if no position can stand a third time; see `probe_root`.
-  [[nodiscard]] Score score(const Position& position) const;
-  /// Best play to mate; in a draw, one move that holds it. The host generates the moves.
-  [[nodiscard]] std::vector<Move> best_line(Position position) const;
+
+  [[nodiscard]] Score distance_to_mate(const Position& position) const override {
+    return distance(position, Goal::Mate);
+  }
+  [[nodiscard]] Score score(const Position& position) const override;
+  [[nodiscard]] std::vector<Move> best_line(Position position) const override;
+  [[nodiscard]] std::vector<ProbedMove> probe_root(
+      const Game& game, std::span<const FlaggedMove> moves, int wanted,
+      const std::function<bool()>& may_go_on) const override;
 
   /// The distance of a position with `moves`, given that of each position after one.
   template <typename Lookup>
@@ -56,6 +51,9 @@ class Tables {
     return (color == Black ? int{King} : 0) + kind;
   }
 
+  [[nodiscard]] bool holds(const Position& position) const override {
+    return table_for(position) != nullptr || is_dead(position);
+  }
   [[nodiscard]] const Table* table_for(const Position& position) const {
     int key = 0;
     for (const Square square : Squares(position.occupied() ^ position.pieces(King))) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "formats/uci_move.hpp"
+#include "chess/uci_move.hpp"
 #include "quadrille/timing.hpp"
 
 namespace quadrille {

@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <utility>
 
-#include "cards/timed_cards.hpp"
+#include "emulation/emulation.hpp"
 #include "jobs/card_pool.hpp"
 #include "offload/shared_search.hpp"
-#include "os/threads.hpp"
 #include "search/iterative_deepening.hpp"
+#include "threads/threads.hpp"
 
 namespace quadrille {
 
 Engine::Engine(const WeightSet& weights, int table_megabytes, const Offload& offload,
-               std::shared_ptr<const endgame::Tables> endgames, Warn warn)
+               std::shared_ptr<const endgame::Prober> endgames, Warn warn)
     : evaluator_(weights),
       offload_(offload),
       endgames_(std::move(endgames)),
@@ -56,12 +56,12 @@ void Engine::set_parameters(const Parameters& parameters) {
   new_game();
 }
 
-void Engine::set_endgames(std::shared_ptr<const endgame::Tables> endgames) {
+void Engine::set_endgames(std::shared_ptr<const endgame::Prober> endgames) {
   endgames_ = std::move(endgames);
   new_game();
 }
 
-void Engine::set_syzygy(std::shared_ptr<const syzygy::Tables> tables) {
+void Engine::set_syzygy(std::shared_ptr<const syzygy::Prober> tables) {
   syzygy_ = std::move(tables);
   new_game();
 }

@@ -13,18 +13,13 @@
 #include "search/features.hpp"
 #include "search/parameters.hpp"
 #include "search/result.hpp"
+#include "search/tablebase.hpp"
 #include "search/transposition_table.hpp"
 
 namespace quadrille {
 
 struct Histories;
 struct SearchContext;
-namespace endgame {
-class Tables;
-}
-namespace syzygy {
-class Tables;
-}
 
 /// Runs searches on threads and cards, and keeps the transposition table and histories between
 /// them.
@@ -36,7 +31,7 @@ class Engine {
   /// `warn` hears of a card that is reset or fails during a search that goes on without it.
   explicit Engine(const WeightSet& weights = shipped_weights(),
                   int table_megabytes = TranspositionTable::kDefaultMegabytes,
-                  const Offload& offload = {}, std::shared_ptr<const endgame::Tables> endgames = {},
+                  const Offload& offload = {}, std::shared_ptr<const endgame::Prober> endgames = {},
                   Warn warn = {});
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
@@ -60,8 +55,8 @@ class Engine {
   void set_weights(const WeightSet& weights);
   void set_features(Features features);
   void set_parameters(const Parameters& parameters);
-  void set_endgames(std::shared_ptr<const endgame::Tables> endgames);
-  void set_syzygy(std::shared_ptr<const syzygy::Tables> tables);
+  void set_endgames(std::shared_ptr<const endgame::Prober> endgames);
+  void set_syzygy(std::shared_ptr<const syzygy::Prober> tables);
   void set_offload(const Offload& offload) { offload_ = offload; }
   /// Throws std::bad_alloc, and then keeps the old table.
   void resize_table(int megabytes) { tt_ = TranspositionTable(megabytes); }
@@ -78,8 +73,8 @@ class Engine {
   Features features_ = Features::all();
   Parameters parameters_;
   Offload offload_;
-  std::shared_ptr<const endgame::Tables> endgames_;
-  std::shared_ptr<const syzygy::Tables> syzygy_;
+  std::shared_ptr<const endgame::Prober> endgames_;
+  std::shared_ptr<const syzygy::Prober> syzygy_;
   Warn warn_;
   CardLedger ledger_;
   TranspositionTable tt_;

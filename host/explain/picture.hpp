@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "formats/uci_move.hpp"
+#include "chess/uci_move.hpp"
 #include "protocol/array_view.hpp"
 
 namespace quadrille::explain {

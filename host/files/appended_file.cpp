@@ -1,8 +1,6 @@
 #include "files/appended_file.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -10,11 +8,12 @@
 #include <system_error>
 #include <utility>
 
+#include "os/descriptor.hpp"
+
 namespace quadrille {
 
-AppendedFile::AppendedFile(std::string path, mode_t mode)
-    : path_(std::move(path)),
-      descriptor_(open(path_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, mode)) {
+AppendedFile::AppendedFile(const std::filesystem::path& path, unsigned mode)
+    : path_(path.string()), descriptor_(open_to_append(path_, mode)) {
   if (descriptor_ < 0) {
     throw InputError(
         fmt::format("cannot write {}: {}", path_, std::generic_category().message(errno)));
@@ -28,7 +27,7 @@ void AppendedFile::fail(int error) const {
 }
 
 void AppendedFile::claim() const {
-  if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+  if (!try_to_lock(descriptor_)) {
     throw FileInUse(path_);
   }
 }
@@ -38,7 +37,7 @@ std::uint64_t AppendedFile::size() const {
   return fstat(descriptor_, &status) == 0 ? status.st_size : 0;
 }
 
-bool AppendedFile::is_terminal() const { return isatty(descriptor_) != 0; }
+bool AppendedFile::is_terminal() const { return quadrille::is_terminal(descriptor_); }
 
 void AppendedFile::write(std::string_view text) const {
   const std::uint64_t size_before = size();
@@ -56,14 +55,13 @@ void AppendedFile::write(std::string_view text) const {
 }
 
 void AppendedFile::cut_to(std::uint64_t size) const {
-  if (ftruncate(descriptor_, static_cast<off_t>(size)) != 0) {
+  if (!cut_file(descriptor_, size)) {
     fail(errno);
   }
 }
 
 void AppendedFile::sync() const {
-  // Pipes and terminals have no disk to reach, and say so with EINVAL.
-  if (fsync(descriptor_) != 0 && errno != EINVAL) {
+  if (!sync_to_disk(descriptor_)) {
     fail(errno);
   }
 }

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -12,14 +11,15 @@ namespace quadrille {
 
 class FileInUse : public InputError {
  public:
-  explicit FileInUse(const std::string& path) : InputError("another run is writing " + path) {}
+  explicit FileInUse(const std::filesystem::path& path)
+      : InputError("another run is writing " + path.string()) {}
 };
 
 /// Adds to the end of a file, which it creates if need be.
 class AppendedFile {
  public:
   /// Throws InputError.
-  explicit AppendedFile(std::string path, mode_t mode = 0666);
+  explicit AppendedFile(const std::filesystem::path& path, unsigned mode = 0666);
   AppendedFile(const AppendedFile&) = delete;
   AppendedFile& operator=(const AppendedFile&) = delete;
   ~AppendedFile();

@@ -145,7 +145,7 @@ std::optional<FileKind> kind_of_file(const std::filesystem::path& path) {
   if (controls > 1 + std::ssize(start) / 50 && !wide_encoding_of(start)) {
     return FileKind::OtherBytes;
   }
-  LineReader text({path}, InputFile::Use::Output);
+  LineReader text({path.string()}, InputFile::Use::Output);
   const auto found = first_known_line(text);
   const FileKind named = kind_named_by(path);
   // Notes may quote a game.

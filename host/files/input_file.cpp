@@ -3,7 +3,6 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <fmt/format.h>
-#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -15,6 +14,7 @@
 #include <utility>
 
 #include "files/gzip_check.hpp"
+#include "os/descriptor.hpp"
 #include "quadrille/error.hpp"
 
 namespace quadrille {
@@ -27,6 +27,7 @@ constexpr std::size_t kBlockBytes = 1U << 14U;
 struct {
   std::mutex mutex;
   std::set<fs::path> paths;
+  FileId standard;
   std::string in_standard_input;
 } inputs;
 
@@ -34,13 +35,13 @@ std::string last_error() { return std::generic_category().message(errno); }
 
 }  // namespace
 
-InputFile::InputFile(std::string path, Use use)
-    : path_(std::move(path)), buffer_(kBlockBytes), archive_(nullptr, archive_read_free) {
+InputFile::InputFile(const fs::path& path, Use use)
+    : path_(path.string()), buffer_(kBlockBytes), archive_(nullptr, archive_read_free) {
   const bool standard = path_ == "-" || path_ == "/dev/stdin" || path_ == "/dev/fd/0";
   if (standard) {
     reserve_standard_input("another input");
   }
-  file_.reset(standard ? fdopen(dup(STDIN_FILENO), "rb") : std::fopen(path_.c_str(), "rbe"));
+  file_.reset(standard ? fdopen(dup(STDIN_FILENO), "rb") : open_to_read(path_));
   struct stat status {};
   if (!file_ || fstat(fileno(file_.get()), &status) != 0) {
     refuse(last_error());
@@ -49,18 +50,21 @@ InputFile::InputFile(std::string path, Use use)
     refuse("it is a folder");
   }
   if (S_ISREG(status.st_mode) && use != Use::Output) {
-    const fs::path name = standard ? "/dev/stdin" : fs::absolute(path_);
-    if (std::error_code none; fs::equivalent(name, "/dev/stdout", none)) {
+    if (file_id(fileno(file_.get())) == file_id(STDOUT_FILENO)) {
       throw InputError(fmt::format("{} is the input, so send the output to another file", path_));
     }
     const std::lock_guard lock(inputs.mutex);
-    inputs.paths.insert(name);
+    if (standard) {
+      inputs.standard = file_id(STDIN_FILENO);
+    } else {
+      inputs.paths.insert(fs::absolute(path_));
+    }
   }
   // The shell may hand over a file part of the way through.
   if (S_ISREG(status.st_mode) && lseek(fileno(file_.get()), 0, SEEK_CUR) == 0) {
     size_ = status.st_size;
   } else if (use == Use::Twice) {
-    copy_.reset(std::tmpfile());
+    copy_.reset(open_temporary());
     if (!copy_) {
       refuse("a pipe needs a temporary file: " + last_error());
     }
@@ -166,10 +170,7 @@ bool InputFile::packed() const {
          archive_format(archive_.get()) == ARCHIVE_FORMAT_ZIP;
 }
 
-bool InputFile::has_bytes() const {
-  pollfd request = {.fd = fileno(file_.get()), .events = POLLIN, .revents = 0};
-  return size_ || poll(&request, 1, 0) != 0;
-}
+bool InputFile::has_bytes() const { return size_ || has_input(fileno(file_.get())); }
 
 std::optional<double> InputFile::share_read() const {
   if (size_.value_or(0) == 0) {
@@ -180,10 +181,10 @@ std::optional<double> InputFile::share_read() const {
 
 bool is_input(const fs::path& path) {
   const std::lock_guard lock(inputs.mutex);
-  return std::ranges::any_of(inputs.paths, [&](const fs::path& input) {
-    std::error_code missing;
-    return fs::equivalent(input, path, missing);
-  });
+  const FileId id = file_id(path);
+  return id && (id == inputs.standard ||
+                std::ranges::any_of(inputs.paths,
+                                    [&](const fs::path& input) { return file_id(input) == id; }));
 }
 
 void reserve_standard_input(const std::string& content) {

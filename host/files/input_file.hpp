@@ -30,7 +30,7 @@ class InputFile {
     Output,  ///< it is no input, but what an earlier run left where this one writes
   };
 
-  explicit InputFile(std::string path, Use use = Use::Once);
+  explicit InputFile(const std::filesystem::path& path, Use use = Use::Once);
   InputFile(const InputFile&) = delete;
   InputFile& operator=(const InputFile&) = delete;
   ~InputFile();

@@ -37,7 +37,7 @@ Journal::Journal(const std::filesystem::path& path, const std::string& settings,
     file_.write(start);
     return;
   }
-  LineReader heading({path}, InputFile::Use::Output);
+  LineReader heading({path.string()}, InputFile::Use::Output);
   if (heading.next() != kHeading || heading.file().packed() || heading.decodes()) {
     throw InputError(
         heading.locate(fmt::format("expected '{}'; choose another {}", kHeading, place)));
@@ -48,7 +48,7 @@ Journal::Journal(const std::filesystem::path& path, const std::string& settings,
                     found, settings, place)));
   }
   file_.cut_to(size_of_whole_lines(path, file_.size()));
-  earlier_.emplace(TextFile{path}, InputFile::Use::Output);
+  earlier_.emplace(TextFile{path.string()}, InputFile::Use::Output);
   earlier_->allow_lines_of(LineReader::kLongestAllowed);
   earlier_->next();
   earlier_->next();

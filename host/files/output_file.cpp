@@ -1,9 +1,6 @@
 #include "files/output_file.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -40,7 +37,8 @@ void require_one_kind_in_this_run(const fs::path& path, FileKind kind) {
 
 }  // namespace
 
-Output::Output(const std::string& path, FileKind kind) : path_(path == "-" ? "/dev/stdout" : path) {
+Output::Output(const fs::path& path, FileKind kind)
+    : path_(path == "-" ? kStandardOutputName : path) {
   std::error_code error;
   const fs::file_status status = fs::status(path_, error);
   if (!path_.has_filename() || is_directory(status)) {
@@ -50,14 +48,16 @@ Output::Output(const std::string& path, FileKind kind) : path_(path == "-" ? "/d
     refuse(path_, error.message());
   }
   if (is_input(path_)) {
-    throw InputError(fmt::format("{} is the input, so give the output another name", path));
+    throw InputError(
+        fmt::format("{} is the input, so give the output another name", path.string()));
   }
-  const bool is_stdout = is_regular_file(status) && fs::equivalent(path_, "/dev/stdout", error);
+  const FileId id = file_id(path_);
+  const bool is_stdout = id && id == file_id(STDOUT_FILENO);
   if (is_stdout) {
     // Otherwise the summary would be written over the start of the output.
-    fcntl(STDOUT_FILENO, F_SETFL, fcntl(STDOUT_FILENO, F_GETFL) | O_APPEND);
+    make_standard_output_append();
   }
-  stream_ = is_stdout || is_other(status);
+  stream_ = is_stdout || is_other(status) || path_ == kStandardOutputName;
   if (stream_) {
     return;
   }
@@ -66,7 +66,7 @@ Output::Output(const std::string& path, FileKind kind) : path_(path == "-" ? "/d
   }
   const fs::path real = without_links(path_);
   const fs::path checked = exists(status) ? real : absolute(real).parent_path();
-  if (access(checked.c_str(), W_OK) != 0) {
+  if (access(checked.string().c_str(), W_OK) != 0) {
     refuse(path_, std::generic_category().message(errno));
   }
   if (const auto held = exists(status) ? kind_of_file(path_) : std::nullopt; held && held != kind) {
@@ -77,10 +77,12 @@ Output::Output(const std::string& path, FileKind kind) : path_(path == "-" ? "/d
   require_one_kind_in_this_run(path_, kind);
 }
 
-mode_t Output::mode() const {
+unsigned Output::mode() const {
   std::error_code missing;
   const fs::file_status old = fs::status(path_, missing);
-  return missing ? 0666 : static_cast<mode_t>(old.permissions()) | S_IRUSR | S_IWUSR;
+  return missing ? 0666
+                 : static_cast<unsigned>(old.permissions() | fs::perms::owner_read |
+                                         fs::perms::owner_write);
 }
 
 void Output::replace_with(std::string_view bytes) const {
@@ -106,34 +108,16 @@ void Output::adopt(const fs::path& finished) const {
   fs::rename(finished, path_);
 }
 
-Staging::Staging(const Output& output) : folder_(output.path()) {
-  folder_.replace_filename(fmt::format(".{}.quadrille", folder_.filename().string()));
-  const auto is_locked_folder = [this] {
-    struct stat status {};
-    return fstat(lock_, &status) == 0 && status.st_nlink > 0;
-  };
-  // The run that had the lock may have removed the folder meanwhile.
-  while (!is_locked_folder()) {
-    close(lock_);
-    const bool made = mkdir(folder_.c_str(), S_IRWXU) == 0 || errno == EEXIST;
-    lock_ = made ? open(folder_.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC) : -1;
-    if (lock_ < 0) {
-      throw std::system_error(errno, std::generic_category(),
-                              "cannot write " + output.path().string());
-    }
-    if (flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-      close(lock_);
-      throw FileInUse(output.path());
-    }
-  }
+Staging::Staging(const Output& output) try
+    : folder_(output.path().parent_path() /
+              fmt::format(".{}.quadrille", output.path().filename().string())) {
   std::error_code missing;
   fs::remove(file(), missing);
-}
-
-Staging::~Staging() {
-  std::error_code ignored;
-  fs::remove_all(folder_, ignored);
-  close(lock_);
+} catch (const std::system_error& error) {
+  if (error.code() == std::errc::operation_would_block) {
+    throw FileInUse(output.path());
+  }
+  throw std::system_error(error.code(), "cannot write " + output.path().string());
 }
 
 }  // namespace quadrille

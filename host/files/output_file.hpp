@@ -8,6 +8,7 @@
 
 #include "files/appended_file.hpp"
 #include "files/file_kind.hpp"
+#include "os/descriptor.hpp"
 
 namespace quadrille {
 
@@ -15,14 +16,14 @@ namespace quadrille {
 class Output {
  public:
   /// Throws InputError if the rule forbids it, or it cannot be written. Open the inputs first.
-  Output(const std::string& path, FileKind kind);
+  Output(const std::filesystem::path& path, FileKind kind);
 
   /// With links followed, so that they go on pointing at the file.
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   /// A device, a pipe, or stdout by any name: it is written directly.
   [[nodiscard]] bool is_stream() const { return stream_; }
   /// For the file that will replace this one, so that it is no more public meanwhile.
-  [[nodiscard]] mode_t mode() const;
+  [[nodiscard]] unsigned mode() const;
 
   /// These two throw std::system_error, and then the older file is as it was.
   void replace_with(std::string_view bytes) const;
@@ -40,15 +41,11 @@ class Staging {
  public:
   /// Throws FileInUse, or std::system_error.
   explicit Staging(const Output& output);
-  Staging(const Staging&) = delete;
-  Staging& operator=(const Staging&) = delete;
-  ~Staging();
 
-  [[nodiscard]] std::filesystem::path file() const { return folder_ / "next"; }
+  [[nodiscard]] std::filesystem::path file() const { return folder_.path() / "next"; }
 
  private:
-  std::filesystem::path folder_;
-  int lock_ = -1;
+  LockedFolder folder_;
 };
 
 }  // namespace quadrille

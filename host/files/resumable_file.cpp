@@ -20,6 +20,7 @@ ResumableFile::ResumableFile(Output output, const std::string& settings)
 
 ResumableFile::~ResumableFile() {
   std::error_code missing;
+  earlier_.close();
   if (partial_->size() == 0) {
     fs::remove(partial_path_, missing);
     fs::remove(journal_path(), missing);
@@ -84,6 +85,7 @@ void ResumableFile::add(std::string_view record, std::string_view piece, std::st
 }
 
 void ResumableFile::finish() {
+  earlier_.close();  // or Windows would not move it
   partial_->cut_to(size_);
   output_.adopt(partial_path_);
   fs::remove(journal_path());

@@ -21,7 +21,7 @@ std::string gap_after(const std::filesystem::path& path) {
 
 PgnAppender::PgnAppender(const std::string& path)
     : output_(path, FileKind::Pgn), file_(output_.path()) {
-  if (file_.size() > 0 && LineReader({output_.path()}, InputFile::Use::Output).decodes()) {
+  if (file_.size() > 0 && LineReader({output_.path().string()}, InputFile::Use::Output).decodes()) {
     throw InputError(fmt::format("cannot add a game to {}: it is UTF-16, not UTF-8", path));
   }
 }

@@ -1,7 +1,6 @@
 #include "formats/polyglot.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -10,6 +9,7 @@
 
 #include "chess/move_generator.hpp"
 #include "formats/polyglot_keys.hpp"
+#include "os/descriptor.hpp"
 #include "quadrille/error.hpp"
 
 namespace quadrille {
@@ -113,7 +113,7 @@ Book::Book(const std::string& path) {
   InputFile input(path);
   std::error_code unknown;
   const bool in_place = !input.packed() && std::filesystem::is_regular_file(path, unknown);
-  file_.reset(in_place ? std::fopen(path.c_str(), "rbe") : std::tmpfile());
+  file_.reset(in_place ? open_to_read(path) : open_temporary());
   if (!file_) {
     refuse(path, std::generic_category().message(errno));
   }
@@ -153,11 +153,7 @@ void Book::check(const std::string& path, std::uint64_t bytes) const {
 }
 
 std::string Book::read(std::uint64_t first, std::uint64_t count) const {
-  std::string bytes(count * kEntryBytes, '\0');
-  const ssize_t got = pread(fileno(file_.get()), bytes.data(), bytes.size(),
-                            static_cast<off_t>(first * kEntryBytes));
-  bytes.resize(std::max<ssize_t>(got, 0));
-  return bytes;
+  return read_at(fileno(file_.get()), first * kEntryBytes, count * kEntryBytes);
 }
 
 std::uint64_t Book::first_entry_from(std::uint64_t key) const {

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "chess/move_generator.hpp"
+#include "chess/uci_move.hpp"
 #include "common/text.hpp"
-#include "formats/uci_move.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "jobs/card_set.hpp"
-#include "os/threads.hpp"
+#include "threads/threads.hpp"
 
 namespace quadrille {
 

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "engine/search_queue.hpp"
 #include "files/journal.hpp"
 #include "learn/game_file.hpp"
 #include "quadrille/error.hpp"
 #include "queue/in_order.hpp"
+#include "queued/search_queue.hpp"
 
 namespace quadrille::learn {
 namespace {
@@ -69,7 +69,7 @@ class GameStore {
       file_.write(heading);
       return;
     }
-    GameReader reader(path, InputFile::Use::Output);
+    GameReader reader(path.string(), InputFile::Use::Output);
     if (reader.settings() != settings) {
       throw InputError(
           fmt::format("{} is a run of '{}', not '{}'; repeat its settings or choose another folder",

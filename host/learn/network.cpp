@@ -27,7 +27,7 @@ Checkpoint starting_point(const NetworkRun& run, const std::filesystem::path& pa
             .state = run.start.network ? TrainerState::of(*run.start.network)
                                        : TrainerState::random(random)};
   }
-  Checkpoint saved = Checkpoint::load(path);
+  Checkpoint saved = Checkpoint::load(path.string());
   if (saved.settings != settings || saved.games.size() != run.sources.size()) {
     throw InputError(
         fmt::format("{} is a run of '{}', not '{}'; repeat its settings or choose another folder",

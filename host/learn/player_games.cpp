@@ -59,8 +59,8 @@ std::string candidates(const Roster& roster, const std::function<bool(const Word
 bool resembles(const Words& a, const Words& b) {
   constexpr std::size_t kLetters = 4;
   return std::ranges::any_of(a, [&](const std::string& word) {
-    const auto near = b.lower_bound(word.substr(0, kLetters));
-    return near != b.end() && near->starts_with(word.substr(0, kLetters));
+    const auto similar = b.lower_bound(word.substr(0, kLetters));
+    return similar != b.end() && similar->starts_with(word.substr(0, kLetters));
   });
 }
 
@@ -83,11 +83,11 @@ Words resolve(const std::string& name, const Roster& roster, const std::string& 
   if (roster.empty()) {
     throw InputError(fmt::format("the games of {} name no players", path));
   }
-  const std::string near =
+  const std::string similar =
       candidates(roster, [&](const Words& words) { return resembles(wanted, words); });
   throw InputError(fmt::format(
-      "{} has no player '{}'. It has{}:{}", path, name, near.empty() ? "" : ", among others",
-      near.empty() ? candidates(roster, [](const Words&) { return true; }) : near));
+      "{} has no player '{}'. It has{}:{}", path, name, similar.empty() ? "" : ", among others",
+      similar.empty() ? candidates(roster, [](const Words&) { return true; }) : similar));
 }
 
 }  // namespace

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "chess/outcome.hpp"
+#include "chess/uci_move.hpp"
 #include "common/text.hpp"
-#include "formats/uci_move.hpp"
 #include "match/adjudicator.hpp"
 #include "quadrille/error.hpp"
 

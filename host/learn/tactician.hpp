@@ -4,9 +4,9 @@
 #include <filesystem>
 #include <vector>
 
-#include "engine/search_queue.hpp"
 #include "jobs/batch.hpp"
 #include "learn/player_games.hpp"
+#include "queued/search_queue.hpp"
 #include "style/traits.hpp"
 
 namespace quadrille::learn {

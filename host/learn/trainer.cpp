@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "learn/targets.hpp"
-#include "os/threads.hpp"
+#include "threads/threads.hpp"
 
 namespace quadrille::learn {
 namespace {

@@ -3,8 +3,8 @@
 #include <array>
 #include <memory>
 
+#include "chess/uci_move.hpp"
 #include "formats/pgn.hpp"
-#include "formats/uci_move.hpp"
 #include "match/contestant.hpp"
 #include "match/openings.hpp"
 #include "search/limits.hpp"

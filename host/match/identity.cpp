@@ -35,7 +35,7 @@ std::uint32_t checksum_of_tables(const fs::path& folder, std::uint32_t so_far) {
   std::error_code unreadable;
   for (const fs::directory_entry& file : fs::directory_iterator(folder, unreadable)) {
     if (extensions.contains(file.path().extension())) {
-      names.insert(file.path().filename());
+      names.insert(file.path().filename().string());
     }
   }
   for (const std::string& name : names) {

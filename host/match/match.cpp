@@ -5,7 +5,7 @@
 
 #include "chess/outcome.hpp"
 #include "match/saved_games.hpp"
-#include "os/threads.hpp"
+#include "threads/threads.hpp"
 
 namespace quadrille::match {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "chess/packed_position.hpp"
 #include "mate/goal.hpp"
-#include "os/huge_pages.hpp"
+#include "threads/huge_pages.hpp"
 
 namespace quadrille::mate {
 

@@ -2,7 +2,8 @@
 
 #include <csignal>
 #include <cstdio>
-#include <initializer_list>
+
+#include "os/system.hpp"
 
 namespace quadrille {
 namespace {
@@ -15,26 +16,18 @@ extern "C" void defer(int signal) {
   interrupted = true;
 }
 
-const std::atomic<bool>& defer_all(std::initializer_list<int> signals) {
-  struct sigaction action {};
-  action.sa_handler = defer;
-  action.sa_flags = static_cast<int>(SA_RESETHAND);
-  for (const int signal : signals) {
-    // A run under nohup must go on ignoring SIGHUP.
-    struct sigaction before {};
-    sigaction(signal, nullptr, &before);
-    if (!interrupted && (signal != SIGHUP || before.sa_handler != SIG_IGN)) {
-      sigaction(signal, &action, nullptr);
-    }
+const std::atomic<bool>& defer_all(bool broken_pipe_too) {
+  if (!interrupted) {
+    catch_ending_signals(defer, broken_pipe_too);
   }
   return interrupted;
 }
 
 }  // namespace
 
-const std::atomic<bool>& defer_interrupt() { return defer_all({SIGINT, SIGTERM, SIGHUP, SIGPIPE}); }
+const std::atomic<bool>& defer_interrupt() { return defer_all(true); }
 
-const std::atomic<bool>& defer_termination() { return defer_all({SIGINT, SIGTERM, SIGHUP}); }
+const std::atomic<bool>& defer_termination() { return defer_all(false); }
 
 void resume_interrupt() {
   if (interrupted) {

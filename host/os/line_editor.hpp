@@ -5,9 +5,6 @@
 #include <optional>
 #include <string>
 
-struct editline;
-struct history;
-
 namespace quadrille {
 
 /// Lines that are typed at the terminal on stdin, with editing and a history.
@@ -20,12 +17,12 @@ class LineEditor {
   ~LineEditor();
 
   /// Empty at the end of the input, or after a deferred signal.
-  std::optional<std::string> read(std::string prompt);
+  std::optional<std::string> read(const std::string& prompt);
 
  private:
-  std::string prompt_;
-  std::unique_ptr<struct history, void (*)(struct history*)> history_;
-  std::unique_ptr<editline, void (*)(editline*)> editor_;
+  struct State;
+
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace quadrille

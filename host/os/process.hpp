@@ -1,4 +1,4 @@
-// Other programs, run through GIO. Nothing here runs a shell.
+// Other programs. Nothing here runs a shell.
 #pragma once
 
 #include <chrono>
@@ -10,7 +10,11 @@
 #include <string_view>
 #include <vector>
 
+#include "os/system.hpp"
+
 namespace quadrille {
+
+class Subprocess;
 
 using CommandLine = std::vector<std::string>;
 
@@ -19,13 +23,6 @@ class ProcessError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
-
-inline std::filesystem::path own_program() {
-  return std::filesystem::read_symlink("/proc/self/exe");
-}
-
-/// Such as ~/.cache.
-std::filesystem::path user_cache_folder();
 
 /// The command as a shell would need it typed.
 std::string shell_text(const CommandLine& command);
@@ -63,9 +60,7 @@ class Child {
   [[nodiscard]] bool gone() const { return gone_; }
 
  private:
-  struct Process;
-
-  std::unique_ptr<Process> process_;
+  std::unique_ptr<Subprocess> process_;
   std::string unread_;
   bool gone_ = false;
 };

@@ -4,8 +4,8 @@
 
 #include "chess/move_generator.hpp"
 #include "chess/perft.hpp"
-#include "os/huge_pages.hpp"
 #include "quadrille/error.hpp"
+#include "threads/huge_pages.hpp"
 
 namespace quadrille {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "chess/game.hpp"
-#include "formats/uci_move.hpp"
+#include "chess/uci_move.hpp"
 
 namespace quadrille::python {
 

@@ -3,13 +3,14 @@
 #include <utility>
 
 #include "cards/timed_cards.hpp"
+#include "emulation/emulation.hpp"
 #include "engine/card_warnings.hpp"
-#include "engine/proof_seats.hpp"
-#include "engine/search_queue.hpp"
 #include "formats/weights.hpp"
-#include "perft/count.hpp"
+#include "jobs/leaf_count.hpp"
 #include "perft/deep_count.hpp"
 #include "queue/in_order.hpp"
+#include "queued/proof_seats.hpp"
+#include "queued/search_queue.hpp"
 
 namespace quadrille::python {
 namespace {

@@ -62,7 +62,8 @@ std::optional<std::string> Checkpoint::keep() {
     // An earlier run of the same work may have left more than this one has.
     std::string path;
     for (int number = 1; path.empty() || std::filesystem::exists(path); ++number) {
-      path = folder / fmt::format("{:08x}-{}.checkpoint", checksum_of(settings_), number);
+      path =
+          (folder / fmt::format("{:08x}-{}.checkpoint", checksum_of(settings_), number)).string();
     }
     Checkpoint file(path, settings_);
     for (const std::string& line : unsaved_) {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <thread>
 
-#include "os/threads.hpp"
 #include "queue/ranks.hpp"
+#include "threads/threads.hpp"
 
 namespace quadrille::queue {
 namespace {

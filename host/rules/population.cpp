@@ -7,9 +7,9 @@
 #include <sstream>
 
 #include "files/line_reader.hpp"
-#include "os/threads.hpp"
 #include "quadrille/error.hpp"
 #include "rules/breeding.hpp"
+#include "threads/threads.hpp"
 
 namespace quadrille::rules {
 namespace {
@@ -124,7 +124,7 @@ std::string Population::to_text() const {
 }
 
 void Population::load(const std::filesystem::path& path) {
-  LineReader reader({path}, InputFile::Use::Output);
+  LineReader reader({path.string()}, InputFile::Use::Output);
   std::uint32_t checksum = 0;
   const auto require = [&](bool holds) {
     if (!holds) {

@@ -89,11 +89,10 @@ void IterativeDeepening::probe_tablebases() {
   std::vector<FlaggedMove> moves;
   std::ranges::transform(moves_, std::back_inserter(moves), &RootMove::move);
   std::vector<endgame::ProbedMove> probed =
-      endgame::probe_root(*context_.tablebases, context_.game.position(), context_.game.repeated(),
-                          moves, multi_pv_, [&] {
-                            control.account(0);
-                            return !control.stopped();
-                          });
+      context_.tablebases->probe_root(context_.game, moves, multi_pv_, [&] {
+        control.account(0);
+        return !control.stopped();
+      });
   for (std::size_t index = 0; index < moves_.size(); ++index) {
     moves_[index].variation.score = searcher_.evaluate_root_move(moves[index], probed[index].score);
     moves_[index].probed_move = std::move(probed[index]);
@@ -301,7 +300,7 @@ Variation IterativeDeepening::reported(const RootMove& root) const {
     const int plies_left =
         kMate - std::abs(variation.score) - static_cast<int>(variation.line.size());
     if (context_.in_tablebases(end) &&
-        endgame::plies_of(context_.tablebases->score(end)) == plies_left) {
+        kMate - std::abs(context_.tablebases->score(end)) == plies_left) {
       std::ranges::copy(context_.tablebases->best_line(end), std::back_inserter(variation.line));
     }
   }

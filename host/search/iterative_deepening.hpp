@@ -2,7 +2,6 @@
 
 #include <functional>
 
-#include "endgame/root_probe.hpp"
 #include "search/result.hpp"
 #include "search/searcher.hpp"
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "endgame/tables.hpp"
 #include "quadrille/move.hpp"
 #include "search/score.hpp"
+#include "search/tablebase.hpp"
 
 namespace quadrille {
 

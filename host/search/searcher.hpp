@@ -4,7 +4,6 @@
 #include <optional>
 #include <vector>
 
-#include "endgame/tables.hpp"
 #include "search/control.hpp"
 #include "search/correction_history.hpp"
 #include "search/draw_grades.hpp"
@@ -14,8 +13,8 @@
 #include "search/peers.hpp"
 #include "search/result.hpp"
 #include "search/stack.hpp"
+#include "search/tablebase.hpp"
 #include "search/transposition_table.hpp"
-#include "syzygy/tables.hpp"
 
 namespace quadrille {
 
@@ -27,8 +26,8 @@ struct SearchContext {
   SearchControl& control;
   Features features = Features::all();
   Parameters parameters{};
-  const endgame::Tables* tablebases = nullptr;
-  const syzygy::Tables* syzygy = nullptr;
+  const endgame::Prober* tablebases = nullptr;
+  const syzygy::Prober* syzygy = nullptr;
 
   /// XORed into every key of the transposition table.
   [[nodiscard]] std::uint64_t tt_salt() const;

@@ -55,7 +55,7 @@ Score Searcher::grade_root_move(Node& root, FlaggedMove move, Score probed) {
     return probed;
   }
   // What only a claim can draw is the best of draws for one side, and the worst for the other.
-  const Score unclaimed = -context_.tablebases->distance(stack_[1].board, endgame::Goal::Mate);
+  const Score unclaimed = -context_.tablebases->distance_to_mate(stack_[1].board);
   return unclaimed != kDraw ? grades_.draw(unclaimed)
                             : -grade_draw(1, root.depth - 1, {-kDrawBand, kDrawBand});
 }

@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <optional>
 
-#include "os/huge_pages.hpp"
 #include "quadrille/move.hpp"
 #include "search/score.hpp"
+#include "threads/huge_pages.hpp"
 
 namespace quadrille {
 

@@ -3,8 +3,8 @@
 #include <functional>
 #include <vector>
 
-#include "engine/search_queue.hpp"
 #include "formats/pgn.hpp"
+#include "queued/search_queue.hpp"
 #include "study/report.hpp"
 
 namespace quadrille::study {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "common/text.hpp"
+#include "os/system.hpp"
 #include "syzygy/table_file.hpp"
 
 namespace quadrille::syzygy {
@@ -107,7 +108,7 @@ Names missing_from(const Names& files) {
 Folders::Folders(std::string given, const Warn& warn) : list(std::move(given)) {
   std::vector<std::string> kept;
   Names files;
-  for (const auto& part : std::views::split(list, ':')) {
+  for (const auto& part : std::views::split(list, kPathSeparator)) {
     const std::string folder(part.begin(), part.end());
     if (Names found = folder.empty() ? Names() : tables_in(folder, warn); !found.empty()) {
       kept.push_back(folder);
@@ -122,7 +123,7 @@ Folders::Folders(std::string given, const Warn& warn) : list(std::move(given)) {
     warn("positions that need these missing Syzygy files are left to the search: " +
          listing(missing));
   }
-  path = fmt::to_string(fmt::join(kept, ":"));
+  path = fmt::to_string(fmt::join(kept, std::string_view(&kPathSeparator, 1)));
   for (const std::string& file : files) {
     ++(file.ends_with('w') ? wdl_files : dtz_files);
   }

@@ -66,14 +66,17 @@ RankedMove ranked(const Game& game, unsigned result) {
   return {(in_time ? 0 : 1) - 2 * kSure, known};
 }
 
-}  // namespace
-
-Tables::Tables(const Folders& folders) {
+/// Gives the most men in any table.
+int load(const Folders& folders) {
   if (!tb_init(folders.path.c_str())) {
     throw std::bad_alloc();
   }
-  most_men_ = static_cast<int>(TB_LARGEST);
+  return static_cast<int>(TB_LARGEST);
 }
+
+}  // namespace
+
+Tables::Tables(const Folders& folders) : Prober(load(folders)) {}
 
 std::optional<Wdl> Tables::probe(const Position& position) const {
   const std::lock_guard lock(mutex_);

@@ -1,16 +1,31 @@
 #include "text/encoding.hpp"
 
 #include <fmt/format.h>
-#include <unicode/normalizer2.h>
 #include <unicode/ucnv.h>
 #include <unicode/ucsdet.h>
-#include <unicode/unistr.h>
+#include <unicode/unorm2.h>
 #include <unicode/ustring.h>
 
 #include "common/text.hpp"
 #include "quadrille/error.hpp"
 
 namespace quadrille {
+
+namespace {
+
+// ICU's C functions link across compilers, as on Windows, where its classes do not.
+constexpr UChar32 kReplacement = 0xfffd;
+
+std::string to_utf8(std::u16string_view units) {
+  std::string text(3 * units.size(), 0);
+  int size = 0;
+  UErrorCode status = U_ZERO_ERROR;
+  u_strToUTF8WithSub(text.data(), static_cast<int>(text.size()), &size, units.data(),
+                     static_cast<int>(units.size()), kReplacement, nullptr, &status);
+  return text.substr(0, size);
+}
+
+}  // namespace
 
 bool is_utf8(std::string_view bytes) {
   UErrorCode status = U_ZERO_ERROR;
@@ -19,11 +34,17 @@ bool is_utf8(std::string_view bytes) {
 }
 
 std::string case_folded(std::string_view text) {
+  constexpr std::size_t kMostExpansion = 18;  // of NFKC
   UErrorCode status = U_ZERO_ERROR;
-  std::string folded;
-  return icu::Normalizer2::getNFKCCasefoldInstance(status)
-      ->normalize(icu::UnicodeString::fromUTF8(text), status)
-      .toUTF8String(folded);
+  std::u16string units(text.size(), 0);
+  int size = 0;
+  u_strFromUTF8WithSub(units.data(), static_cast<int>(units.size()), &size, text.data(),
+                       static_cast<int>(text.size()), kReplacement, nullptr, &status);
+  std::u16string folded(kMostExpansion * size, 0);
+  const UNormalizer2* const folder = unorm2_getNFKCCasefoldInstance(&status);
+  folded.resize(unorm2_normalize(folder, units.data(), size, folded.data(),
+                                 static_cast<int>(folded.size()), &status));
+  return to_utf8(folded);
 }
 
 std::optional<std::string> wide_encoding_of(std::string_view start) {
@@ -59,7 +80,7 @@ bool Decoder::decode(std::string_view bytes, std::string& text) {
   UErrorCode status = U_ZERO_ERROR;
   ucnv_toUnicode(converter_.get(), &end, end + units.size(), &next, next + bytes.size(), nullptr,
                  static_cast<UBool>(false), &status);
-  icu::UnicodeString(units.data(), static_cast<int>(end - units.data())).toUTF8String(text);
+  text += to_utf8({units.data(), end});
   return U_SUCCESS(status);
 }
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 
+#include "chess/uci_move.hpp"
 #include "common/text.hpp"
-#include "formats/uci_move.hpp"
 #include "quadrille/error.hpp"
 
 namespace quadrille::uci {

@@ -2,8 +2,8 @@
 
 #include <string>
 
+#include "chess/uci_move.hpp"
 #include "engine/engine.hpp"
-#include "formats/uci_move.hpp"
 
 namespace quadrille::uci {
 

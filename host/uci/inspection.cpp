@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "perft/count.hpp"
+#include "jobs/leaf_count.hpp"
 #include "quadrille/fen.hpp"
 
 namespace quadrille::uci {

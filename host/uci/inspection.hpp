@@ -3,8 +3,8 @@
 
 #include <string>
 
+#include "chess/uci_move.hpp"
 #include "eval/evaluator.hpp"
-#include "formats/uci_move.hpp"
 #include "jobs/card_set.hpp"
 
 namespace quadrille::uci {

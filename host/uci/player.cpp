@@ -4,31 +4,24 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <random>
 #include <utility>
 
-#include "cards/timed_cards.hpp"
 #include "chess/move_generator.hpp"
 #include "common/text.hpp"
-#include "endgame/folder.hpp"
+#include "emulation/emulation.hpp"
 #include "engine/bench.hpp"
 #include "engine/card_warnings.hpp"
-#include "os/threads.hpp"
+#include "engine/strength.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
 #include "search/card_channel.hpp"
-#include "syzygy/tables.hpp"
-#include "text/escape.hpp"
+#include "threads/threads.hpp"
 #include "uci/info.hpp"
 #include "uci/inspection.hpp"
 
 namespace quadrille::uci {
 namespace {
-
-/// A message may hold several lines, and a GUI would take the later ones for commands.
-std::string on_one_line(std::string text) {
-  std::ranges::replace(text, '\n', ' ');
-  return terminal_text(text);
-}
 
 std::string cause_of(const std::exception& error) {
   return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "there is not enough memory"
@@ -45,31 +38,36 @@ int depth_in(Words words, std::string_view command, int most) {
 
 }  // namespace
 
-Player::Player(Say say, Defaults defaults)
+Player::Player(Say say, const Defaults& defaults, const WeightSet& weights)
     : say_(std::move(say)),
-      settings_(std::move(defaults)),
-      engine_(load_weights(settings_.weights), settings_.table_megabytes, {},
-              settings_.endgames.empty() ? nullptr : endgame::open_tables(settings_.endgames),
-              [this](const std::string& text) { warn(text); }) {
+      settings_(defaults),
+      engine_(weights, settings_.table_megabytes, {}, nullptr, warner()) {
   declare_options();
 }
 
-void Player::warn(const std::string& message) const {
-  say_("info string warning: " + on_one_line(message));
+/// A message may hold several lines, and a GUI would take the later ones for commands.
+void Player::inform(std::string message) const {
+  std::ranges::replace(message, '\n', ' ');
+  say_("info string " + escaped(message));
 }
 
-void Player::report(const std::exception& error) const {
-  say_("info string error: " + on_one_line(cause_of(error)));
+std::string Player::escaped(std::string_view text) const { return in_ascii(text); }
+
+Warn Player::warner() const {
+  return [this](const std::string& text) { warn(text); };
 }
+
+CardSet Player::open_chosen_cards(int threads) { return open_emulators(threads, warner()); }
+
+void Player::warn(const std::string& message) const { inform("warning: " + message); }
+
+void Player::report(const std::exception& error) const { inform("error: " + cause_of(error)); }
 
 CastlingStyle Player::style() const {
   return settings_.chess960 ? CastlingStyle::Chess960 : CastlingStyle::Standard;
 }
 
 void Player::declare_options() {
-  options_.add_string("Card", fmt::format("{}", fmt::join(settings_.cards, " ")),
-                      [this](const std::string& text) { choose_cards(text); });
-  declare_offload_options();
   options_.add_spin("Hash", settings_.table_megabytes, 1, TranspositionTable::kMostMegabytes,
                     [this](int size) { resize_table(size); });
   options_.add_button("Clear Hash", [this] { engine_.new_game(); });
@@ -98,26 +96,13 @@ void Player::declare_options() {
       engine_.new_game();
     }
   });
-  options_.add_check("OwnBook", own_book_, [this](bool on) { own_book_ = on; });
-  options_.add_string("BookFile", "", [this](const std::string& path) {
-    book_ = path.empty() ? std::nullopt : std::optional(Book(path));
-  });
-  options_.add_string("Style", "", [this](const std::string& path) {
-    playing_style_ = path.empty() ? std::nullopt : std::optional(style::Style::load(path));
-  });
   declare_search_options();
 }
 
 void Player::declare_search_options() {
-  options_.add_string("EndgamePath", settings_.endgames,
-                      [this](const std::string& path) { load_endgames(path); });
-  options_.add_string("SyzygyPath", "", [this](const std::string& path) { load_syzygy(path); });
   options_.add_check("Draw Differentiation", grades_draws_, [this](bool on) {
     grades_draws_ = on;
     apply_features();
-  });
-  options_.add_string("Weights", settings_.weights, [this](const std::string& name) {
-    engine_.set_weights(load_weights(name.empty() ? "shipped" : name));
   });
   options_.add_string("Without", "", [this](const std::string& names) {
     left_out_ = Features::parse(names);
@@ -132,62 +117,9 @@ void Player::declare_search_options() {
   }
 }
 
-void Player::load_endgames(const std::string& path) {
-  const auto tables = path.empty() ? nullptr : endgame::open_tables(path);
-  engine_.set_endgames(tables);
-  if (tables) {
-    say_(fmt::format("info string endgame tables in use: {}", tables->size()));
-  }
-}
-
-void Player::load_syzygy(const std::string& path) {
-  syzygy::Folders folders(path, [this](const std::string& text) { warn(text); });
-  engine_.set_syzygy(nullptr);
-  if (folders.wdl_files > 0) {
-    const auto tables = std::make_shared<syzygy::Tables>(folders);
-    engine_.set_syzygy(tables);
-    say_(fmt::format("info string Syzygy tables in use: {} WDL and {} DTZ files, of up to {} men",
-                     folders.wdl_files, folders.dtz_files, tables->most_men()));
-  }
-  syzygy_folders_ = std::move(folders);
-}
-
 void Player::apply_features() {
   const Features features = Features::all().without(left_out_);
   engine_.set_features(grades_draws_ ? features : features.without({Feature::DrawDifferentiation}));
-}
-
-void Player::declare_offload_options() {
-  Offload& offload = settings_.offload;
-  options_.add_combo(
-      "Offload", offload.mode_name(), {Offload::kModeNames.begin(), Offload::kModeNames.end()},
-      [&offload](const std::string& name) { offload.mode = Offload::mode_named(name); });
-  // 0 is for all the contexts.
-  options_.add_spin("In Flight", offload.in_flight.value_or(0), 0, Offload::kMostInFlight,
-                    [&offload](int value) {
-                      offload.in_flight = value == 0 ? std::nullopt : std::optional(value);
-                    });
-  options_.add_string("Link", settings_.link.value_or(""), [this](const std::string& name) {
-    const auto link = name.empty() ? std::nullopt : std::optional(name);
-    if (link) {
-      check_link_name(*link);
-    }
-    if (std::exchange(settings_.link, link) != link) {
-      close_cards();
-    }
-  });
-}
-
-void Player::choose_cards(const std::string& text) {
-  const std::vector<std::string_view> words = split_words(text);
-  if (words.empty()) {
-    throw InputError("Card needs a name, such as emulator");
-  }
-  std::ranges::for_each(words, check_card_name);
-  const std::vector<std::string> names(words.begin(), words.end());
-  if (std::exchange(settings_.cards, names) != names) {
-    close_cards();
-  }
 }
 
 void Player::resize_table(int megabytes) {
@@ -196,7 +128,7 @@ void Player::resize_table(int megabytes) {
   } catch (const std::bad_alloc&) {
     throw InputError(fmt::format("there is not enough memory for a Hash of {} MB", megabytes));
   }
-  if (cards_ && cards_->size() > std::ssize(settings_.cards)) {
+  if (cards_ && settings_.threads > 1 && is_emulator(*cards_->all().back())) {
     close_cards();  // so many threads may no longer fit
   }
 }
@@ -209,26 +141,17 @@ void Player::close_cards() {
 
 const CardSet& Player::open_cards() {
   if (!cards_) {
-    const CardOptions options = {.timeout_scale = settings_.timeout_scale,
-                                 .in_game = true,
-                                 .warn = [this](const std::string& text) { warn(text); },
-                                 .link = settings_.link,
-                                 .open_rtl = settings_.open_rtl};
-    cards_ = std::make_unique<CardSet>(
-        quadrille::open_cards(settings_.cards, settings_.threads, options));
+    cards_ = std::make_unique<CardSet>(open_chosen_cards(settings_.threads));
   }
   return *cards_;
 }
 
 void Player::stand_in(const std::exception& failure) {
   report(failure);
-  const bool hardware = std::ranges::any_of(settings_.cards, is_hardware);
   close_cards();
-  if (hardware) {
+  if (has_hardware()) {
     warn("the emulator plays the rest of this game; the card will be tried again in the next");
-    cards_ = std::make_unique<CardSet>(
-        quadrille::open_cards({"emulator"}, settings_.threads,
-                              {.warn = [this](const std::string& text) { warn(text); }}));
+    cards_ = std::make_unique<CardSet>(open_emulators(settings_.threads, warner()));
     standing_in_ = true;
   }
 }
@@ -243,7 +166,7 @@ void Player::introduce() const {
 void Player::get_ready() {
   try {
     open_cards();
-    engine_.set_offload(standing_in_ ? Offload() : settings_.offload);
+    engine_.set_offload(standing_in_ ? Offload() : offload());
     engine_.get_ready(*cards_);
   } catch (const CardError& error) {
     stand_in(error);
@@ -272,7 +195,7 @@ void Player::set_position(Words words) {
     const ParsedFen parsed =
         parse_fen(fmt::format("{}", fmt::join(words.begin() + 1, moves, " ")),
                   settings_.chess960 ? CastlingLetters::Outermost : CastlingLetters::Standard);
-    std::ranges::for_each(parsed.warnings, [this](const std::string& text) { warn(text); });
+    std::ranges::for_each(parsed.warnings, warner());
     game = Game(parsed.position);
   } else if (moves - words.begin() != 1 || words.front() != "startpos") {
     throw InputError("expected 'position startpos' or 'position fen FEN', then perhaps 'moves'");
@@ -308,18 +231,7 @@ void Player::count_leaves(Words words) {
 void Player::bench(Words words) const {
   const int depth = words.empty() ? kBenchDepth : depth_in(words, "bench", kMaxDepth);
   Engine engine;
-  say_(run_bench(engine, quadrille::open_cards({"emulator"}, 1), depth, style(), say_).last_line());
-}
-
-void Player::consult_book(Go& go) {
-  if (!book_ || !own_book_ || go.infinite || go.limits.mate || variations_ > 1) {
-    return;
-  }
-  if (const auto move = book_->pick(*game_, random_, go.limits.root_moves)) {
-    say_("info string book move");
-    go.limits.root_moves = {*move};
-    go.limits.depth = std::min(go.limits.depth, 2);
-  }
+  say_(run_bench(engine, open_emulators(), depth, style(), say_).last_line());
 }
 
 SearchResult Player::search(const CardSet& cards, const Limits& limits,
@@ -331,12 +243,12 @@ SearchResult Player::search(const CardSet& cards, const Limits& limits,
   if (cards.modelled()) {
     say_(std::string(kModelledTimeNotice));
   }
-  if (is_slowed_by_lean_card(settings_.offload, cards)) {
+  if (is_slowed_by_lean_card(offload(), cards)) {
     warn(std::string(kLeanCardWarning));
   }
   // An emulator that stands in for a card plays as well as it can.
   const bool stands_in = standing_in_ || &cards != cards_.get();
-  engine_.set_offload(stands_in ? Offload() : settings_.offload);
+  engine_.set_offload(stands_in ? Offload() : offload());
   SearchControl control(limits, signals);
   SearchResult result = engine_.search(cards, *game_, control, tell);
   if (result.offloaded) {
@@ -350,7 +262,7 @@ SearchResult Player::make_do(const std::exception& shortage, const Limits& limit
                              const std::shared_ptr<const SearchSignals>& signals) {
   warn(fmt::format("{}, so the emulator plays this move on one thread", cause_of(shortage)));
   try {
-    return search(quadrille::open_cards({"emulator"}, 1), limits, signals);
+    return search(open_emulators(), limits, signals);
   } catch (const std::bad_alloc&) {
     warn("there is not enough memory to search, so this move is only a legal one");
   }
@@ -368,30 +280,23 @@ SearchResult Player::make_do(const std::exception& shortage, const Limits& limit
 
 std::string Player::go(Words words, const std::shared_ptr<const SearchSignals>& signals) {
   const Position root = game_.value_or(Game()).position();
-  Go go = parse_go(words, root, [this](const std::string& text) { warn(text); });
+  Go go = parse_go(words, root, warner());
   go.limits.move_overhead = move_overhead_;
   go.limits.variations = variations_;
-  if (playing_style_) {
-    go.limits.root_bonus = *playing_style_;
-  }
-  if (limits_strength_) {
-    limit_strength(go.limits, elo_, random_());
-  }
   SearchResult result;
   try {
     if (!game_) {
       throw InputError("there is no position to search, as the last one was refused");
     }
-    if (syzygy_folders_ && syzygy_folders_->have_changed()) {
-      warn("a Syzygy file has changed or gone, so the folders are read again");
-      load_syzygy(syzygy_folders_->list);
+    prepare(*game_, go);
+    if (limits_strength_) {
+      limit_strength(go.limits, elo_, std::random_device()());
     }
-    consult_book(go);
     try {
       result = search(open_cards(), go.limits, signals);
     } catch (const LateAnswer& error) {
       warn(fmt::format("{}, so the emulator plays this move", error.what()));
-      result = search(quadrille::open_cards({"emulator"}, 1), go.limits, signals);
+      result = search(open_emulators(), go.limits, signals);
     } catch (const CardError& error) {
       stand_in(error);
       result = standing_in_ ? search(*cards_, go.limits, signals) : result;

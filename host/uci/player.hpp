@@ -5,14 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "cards/open_card.hpp"
+#include "chess/uci_move.hpp"
 #include "engine/engine.hpp"
-#include "engine/strength.hpp"
-#include "formats/polyglot.hpp"
-#include "formats/uci_move.hpp"
-#include "formats/weights.hpp"
-#include "style/style.hpp"
-#include "syzygy/folders.hpp"
 #include "uci/go.hpp"
 #include "uci/options.hpp"
 
@@ -20,28 +14,21 @@ namespace quadrille::uci {
 
 /// What the command line asks for.
 struct Defaults {
-  std::vector<std::string> cards;
   int threads = 1;
   bool chess960 = false;
-  double timeout_scale = 1;
-  std::string weights = "shipped";
-  std::optional<std::string> link{};
-  Offload offload{};
-  decltype(CardOptions::open_rtl) open_rtl{};
-  std::string endgames{};
   bool tune = false;  ///< the search's parameters are options too
   int table_megabytes = TranspositionTable::kDefaultMegabytes;
 };
 
-/// Carries out UCI commands, one at a time. They throw InputError for bad input.
+/// Carries out UCI commands, one at a time, on emulators. They throw InputError for bad input.
 class Player {
  public:
   using Say = std::function<void(const std::string&)>;
 
-  Player(Say say, Defaults defaults);
+  Player(Say say, const Defaults& defaults, const WeightSet& weights = shipped_weights());
   Player(const Player&) = delete;
   Player& operator=(const Player&) = delete;
-  ~Player() = default;
+  virtual ~Player() = default;
 
   void introduce() const;
   /// GUIs allow little time for `uci`, so the card is opened here.
@@ -62,25 +49,33 @@ class Player {
 
   void report(const std::exception& error) const;
 
- private:
+ protected:
+  Options& options() { return options_; }
+  Engine& engine() { return engine_; }
+  /// As an `info string`.
+  void inform(std::string message) const;
   void warn(const std::string& message) const;
+  [[nodiscard]] Warn warner() const;
+  void close_cards();
+
+ private:
+  /// For a player with other cards, and files.
+  virtual CardSet open_chosen_cards(int threads);
+  [[nodiscard]] virtual bool has_hardware() const { return false; }
+  [[nodiscard]] virtual Offload offload() const { return {}; }
+  virtual void prepare(const Game& /*game*/, Go& /*go*/) {}
+  [[nodiscard]] virtual std::string escaped(std::string_view text) const;
+
   [[nodiscard]] CastlingStyle style() const;
   void declare_options();
-  void declare_offload_options();
   void declare_search_options();
-  void load_endgames(const std::string& path);
-  void load_syzygy(const std::string& path);
   /// Throws InputError if there is none.
   [[nodiscard]] const Position& position() const;
   void apply_features();
-  void choose_cards(const std::string& text);
   void resize_table(int megabytes);
-  void close_cards();
   const CardSet& open_cards();
   /// Reports the failure. If it was hardware, the emulator openly takes over for this game.
   void stand_in(const std::exception& failure);
-  /// If the book has a move, narrows the search to that move, for a quick score.
-  void consult_book(Go& go);
   SearchResult search(const CardSet& cards, const Limits& limits,
                       const std::shared_ptr<const SearchSignals>& signals);
   /// Finds a move after a search that ran short of memory or threads.
@@ -102,11 +97,6 @@ class Player {
   Engine engine_;
   std::unique_ptr<CardSet> cards_;
   bool standing_in_ = false;
-  std::optional<syzygy::Folders> syzygy_folders_;
-  std::optional<Book> book_;
-  std::optional<style::Style> playing_style_;
-  bool own_book_ = true;
-  std::mt19937_64 random_{std::random_device()()};
 };
 
 }  // namespace quadrille::uci

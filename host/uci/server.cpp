@@ -11,8 +11,8 @@
 #include <utility>
 
 #include "common/text.hpp"
-#include "os/threads.hpp"
 #include "quadrille/error.hpp"
+#include "threads/threads.hpp"
 
 namespace quadrille::uci {
 namespace {
@@ -30,9 +30,9 @@ constexpr std::size_t kMostWaiting = 16U << 20U;
 /// it, so `stop`, `ponderhit`, `isready` and the end of input are heard during a search.
 class Server {
  public:
-  Server(std::ostream& output, const Defaults& defaults)
+  Server(std::ostream& output, const MakePlayer& make_player)
       : output_(output),
-        player_([this](const std::string& line) { say(line); }, defaults),
+        player_(make_player([this](const std::string& line) { say(line); })),
         worker_(start_thread([this] { work(); })) {}
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;
@@ -130,7 +130,7 @@ class Server {
       try {
         carry_out(request);
       } catch (const std::exception& error) {
-        player_.report(error);
+        player_->report(error);
       }
     }
   }
@@ -138,36 +138,36 @@ class Server {
   void carry_out(const Request& request) {
     if (request.too_long) {
       if (request.command == "position") {
-        player_.forget_position();
+        player_->forget_position();
       }
       throw InputError(fmt::format("a line is longer than {} bytes, and is skipped", kLongestLine));
     }
     const std::vector<std::string_view> words = split_words(request.arguments);
     if (request.command == "uci") {
-      player_.introduce();
+      player_->introduce();
     } else if (request.command == "isready") {
-      player_.get_ready();
+      player_->get_ready();
     } else if (request.command == "setoption") {
-      player_.set_option(words);
+      player_->set_option(words);
     } else if (request.command == "ucinewgame") {
-      player_.new_game();
+      player_->new_game();
     } else if (request.command == "position") {
-      player_.set_position(words);
+      player_->set_position(words);
     } else if (request.command == "go") {
-      const std::string best_move = player_.go(words, request.search);
+      const std::string best_move = player_->go(words, request.search);
       {
         const std::lock_guard lock(mutex_);
         searches_.pop_front();
       }
       say(best_move);
     } else if (request.command == "go perft") {
-      player_.count_leaves(words);
+      player_->count_leaves(words);
     } else if (request.command == "d") {
-      player_.show_board();
+      player_->show_board();
     } else if (request.command == "eval") {
-      player_.show_evaluation();
+      player_->show_evaluation();
     } else if (request.command == "bench") {
-      player_.bench(words);
+      player_->bench(words);
     } else if (request.command != "debug" && request.command != "register") {
       throw InputError(fmt::format("unknown command {}", quote(request.command)));
     }
@@ -175,7 +175,7 @@ class Server {
 
   std::ostream& output_;
   std::mutex output_mutex_;
-  Player player_;
+  std::unique_ptr<Player> player_;
 
   std::mutex mutex_;
   std::condition_variable arrival_;
@@ -200,9 +200,9 @@ bool read_line(std::streambuf& input, std::string& line) {
 
 }  // namespace
 
-void serve(std::istream& input, std::ostream& output, const Defaults& defaults) {
+void serve(std::istream& input, std::ostream& output, const MakePlayer& make_player) {
   constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-  Server server(output, defaults);
+  Server server(output, make_player);
   bool skipping = false;
   for (std::string line; read_line(*input.rdbuf(), line);) {
     const bool too_long = line.size() > kLongestLine;

@@ -1,5 +1,5 @@
 // Compares the time that the platform charges the host with what the same work takes here.
-#include "timed/host_costs.hpp"
+#include "emulator/host_costs.hpp"
 
 #include <fmt/format.h>
 
@@ -7,6 +7,7 @@
 
 #include "cards/open_card.hpp"
 #include "cards/timed_cards.hpp"
+#include "emulation/emulation.hpp"
 #include "engine/bench.hpp"
 #include "engine/engine.hpp"
 #include "mate/solver.hpp"

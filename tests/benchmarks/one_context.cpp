@@ -8,9 +8,9 @@
 
 #include "chess/game.hpp"
 #include "chess/move_generator.hpp"
+#include "chess/uci_move.hpp"
 #include "common/text.hpp"
 #include "eval/weights_file.hpp"
-#include "formats/uci_move.hpp"
 #include "lane/lane.hpp"
 #include "protocol/network_image.hpp"
 #include "quadrille/fen.hpp"

@@ -69,10 +69,10 @@ def ask(*arguments):
 class Uci:
     """A raw UCI dialogue, for what a well-behaved client would never send."""
 
-    def __init__(self, *arguments, environment=None, ready=True):
+    def __init__(self, *arguments, environment=None, ready=True, program=PROGRAM):
         self.ready = ready
         self.process = subprocess.Popen(
-            [PROGRAM, *arguments],
+            [program, *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,

@@ -10,7 +10,8 @@ import pytest
 from program import BUILD, ROOT
 
 HOST = sorted({path.parent.name for path in ROOT.glob("host/*/*.cpp")})
-SIM = ["emulator/emulator_card.hpp", "lane/lane.hpp", "rtl/rtl_card.hpp", "timed/host_costs.hpp"]
+EMULATOR = ["emulator/emulator_card.hpp", "lane/lane.hpp", "quadrille/emulator.hpp"]
+OTHER_MODELS = ["rtl/rtl_card.hpp", "timed/core.hpp"]
 
 
 def can_include(folder, header):
@@ -32,9 +33,9 @@ def can_include(folder, header):
 
 
 @pytest.mark.parametrize("folder", HOST)
-def test_only_cards_can_include_the_models(folder):
-    headers = [*SIM, "quadrille/emulator.hpp"]
-    assert [can_include(folder, header) for header in headers] == [folder == "cards"] * len(headers)
+def test_only_the_openers_of_cards_can_include_the_models(folder):
+    allowed = {"cards": EMULATOR + OTHER_MODELS, "emulation": EMULATOR}.get(folder, [])
+    assert [each for each in EMULATOR + OTHER_MODELS if can_include(folder, each)] == allowed
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,9 @@
 #include <deque>
 
 #include "chess/move_generator.hpp"
+#include "chess/uci_move.hpp"
+#include "emulator/host_generator.hpp"
 #include "engine/bench.hpp"
-#include "engine/search_queue.hpp"
-#include "formats/uci_move.hpp"
 #include "jobs/card_pool.hpp"
 #include "offload/link_budget.hpp"
 #include "offload/vote.hpp"
@@ -14,10 +14,10 @@
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
 #include "queue/in_order.hpp"
+#include "queued/search_queue.hpp"
 #include "selftest/sampler.hpp"
 #include "support/catch.hpp"
 #include "timed/core.hpp"
-#include "timed/host_generator.hpp"
 
 namespace quadrille::testing {
 namespace {

@@ -3,6 +3,7 @@
 
 #include "common/text.hpp"
 #include "fuzz/parsers.hpp"
+#include "player/full_player.hpp"
 #include "uci/server.hpp"
 
 namespace quadrille::fuzz {
@@ -23,7 +24,10 @@ bool dialogue(const std::string& input) {
     commands << (std::ranges::any_of(split_words(line), reaches_outside) ? "" : line) << '\n';
   }
   std::stringstream answers;
-  uci::serve(commands, answers, {.cards = {"emulator"}, .table_megabytes = 1});
+  uci::serve(commands, answers, [](uci::Player::Say say) {
+    return std::make_unique<uci::FullPlayer>(std::move(say), uci::Defaults{.table_megabytes = 1},
+                                             uci::FullPlayer::Sources());
+  });
 
   constexpr std::array<std::string_view, 6> kAnswers = {"id",      "option", "uciok",
                                                         "readyok", "info",   "bestmove"};

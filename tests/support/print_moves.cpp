@@ -5,7 +5,7 @@
 #include <iostream>
 
 #include "cards/open_card.hpp"
-#include "formats/uci_move.hpp"
+#include "chess/uci_move.hpp"
 #include "jobs/batch.hpp"
 #include "quadrille/fen.hpp"
 

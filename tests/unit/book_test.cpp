@@ -1,9 +1,9 @@
 #include <map>
 
+#include "chess/uci_move.hpp"
 #include "common/text.hpp"
 #include "formats/polyglot.hpp"
 #include "formats/san.hpp"
-#include "formats/uci_move.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
 #include "support/catch.hpp"

@@ -2,9 +2,9 @@
 #include <memory>
 
 #include "chess/move_generator.hpp"
+#include "chess/uci_move.hpp"
 #include "emulator/emulator_card.hpp"
 #include "eval/weights_file.hpp"
-#include "formats/uci_move.hpp"
 #include "quadrille/fen.hpp"
 #include "search/searcher.hpp"
 #include "support/catch.hpp"

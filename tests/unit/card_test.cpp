@@ -5,11 +5,11 @@
 #include <map>
 #include <utility>
 
+#include "chess/uci_move.hpp"
 #include "emulator/emulator_card.hpp"
-#include "formats/uci_move.hpp"
 #include "jobs/batch.hpp"
+#include "jobs/leaf_count.hpp"
 #include "perft/breakdown.hpp"
-#include "perft/count.hpp"
 #include "quadrille/fen.hpp"
 #include "selftest/sampler.hpp"
 #include "selftest/selftest.hpp"

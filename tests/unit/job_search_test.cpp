@@ -1,7 +1,7 @@
 // What a deepen job means, on every card. tests/deepen has the search itself, against minimax.
 #include <list>
 
-#include "formats/uci_move.hpp"
+#include "chess/uci_move.hpp"
 #include "protocol/network_image.hpp"
 #include "quadrille/fen.hpp"
 #include "selftest/sampler.hpp"

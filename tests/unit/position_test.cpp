@@ -1,5 +1,5 @@
 #include "chess/game.hpp"
-#include "formats/uci_move.hpp"
+#include "chess/uci_move.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
 #include "selftest/sampler.hpp"

@@ -4,7 +4,7 @@
 #include <random>
 
 #include "chess/move_generator.hpp"
-#include "formats/uci_move.hpp"
+#include "chess/uci_move.hpp"
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
 #include "support/catch.hpp"

@@ -2,7 +2,7 @@
 #ifdef QUADRILLE_HAS_SYSTEMC
 #include "cards/open_card.hpp"
 #include "jobs/batch.hpp"
-#include "perft/count.hpp"
+#include "jobs/leaf_count.hpp"
 #include "protocol/codec.hpp"
 #include "support/catch.hpp"
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "emulator/emulator_card.hpp"
+#include "emulator/host_costs.hpp"
 #include "quadrille/error.hpp"
-#include "timed/host_costs.hpp"
 
 namespace quadrille::timed {
 

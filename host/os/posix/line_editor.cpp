@@ -49,36 +49,42 @@ char* prompt_of(EditLine* editor) {
 
 }  // namespace
 
-LineEditor::LineEditor(std::FILE* screen)
-    : history_(history_init(), history_end), editor_(open_editor(screen), el_end) {
-  if (!history_ || !editor_) {
+struct LineEditor::State {
+  std::string prompt;
+  std::unique_ptr<History, void (*)(History*)> lines{history_init(), history_end};
+  std::unique_ptr<EditLine, void (*)(EditLine*)> editor{nullptr, el_end};
+};
+
+LineEditor::LineEditor(std::FILE* screen) : state_(std::make_unique<State>()) {
+  state_->editor.reset(open_editor(screen));
+  if (!state_->lines || !state_->editor) {
     throw std::bad_alloc();
   }
   // The terminal must be put back first. libedit's own handlers would signal the process group.
   defer_interrupt();
   HistEvent event;
-  history(history_.get(), &event, H_SETSIZE, kRememberedLines);
-  el_set(editor_.get(), EL_HIST, history, history_.get());
-  el_set(editor_.get(), EL_EDITOR, "emacs");
-  el_set(editor_.get(), EL_CLIENTDATA, &prompt_);
-  el_set(editor_.get(), EL_GETCFN, read_key);
-  el_set(editor_.get(), EL_PROMPT, prompt_of);
-  el_source(editor_.get(), nullptr);
+  history(state_->lines.get(), &event, H_SETSIZE, kRememberedLines);
+  el_set(state_->editor.get(), EL_HIST, history, state_->lines.get());
+  el_set(state_->editor.get(), EL_EDITOR, "emacs");
+  el_set(state_->editor.get(), EL_CLIENTDATA, &state_->prompt);
+  el_set(state_->editor.get(), EL_GETCFN, read_key);
+  el_set(state_->editor.get(), EL_PROMPT, prompt_of);
+  el_source(state_->editor.get(), nullptr);
 }
 
 LineEditor::~LineEditor() = default;
 
-std::optional<std::string> LineEditor::read(std::string prompt) {
-  prompt_ = std::move(prompt);
-  el_resize(editor_.get());
+std::optional<std::string> LineEditor::read(const std::string& prompt) {
+  state_->prompt = prompt;
+  el_resize(state_->editor.get());
   int length = 0;
-  const char* const line = el_gets(editor_.get(), &length);
+  const char* const line = el_gets(state_->editor.get(), &length);
   if (line == nullptr || length <= 0 || line[length - 1] != '\n') {
     return std::nullopt;
   }
   if (length > 1) {
     HistEvent event;
-    history(history_.get(), &event, H_ENTER, line);
+    history(state_->lines.get(), &event, H_ENTER, line);
   }
   return line;
 }

@@ -21,9 +21,6 @@ std::jthread start_thread(std::function<void()> body);
 /// all have ended. After a ThreadError, no work was begun.
 void on_threads(int threads, const std::function<void(int)>& work);
 
-/// Those that this process may run on.
-int usable_cores();
-
 /// How many of `wanted` threads, this one included, can run now with memory to search in.
 int threads_that_fit(int wanted);
 

@@ -1,4 +1,4 @@
-#include "formats/uci_move.hpp"
+#include "chess/uci_move.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "perft/count.hpp"
+#include "jobs/leaf_count.hpp"
 
 namespace quadrille {
 namespace {

@@ -1,9 +1,8 @@
-#include "engine/search_queue.hpp"
+#include "queued/search_queue.hpp"
 
 #include <algorithm>
 
-#include "cards/timed_cards.hpp"
-#include "endgame/tables.hpp"
+#include "emulation/emulation.hpp"
 #include "offload/context_search.hpp"
 #include "offload/deepen_job.hpp"
 #include "quadrille/error.hpp"

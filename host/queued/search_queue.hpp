@@ -16,7 +16,7 @@ class SearchQueue {
   struct Settings {
     WeightSet weights;
     Offload offload{};
-    std::shared_ptr<const endgame::Tables> endgames{};
+    std::shared_ptr<const endgame::Prober> endgames{};
     Features features = Features::all();
     int table_megabytes = TranspositionTable::kDefaultMegabytes;  ///< for each thread
     Engine::Warn warn{};

@@ -1,38 +1,13 @@
-#include "os/threads.hpp"
+#include "threads/threads.hpp"
 
-#include <glib.h>
-#include <sys/mman.h>
-
+#include <array>
 #include <latch>
 #include <list>
+#include <memory>
 #include <system_error>
 #include <vector>
 
 namespace quadrille {
-namespace {
-
-/// Memory that counts against the process's limits, but is never touched.
-class Reservation {
- public:
-  explicit Reservation(std::size_t bytes)
-      : bytes_(bytes),
-        start_(mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
-                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)) {
-    if (start_ == MAP_FAILED) {
-      throw std::bad_alloc();
-    }
-  }
-  Reservation(const Reservation&) = delete;
-  Reservation& operator=(const Reservation&) = delete;
-  ~Reservation() { munmap(start_, bytes_); }
-
- private:
-  std::size_t bytes_;
-  void* start_;
-};
-
-}  // namespace
-
 std::jthread start_thread(std::function<void()> body) {
   try {
     return std::jthread(std::move(body));
@@ -78,18 +53,18 @@ void on_threads(int threads, const std::function<void(int)>& work) {
   }
 }
 
-int usable_cores() { return static_cast<int>(g_get_num_processors()); }
-
 int threads_that_fit(int wanted) {
   // glibc gives a thread a heap of 64 MiB, and a search needs a few more.
   constexpr std::size_t kBytesPerThread = 72U << 20U;
-  std::list<Reservation> memory;
+  // It counts against the process's limits, but is never touched.
+  using Reservation = std::array<char, kBytesPerThread>;
+  std::list<std::unique_ptr<Reservation>> memory;
   std::latch gate(1);
   std::list<std::jthread> helpers;
   try {
-    memory.emplace_back(kBytesPerThread);
+    memory.push_back(std::make_unique_for_overwrite<Reservation>());
     while (std::ssize(helpers) + 1 < wanted) {
-      memory.emplace_back(kBytesPerThread);
+      memory.push_back(std::make_unique_for_overwrite<Reservation>());
       std::jthread& helper = helpers.emplace_back();
       helper = start_thread([&gate] { gate.wait(); });
     }
