@@ -50,7 +50,7 @@ InputFile::InputFile(const fs::path& path, Use use)
     refuse("it is a folder");
   }
   if (S_ISREG(status.st_mode) && use != Use::Output) {
-    if (file_id(fileno(file_.get())) == file_id(STDOUT_FILENO)) {
+    if (const FileId id = file_id(fileno(file_.get())); id && id == file_id(STDOUT_FILENO)) {
       throw InputError(fmt::format("{} is the input, so send the output to another file", path_));
     }
     const std::lock_guard lock(inputs.mutex);

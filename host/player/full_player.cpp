@@ -11,7 +11,6 @@
 #include "endgame/folder.hpp"
 #include "formats/weights.hpp"
 #include "quadrille/error.hpp"
-#include "syzygy/tables.hpp"
 #include "text/escape.hpp"
 
 namespace quadrille::uci {
@@ -98,18 +97,17 @@ void FullPlayer::load_endgames(const std::string& path) {
 
 void FullPlayer::load_syzygy(const std::string& path) {
   syzygy::Folders folders(path, warner());
-  engine().set_syzygy(nullptr);
+  engine().set_syzygy(syzygy_ = nullptr);
   if (folders.wdl_files > 0) {
-    const auto tables = std::make_shared<syzygy::Tables>(folders);
-    engine().set_syzygy(tables);
+    engine().set_syzygy(syzygy_ = std::make_shared<syzygy::Tables>(folders));
     inform(fmt::format("Syzygy tables in use: {} WDL and {} DTZ files, of up to {} men",
-                       folders.wdl_files, folders.dtz_files, tables->most_men()));
+                       folders.wdl_files, folders.dtz_files, syzygy_->most_men()));
   }
   syzygy_folders_ = std::move(folders);
 }
 
 void FullPlayer::prepare(const Game& game, Go& go) {
-  if (syzygy_folders_ && syzygy_folders_->have_changed()) {
+  if (syzygy_folders_ && (syzygy_folders_->have_changed() || (syzygy_ && syzygy_->was_cut()))) {
     warn("a Syzygy file has changed or gone, so the folders are read again");
     load_syzygy(syzygy_folders_->list);
   }

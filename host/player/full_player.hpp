@@ -3,7 +3,7 @@
 #include "cards/open_card.hpp"
 #include "formats/polyglot.hpp"
 #include "style/style.hpp"
-#include "syzygy/folders.hpp"
+#include "syzygy/tables.hpp"
 #include "uci/player.hpp"
 
 namespace quadrille::uci {
@@ -39,6 +39,7 @@ class FullPlayer final : public Player {
 
   Sources sources_;
   std::optional<syzygy::Folders> syzygy_folders_;
+  std::shared_ptr<const syzygy::Tables> syzygy_;
   std::optional<Book> book_;
   std::optional<style::Style> playing_style_;
   bool own_book_ = true;

@@ -16,7 +16,7 @@ struct Folders {
   /// files.
   Folders(std::string given, const Warn& warn);
 
-  /// Whether a file has gone or changed its length since. Fathom would crash on it.
+  /// Whether a file has gone or changed its length since.
   [[nodiscard]] bool have_changed() const;
 
   std::string list;  ///< as it was given

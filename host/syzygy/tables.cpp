@@ -8,19 +8,10 @@
 
 #include "chess/move_generator.hpp"
 #include "chess/stalemate.hpp"
+#include "os/mapped_files.hpp"
 
 namespace quadrille::syzygy {
 namespace {
-
-/// Calls a probe of Fathom's with a position, and then with `more`.
-template <typename Probe, typename... More>
-unsigned call(Probe probe, const Position& position, int clock, More... more) {
-  return probe(position.pieces(White), position.pieces(Black), position.pieces(King),
-               position.pieces(Queen), position.pieces(Rook), position.pieces(Bishop),
-               position.pieces(Knight), position.pieces(Pawn), clock, 0,
-               position.en_passant() == kNoSquare ? 0 : position.en_passant(),
-               position.mover() == White, more...);
-}
 
 Move move_of(unsigned result) {
   constexpr std::array kPromotions = {NoKind, Queen, Rook, Bishop, Knight};
@@ -78,8 +69,23 @@ int load(const Folders& folders) {
 
 Tables::Tables(const Folders& folders) : Prober(load(folders)) {}
 
-std::optional<Wdl> Tables::probe(const Position& position) const {
+/// Calls a probe of Fathom's with a position, and then with `more`.
+template <typename Probe, typename... More>
+unsigned Tables::call(Probe fathom, const Position& position, int clock, More... more) const {
+  unsigned result = TB_RESULT_FAILED;
+  const auto read = [&] {
+    result = fathom(position.pieces(White), position.pieces(Black), position.pieces(King),
+                    position.pieces(Queen), position.pieces(Rook), position.pieces(Bishop),
+                    position.pieces(Knight), position.pieces(Pawn), clock, 0,
+                    position.en_passant() == kNoSquare ? 0 : position.en_passant(),
+                    position.mover() == White, more...);
+  };
   const std::lock_guard lock(mutex_);
+  was_cut_ = was_cut_ || !try_reading_mapped_files(std::ref(read));
+  return result;
+}
+
+std::optional<Wdl> Tables::probe(const Position& position) const {
   const unsigned result = call(tb_probe_wdl, position, 0);
   return result == TB_RESULT_FAILED ? std::nullopt : std::optional(static_cast<Wdl>(result));
 }
@@ -89,8 +95,7 @@ std::vector<RankedMove> Tables::rank(const Game& game, std::span<const Move> mov
   const Position& root = game.position();
   // Beyond this, Fathom takes even a capture to come too late.
   const int clock = std::min(root.halfmove_clock(), kFiftyMovePlies - 1);
-  if (const std::lock_guard lock(mutex_);
-      moves.empty() || call(tb_probe_root, root, clock, results.data()) == TB_RESULT_FAILED) {
+  if (moves.empty() || call(tb_probe_root, root, clock, results.data()) == TB_RESULT_FAILED) {
     return {};
   }
   std::vector<RankedMove> ranks;

@@ -16,7 +16,14 @@ class Tables final : public Prober {
   [[nodiscard]] std::vector<RankedMove> rank(const Game& game,
                                              std::span<const Move> moves) const override;
 
+  /// Whether a probe has met a file that was cut short, since when none has been answered.
+  [[nodiscard]] bool was_cut() const { return was_cut_; }
+
  private:
+  template <typename Probe, typename... More>
+  unsigned call(Probe fathom, const Position& position, int clock, More... more) const;
+
+  mutable bool was_cut_ = false;
   /// Fathom maps a file at its first probe, and Debian builds it with no lock of its own.
   mutable std::mutex mutex_;
 };

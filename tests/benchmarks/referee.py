@@ -2,19 +2,52 @@
 
 import argparse
 import json
+import logging
 import os
 import random
 import shutil
 import subprocess
+import sys
 import time
+from collections import deque
+from dataclasses import dataclass
 from pathlib import Path
 
 import chess
 import chess.engine
 
 RANDOM_PLIES = 6
-PROVER = f"{os.environ.get('QUADRILLE_BUILD', 'build')}/quadrille"
+ROOT = Path(__file__).resolve().parents[2]
+DATA = Path(os.environ.get("QUADRILLE_DATA", ROOT.parent / "shared/data"))
 JUDGE_NODES = 30_000_000
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    percent: int  # of the games
+    options: chess.engine.ConfigMapping
+    ponder: bool = False
+    seconds: float = 0.25
+    increment: float = 0.002
+
+
+SYZYGY = {"SyzygyPath": str(DATA / "syzygy")}
+BOTH_TABLES = {**SYZYGY, "EndgamePath": str(ROOT / "tests/stored/endgames-1")}
+TIMED_CARD = {**BOTH_TABLES, "Card": "timed:ecpix5-85f-hs", "Move Overhead": 1}
+SETTINGS = (
+    Setting("plain", 30, {}),
+    Setting("Syzygy tables", 20, SYZYGY),
+    Setting("both kinds of table", 19, BOTH_TABLES),
+    # Ending a wrong guess and setting up the next position cost this referee some 5 ms a move.
+    Setting("pondering", 12, SYZYGY, ponder=True, increment=0.01),
+    Setting("two threads", 12, {**BOTH_TABLES, "Threads": 2}),
+    Setting(
+        "pondering on two threads", 6, {**BOTH_TABLES, "Threads": 2}, ponder=True, increment=0.01
+    ),
+    # Its clocks are modelled.
+    Setting("a timed card", 1, TIMED_CARD, seconds=0.05, increment=0.001),
+)
 
 
 class Foul(Exception):
@@ -46,42 +79,73 @@ class Recorder(chess.engine.UciProtocol):
 
     def __init__(self) -> None:
         super().__init__()
-        self.heard: list[str] = []
+        self.root = chess.Board()
+        self.heard: deque[tuple[chess.Board, str]] = deque()
+        self.ponder_hits = 0
+
+    def _position(self, board: chess.Board) -> None:
+        self.root = board.copy(stack=board.halfmove_clock)
+        super()._position(board)
+
+    def send_line(self, line: str) -> None:
+        self.ponder_hits += line == "ponderhit"
+        super().send_line(line)
 
     def line_received(self, line: str) -> None:
-        self.heard.append(line)
+        self.heard.append((self.root, line))
         super().line_received(line)
 
 
 class Player:
     def __init__(self, program: Path, options: chess.engine.ConfigMapping) -> None:
+        self.program = program
         self.engine = chess.engine.SimpleEngine.popen(Recorder, str(program), timeout=60)
         self.engine.configure(options)
+        assert isinstance(self.engine.protocol, Recorder)
+        self.recorder = self.engine.protocol
+        self.engine.ping()
+        self.greeting = [line for _, line in self.recorder.heard]
+        self.recorder.heard.clear()
         self.lines_checked = 0
-        self.last_mate: int | None = None  # of its last line, in moves
+        self.lines_with_tables = 0
+        # Of its last line.
+        self.first_move: chess.Move | None = None
+        self.last_mate: int | None = None  # in moves
+        self.own_seconds = 0.0
 
-    def move(self, board: chess.Board, limit: chess.engine.Limit) -> tuple[chess.Move, float]:
-        recorder = self.engine.protocol
-        assert isinstance(recorder, Recorder)
-        recorder.heard.clear()
+    def move(
+        self, board: chess.Board, limit: chess.engine.Limit, ponder: bool = False
+    ) -> tuple[chess.Move, float]:
+        """It checks all that was said up to this move, while pondering too."""
         started = time.perf_counter()
-        move = self.engine.play(board, limit).move
+        move = self.engine.play(board, limit, ponder=ponder).move
         seconds = time.perf_counter() - started
-        first_move = None
-        for line in recorder.heard:
+        while True:
+            root, line = self.recorder.heard.popleft()
             try:
-                if line.startswith(("info string error", "info string warning")):
-                    raise Foul("the engine complained")
-                if line.startswith("info") and not line.startswith("info string"):
-                    first_move = check_line(board, line.split())
-                    self.lines_checked += 1
-                    claim = line.partition(" score mate ")[2]
-                    self.last_mate = int(claim.split()[0]) if claim else None
+                self.check(root, line)
             except (Foul, ValueError) as foul:
-                raise Foul(f"{foul}: {line}, in {board.fen()}") from foul
-        if move is None or move != first_move:
-            raise Foul(f"{move} does not start the last line, in {board.fen()}")
-        return move, seconds
+                raise Foul(f"{foul}: {line}, in {root.fen()}") from foul
+            if line.startswith("bestmove") and root == board:
+                assert move is not None
+                return move, seconds
+
+    def check(self, root: chess.Board, line: str) -> None:
+        words = line.split()
+        if line.startswith(("info string error", "info string warning")):
+            raise Foul("the engine complained")
+        if is_over(root) or line.startswith("info string"):  # it may ponder on the game's end
+            return
+        if words[0] == "info":
+            self.first_move = check_line(root, words)
+            self.lines_checked += 1
+            self.lines_with_tables += "tbhits" in words
+            self.last_mate = int(words[words.index("mate") + 1]) if "mate" in words else None
+            self.own_seconds = int(words[words.index("time") + 1]) / 1000
+        elif words[0] == "bestmove":
+            if check_line(root, ["pv", *words[1::2]]) != self.first_move:
+                raise Foul("the move does not start the last line")
+            self.first_move = None
 
 
 def opening(seed: int) -> chess.Board:
@@ -93,46 +157,68 @@ def opening(seed: int) -> chess.Board:
     return board
 
 
-def play_on_the_clock(players: list[Player], board: chess.Board, base: float, gain: float) -> float:
+def play_on_the_clock(players: list[Player], board: chess.Board, setting: Setting) -> float:
     """Returns the least time that a clock had left."""
-    clocks = [base, base]
-    least = base
+    clocks = [setting.seconds] * 2
+    least = setting.seconds
     while not is_over(board):
         limit = chess.engine.Limit(
             white_clock=clocks[chess.WHITE],
             black_clock=clocks[chess.BLACK],
-            white_inc=gain,
-            black_inc=gain,
+            white_inc=setting.increment,
+            black_inc=setting.increment,
         )
-        move, seconds = players[board.turn].move(board, limit)
+        player = players[board.turn]
+        move, seconds = player.move(board, limit, setting.ponder)
+        seconds = player.own_seconds if "Card" in setting.options else seconds
         least = min(least, clocks[board.turn] - seconds)
         if least < 0:
-            raise Foul(f"lost on time in {board.fen()}")
-        clocks[board.turn] += gain - seconds
+            raise Foul(f"lost on time, by a move of {seconds:.3f} s, in {board.fen()}")
+        clocks[board.turn] += setting.increment - seconds
         board.push(move)
     return least
 
 
-def confirm_mate(judge: chess.engine.SimpleEngine, board: chess.Board, moves: int) -> None:
+def referee_on_the_clock(program: Path, setting: Setting, seeds: range) -> None:
+    # The smallest table, never cleared, makes the most collisions.
+    options = {"Hash": 1, "Move Overhead": 50, **setting.options}
+    players = [Player(program, options) for _ in chess.COLORS]
+    with players[0].engine, players[1].engine:
+        least = min(play_on_the_clock(players, opening(seed), setting) for seed in seeds)
+    lines = sum(player.lines_checked for player in players)
+    probing = sum(player.lines_with_tables for player in players)
+    hits = sum(player.recorder.ponder_hits for player in players)
+    print(
+        f"{setting.name}: {len(seeds)} games, {lines} lines, {probing} with tables, "
+        f"{hits} ponder hits, no foul; the lowest clock was {least:.3f} s",
+        flush=True,
+    )
+    if (setting.ponder and not hits) or ("SyzygyPath" in options and not probing):
+        sys.exit("those games never met what they are for")
+
+
+def confirm_mate(
+    judge: chess.engine.SimpleEngine, prover: Path, board: chess.Board, moves: int
+) -> None:
     """A line that mates shows only one defence, so another engine must find a mate as short."""
     with judge.analysis(board, chess.engine.Limit(nodes=JUDGE_NODES)) as analysis:
         for info in analysis:
             found = info["score"].relative.mate() if "score" in info else None
             if found is not None and 0 < found / moves <= 1:
                 return
-    if not is_proved(board, moves):
+    if not is_proved(prover, board, moves):
         raise Foul(f"the judge finds no mate in {moves} in {board.fen()}, nor does a proof")
     print(f"the judge missed a mate in {moves}, which `mate` proves: {board.fen()}")
 
 
-def is_proved(board: chess.Board, moves: int) -> bool:
+def is_proved(prover: Path, board: chess.Board, moves: int) -> bool:
     """The judge prunes, and so can miss a true mate. The prover uses no card and no short keys."""
     if moves < 0:
         boards = [board.copy(stack=False) for _ in board.legal_moves]
         for after, move in zip(boards, board.legal_moves, strict=True):
             after.push(move)
-        return all(is_proved(after, -moves) for after in boards)
-    command = [PROVER, "mate", str(moves), "--no-tree", "--json", "--fen", board.fen()]
+        return all(is_proved(prover, after, -moves) for after in boards)
+    command = [str(prover), "mate", str(moves), "--no-tree", "--json", "--fen", board.fen()]
     return bool(json.loads(subprocess.check_output(command))["keys"])
 
 
@@ -145,7 +231,7 @@ def play_at_movetime(
         player = players[board.turn]
         move, _ = player.move(board, chess.engine.Limit(time=seconds))
         if player.last_mate is not None:
-            confirm_mate(judge, board, player.last_mate)
+            confirm_mate(judge, player.program, board, player.last_mate)
             mates += 1
         board.push(move)
     return mates
@@ -167,24 +253,19 @@ def referee_card(arguments: argparse.Namespace) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
-    parser.add_argument("--games", type=int, default=500)
-    parser.add_argument("--seconds", type=float, default=0.25)
-    parser.add_argument("--increment", type=float, default=0.002)
+    parser.add_argument("--games", type=int, default=2000)
+    parser.add_argument("--only", choices=[setting.name for setting in SETTINGS], nargs="+")
     parser.add_argument("--card", help="a timed board, which plays at a modelled 1 ms a move")
     arguments = parser.parse_args()
+    chess.engine.LOGGER.setLevel(logging.ERROR)  # it warns of an answer to setoption
     if arguments.card:
         referee_card(arguments)
         return
-    # The smallest table, never cleared, makes the most collisions.
-    options = {"Hash": 1, "Move Overhead": 50}
-    players = [Player(arguments.build / "quadrille", options) for _ in chess.COLORS]
-    with players[0].engine, players[1].engine:
-        least = min(
-            play_on_the_clock(players, opening(seed), arguments.seconds, arguments.increment)
-            for seed in range(arguments.games)
-        )
-    lines = sum(player.lines_checked for player in players)
-    print(f"{arguments.games} games, {lines} lines, no foul; the lowest clock was {least:.3f} s")
+    seeds = range(0)
+    for setting in SETTINGS:
+        seeds = range(seeds.stop, seeds.stop + max(arguments.games * setting.percent // 100, 1))
+        if not arguments.only or setting.name in arguments.only:
+            referee_on_the_clock(arguments.build / "quadrille", setting, seeds)
 
 
 if __name__ == "__main__":

@@ -50,7 +50,7 @@ def test_it_answers_as_the_program_does(engine):
         with dialogue:
             dialogue.send(*commands)
             text = "\n".join(dialogue.until("bestmove"))
-        return re.sub(r"\d+ nps|(nps|time) \d+", "", text)
+        return re.sub(r"(?m)\d+ nps$|(nps|time) \d+", "", text)
 
     assert answers(Uci(program=engine)) == answers(Uci())
 

@@ -260,6 +260,23 @@ def test_the_tables_that_promotions_need_are_named(tmp_path):
 
 
 @needs_data
+def test_a_file_cut_during_a_search_is_survived_and_reported(tmp_path):
+    for path in TABLES.glob("*.rtbw"):
+        shutil.copyfile(path, tmp_path / path.name)
+    with Uci() as uci:
+        uci.send(f"setoption name SyzygyPath value {tmp_path}")
+        uci.send("position fen 4k3/2p2p2/8/3r4/8/8/2P1R3/4K3 b - - 0 1", "go infinite")
+        while "tbhits" not in (line := uci.until("info depth")[-1]):
+            pass
+        for path in tmp_path.iterdir():
+            path.write_bytes(b"")
+        uci.until(f"info depth {int(line.split()[2]) + 12}", timeout=30)
+        uci.send("stop", "go depth 2")
+        assert uci.until("bestmove")[-1] != "bestmove 0000"
+        assert "cut short" in "\n".join(uci.until("bestmove"))
+
+
+@needs_data
 @pytest.mark.parametrize("probed", [False, True])
 def test_a_file_cut_between_searches_is_reported(tmp_path, probed):
     for path in TABLES.glob("K?vK.*"):

@@ -124,7 +124,8 @@ def test_the_stock_lichess_bot_options_play(tmp_path, monkeypatch):
             assert played.info["wdl"].relative.total() == 1000
             board.push(played.move)
             board.push(played.ponder or next(iter(board.legal_moves)))
-        (said,) = (line for line in engine.protocol.heard if "info string" in line)
+        heard = [*player.greeting, *(line for _, line in player.recorder.heard.copy())]
+    (said,) = (line for line in heard if "info string" in line)
     assert "warning: cannot read the Syzygy folder" in said
 
 

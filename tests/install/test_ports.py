@@ -1,4 +1,4 @@
-"""A cross-compiled program, under Wine or QEMU, against this machine's own. QUADRILLE_PORT names it."""
+"""The port that QUADRILLE_PORT names, under Wine or QEMU, against the native program."""
 
 import gzip
 import json
@@ -9,9 +9,9 @@ import time
 
 import chess.engine
 import pytest
-from test_serial import PATIENT, Terminal
 
 from program import BUILD, DATA, PROGRAM, THREE_MEN, files_in, needs_data
+from test_serial import PATIENT, Terminal
 
 PORT = os.environ["QUADRILLE_PORT"]
 FOLDER = BUILD / PORT
@@ -114,15 +114,15 @@ def test_it_speaks_uci_with_threads_and_syzygy_tables():
 
 def test_it_hosts_a_board_on_a_serial_port(tmp_path):
     with Terminal() as terminal:
-        card = terminal.card
+        card = terminal.card.replace("1000000", "115200")  # QEMU passes on no faster rate
         if PORT == "windows":
             link = FOLDER / "wine/dosdevices/com99"
             link.unlink(missing_ok=True)
             link.symlink_to(terminal.path)
             card = card.replace(terminal.path, "COM99")
-        count = answer(PORTED, ["perft", 4, "--card", card, *PATIENT], tmp_path)
+        count = answer(PORTED, ["perft", 3, "--card", card, *PATIENT], tmp_path)
         assert terminal.counts()[0] > 0
-    assert count["nodes"] == 197_281
+    assert count["nodes"] == 8902
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,9 @@ class Echo {
     UsbHost::Transfer transfer = {Bytes(high_speed::kReadBytes)};
     finish(transfer, &UsbHost::read);
     for (const std::uint8_t byte : std::span(transfer.bytes).first(transfer.moved)) {
+      spare_flags_ += byte == wire::kFrameFlag ? 1 : 0;
       if (const auto arrived = deframer_.push(byte)) {
+        spare_flags_ -= 2;
         REQUIRE(arrived->kind() == FrameKind::Data);
         credit = static_cast<int>(arrived->control.credit);
         std::ranges::copy(arrived->payload, std::back_inserter(received_));
@@ -70,6 +72,7 @@ class Echo {
     }
     REQUIRE(received_ == sent_);
     REQUIRE(deframer_.spoilt() == 0);
+    REQUIRE(spare_flags_ == 0);
     return length;
   }
 
@@ -101,6 +104,7 @@ class Echo {
   }
 
   wire::Deframer deframer_;
+  int spare_flags_ = 0;  ///< beyond each frame's two
   wire::Packet sent_;
   wire::Packet received_;
 };

@@ -117,11 +117,12 @@ TEST_CASE("A request that cannot be served is refused, and the rest are ignored"
   CHECK(answer({0x42004001, 0x0008040f, 0x1004, 1}) == Tlp{0x0a000000, 0x01002004, 0x00080400});
   CHECK(answer({0x4c000001, 0x0008050f, 0xf7000028, 1}) == Tlp{0x0a000000, 0x01002004, 0x00080500});
 
-  // Messages, a completion, a prefix, a write to another BAR, a cut header, and a long packet.
+  // Messages, completions, a prefix, a write to another BAR, a cut header, and a long packet.
   block.send({0x80000000, 0x00000001, 0x0008000f, 0xf7000000});
   block.send({0x34000000, 0x0008007f, 0, 0x28});
   block.send({0x74000001, 0x0008007f, 0, 0x28, 1});
   block.send({0x4a000001, 0x00080004, 0x01000028, 1});
+  block.send({0x4b000001, 0x00080004, 0x01000028, 1});
   block.send(write_request(kShortBar + kRingLowRegister, std::array{1U}), HardBlock::kBar1);
   block.send({0x00000001, 0x0008000f});
   block.send(write_request(kShortBar, std::vector<Word>(1024, 1)));

@@ -18,11 +18,14 @@ endfunction()
 
 quadrille_scoreboard(scoreboard OPTIMISE -O1 SOURCES ${design})
 add_test(NAME scoreboard COMMAND scoreboard --seed 12 --seeds 2 --require common)
+# Faults in rare cases need about a million nodes to show.
+add_test(NAME long_scoreboard COMMAND scoreboard --seed 20 --nodes 1000000)
+set_tests_properties(long_scoreboard PROPERTIES COST 100)
 # This seed has a blocked ending, in which no pass is free for an entry from the host.
 add_test(NAME starved_scoreboard COMMAND scoreboard --seed 1028 --clocks 300000 --shrinking-runs 0)
 set_tests_properties(starved_scoreboard PROPERTIES
   PASS_REGULAR_EXPRESSION "model agree.* [1-9][0-9]+ entries from the host given up")
-add_custom_target(scoreboard-soak COMMAND scoreboard --seeds 50 --clocks 1000000 --require all USES_TERMINAL)
+add_custom_target(scoreboard-soak COMMAND scoreboard --nodes 20000000 --clocks 1000000 --require all USES_TERMINAL)
 
 # The table takes each write a clock late, beyond where the testbench looks.
 set(ram ${PROJECT_SOURCE_DIR}/rtl/common/qd_forwarding_ram.sv)

@@ -12,6 +12,7 @@ namespace {
 struct Options {
   int seed = 1;
   int seeds = 1;
+  std::int64_t nodes = 0;
   Clock clocks = 400'000;
   std::vector<std::pair<int, int>> events;  ///< the first and the last of each run
   int shrinking_runs = 24;
@@ -108,6 +109,7 @@ int main(int argc, char** argv) try {
   CLI::App app("Compares the RTL of deepen jobs with the model, in every clock");
   app.add_option("--seed", options.seed, "The first seed")->check(CLI::PositiveNumber);
   app.add_option("--seeds", options.seeds, "How many to run")->check(CLI::PositiveNumber);
+  app.add_option("--nodes", options.nodes, "Run further seeds until this many are compared");
   app.add_option("--clocks", options.clocks, "About how long each runs");
   app.add_option("--events", options.events,
                  "Only these of the seed's events: FIRST,LAST,FIRST,LAST...")
@@ -121,7 +123,8 @@ int main(int argc, char** argv) try {
   CLI11_PARSE(app, argc, argv);
 
   Tally tally;
-  for (const int end = options.seed + options.seeds; options.seed < end; ++options.seed) {
+  for (const int end = options.seed + options.seeds;
+       options.seed < end || tally["nodes"] < options.nodes; ++options.seed) {
     if (!passes(options, tally)) {
       return 1;
     }

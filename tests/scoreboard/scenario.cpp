@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "chess/move_generator.hpp"
+#include "chess/uci_move.hpp"
 #include "eval/weights_file.hpp"
 #include "protocol/network_image.hpp"
 #include "quadrille/fen.hpp"
@@ -25,6 +26,10 @@ constexpr std::array<std::string_view, 8> kTellingPositions = {
     "r1b1k2r/ppppnppp/2n2q2/2b5/3NP3/2P1B3/PP3PPP/RN1QKB1R w KQkq - 0 1",
     "8/P1k5/K7/8/8/8/5p2/1N6 w - - 0 1",
 };
+
+/// A move that another piece can make too is not crossed off when it is listed.
+constexpr std::string_view kTwoKnights =
+    "rnbqkb1r/ppp1pppp/5n2/3p4/3P4/5N2/PPP1PPPP/RNBQKB1R w KQkq - 0 3";
 
 class Writer {
  public:
@@ -202,7 +207,7 @@ class Writer {
   void go_to_extremes() {
     const bool ending = !one_in(4);
     DeepenJob job;
-    job.position = parse_fen(kTellingPositions[ending ? sampler_.below(2) : 5]).position;
+    job.position = parse_fen(ending ? kTellingPositions[sampler_.below(2)] : kTwoKnights).position;
     job.purpose = Purpose::Shared;
     job.contexts = DeepenJob::kMostContexts;
     job.first_depth = ending ? between(1, wire::kMaxDeepenDepth) : 2;
@@ -215,10 +220,9 @@ class Writer {
       job.first_depth = wire::kMaxDeepenDepth;
       job.techniques &= ~static_cast<unsigned>(Technique::Reductions);
     } else if (!ending) {
-      const auto moves = legal_moves(job.position);
       job.first_depth = 4;
-      job.root_moves.assign(wire::kMaxRootMoves, moves[1].move());
-      job.root_moves.front() = moves[0].move();
+      job.root_moves.assign(wire::kMaxRootMoves, parse_legal_uci(job.position, "b1d2"));
+      job.root_moves.front() = parse_legal_uci(job.position, "c2c4");
     }
     run_beside_exchanges(job, clocks);
   }

@@ -1,0 +1,44 @@
+#include "os/mapped_files.hpp"
+
+#include <csetjmp>
+#include <csignal>
+
+namespace quadrille {
+namespace {
+
+thread_local sigjmp_buf* way_out = nullptr;
+struct sigaction on_bus_error;
+struct sigaction on_bad_address;
+
+/// Any other fault happens again, under the handler that there was before.
+extern "C" void abandon_read(int signal) {
+  if (way_out != nullptr) {
+    siglongjmp(*way_out, 1);
+  }
+  sigaction(signal, signal == SIGBUS ? &on_bus_error : &on_bad_address, nullptr);
+}
+
+bool catch_faults() {
+  struct sigaction action {};
+  action.sa_handler = abandon_read;
+  action.sa_flags = SA_NODEFER;  // so that the jump needs no system call to restore the mask
+  return sigaction(SIGBUS, &action, &on_bus_error) == 0 &&
+         sigaction(SIGSEGV, &action, &on_bad_address) == 0;
+}
+
+}  // namespace
+
+bool try_reading_mapped_files(const std::function<void()>& read) {
+  [[maybe_unused]] static const bool caught = catch_faults();
+  sigjmp_buf here;
+  if (sigsetjmp(here, 0) != 0) {
+    way_out = nullptr;
+    return false;
+  }
+  way_out = &here;
+  read();
+  way_out = nullptr;
+  return true;
+}
+
+}  // namespace quadrille
