@@ -34,7 +34,11 @@ class Setting:
 
 SYZYGY = {"SyzygyPath": str(DATA / "syzygy")}
 BOTH_TABLES = {**SYZYGY, "EndgamePath": str(ROOT / "tests/stored/endgames-1")}
-TIMED_CARD = {**BOTH_TABLES, "Card": "timed:ecpix5-85f-hs", "Move Overhead": 1}
+TIMED_CARD: chess.engine.ConfigMapping = {
+    **BOTH_TABLES,
+    "Card": "timed:ecpix5-85f-hs",
+    "Move Overhead": 1,
+}
 SETTINGS = (
     Setting("plain", 30, {}),
     Setting("Syzygy tables", 20, SYZYGY),

@@ -260,7 +260,8 @@ def test_the_tables_that_promotions_need_are_named(tmp_path):
 
 
 @needs_data
-def test_a_file_cut_during_a_search_is_survived_and_reported(tmp_path):
+@pytest.mark.parametrize("kept", [0, 16])
+def test_a_file_cut_during_a_search_is_survived_and_reported(tmp_path, kept):
     for path in TABLES.glob("*.rtbw"):
         shutil.copyfile(path, tmp_path / path.name)
     with Uci() as uci:
@@ -269,7 +270,7 @@ def test_a_file_cut_during_a_search_is_survived_and_reported(tmp_path):
         while "tbhits" not in (line := uci.until("info depth")[-1]):
             pass
         for path in tmp_path.iterdir():
-            path.write_bytes(b"")
+            os.truncate(path, kept)
         uci.until(f"info depth {int(line.split()[2]) + 12}", timeout=30)
         uci.send("stop", "go depth 2")
         assert uci.until("bestmove")[-1] != "bestmove 0000"

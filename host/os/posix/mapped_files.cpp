@@ -1,7 +1,10 @@
 #include "os/mapped_files.hpp"
 
+#include <dlfcn.h>
+
 #include <csetjmp>
 #include <csignal>
+#include <cstdlib>
 
 namespace quadrille {
 namespace {
@@ -42,3 +45,12 @@ bool try_reading_mapped_files(const std::function<void()>& read) {
 }
 
 }  // namespace quadrille
+
+/// Fathom calls this if a file is empty when it comes to map it.
+extern "C" void exit(int status) noexcept {
+  if (quadrille::way_out != nullptr) {
+    siglongjmp(*quadrille::way_out, 1);
+  }
+  reinterpret_cast<void (*)(int)>(dlsym(RTLD_NEXT, "exit"))(status);
+  std::abort();
+}
