@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include <array>
 #include <csetjmp>
 #include <csignal>
 #include <cstdlib>
@@ -10,23 +11,26 @@ namespace quadrille {
 namespace {
 
 thread_local sigjmp_buf* way_out = nullptr;
-struct sigaction on_bus_error;
-struct sigaction on_bad_address;
+std::array<struct sigaction, NSIG> earlier_handlers;
 
-/// Any other fault happens again, under the handler that there was before.
+/// Any other signal goes to the handler that there was before.
 extern "C" void abandon_read(int signal) {
   if (way_out != nullptr) {
     siglongjmp(*way_out, 1);
   }
-  sigaction(signal, signal == SIGBUS ? &on_bus_error : &on_bad_address, nullptr);
+  sigaction(signal, &earlier_handlers[signal], nullptr);
+  std::raise(signal);
 }
 
 bool catch_faults() {
   struct sigaction action {};
   action.sa_handler = abandon_read;
   action.sa_flags = SA_NODEFER;  // so that the jump needs no system call to restore the mask
-  return sigaction(SIGBUS, &action, &on_bus_error) == 0 &&
-         sigaction(SIGSEGV, &action, &on_bad_address) == 0;
+  // The rest of a file's last page reads as zeros, which can lead to any of these.
+  for (const int signal : {SIGBUS, SIGSEGV, SIGABRT, SIGFPE}) {
+    sigaction(signal, &action, &earlier_handlers[signal]);
+  }
+  return true;
 }
 
 }  // namespace
