@@ -28,7 +28,7 @@ objects := $(sources:%.cpp=$(OBJECTS)/%.o)
 $(EXE): $(objects)
 	$(CXX) $(flags) $(CXXFLAGS) $^ $(LDFLAGS) -o $@
 
-$(OBJECTS)/%.o: %.cpp | $(OBJECTS)/shipped_weights.inc
+$(OBJECTS)/%.o: %.cpp $(OBJECTS)/settings | $(OBJECTS)/shipped_weights.inc
 	@mkdir -p $(@D)
 	$(CXX) $(flags) $(CXXFLAGS) -MMD -MP -c $< -o $@
 
@@ -36,10 +36,15 @@ $(OBJECTS)/shipped_weights.inc: driver/eval/shipped_weights.txt
 	@mkdir -p $(@D)
 	sed 's/.*/"&",/' $< > $@
 
+# It changes only with the compiler or its flags.
+$(OBJECTS)/settings: FORCE
+	@mkdir -p $(@D)
+	@test "$$(cat $@ 2>/dev/null)" = '$(CXX) $(CXXFLAGS)' || echo '$(CXX) $(CXXFLAGS)' > $@
+
 clean:
 	rm -rf $(OBJECTS) $(EXE)
 
-.PHONY: clean
+.PHONY: clean FORCE
 .DELETE_ON_ERROR:
 
 -include $(objects:.o=.d)

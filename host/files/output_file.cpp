@@ -30,7 +30,7 @@ void require_one_kind_in_this_run(const fs::path& path, FileKind kind) {
   static std::mutex mutex;
   static std::map<fs::path, FileKind> kinds;
   const std::lock_guard lock(mutex);
-  if (kinds.try_emplace(weakly_canonical(absolute(path)), kind).first->second != kind) {
+  if (kinds.try_emplace(folded(weakly_canonical(absolute(path))), kind).first->second != kind) {
     refuse(path, "two outputs name the same file");
   }
 }
@@ -44,7 +44,7 @@ Output::Output(const fs::path& path, FileKind kind)
   if (!path_.has_filename() || is_directory(status)) {
     refuse(path_, path.empty() ? "an output needs the name of a file" : "it names a directory");
   }
-  if (status.type() == fs::file_type::none) {
+  if (status.type() == fs::file_type::none && !is_device_name(path_)) {
     refuse(path_, error.message());
   }
   if (is_input(path_)) {
@@ -57,7 +57,7 @@ Output::Output(const fs::path& path, FileKind kind)
     // Otherwise the summary would be written over the start of the output.
     make_standard_output_append();
   }
-  stream_ = is_stdout || is_other(status) || path_ == kStandardOutputName;
+  stream_ = is_stdout || is_other(status) || is_device_name(path_);
   if (stream_) {
     return;
   }

@@ -46,7 +46,8 @@ SharedSearch::SharedSearch(const std::vector<Card*>& cards, CardLedger& ledger,
     const int contexts = std::min(contexts_left, card->identity().contexts);
     contexts_left -= contexts;
     if (contexts > 0) {
-      Member& member = members_.emplace_back(contexts);
+      Member& member = members_.emplace_back();
+      member.contexts = contexts;
       member.session.emplace(
           *card, ledger, senders,
           CardSession::Listener{[&](const ExchangeJob& exchange) { take(member, exchange); },

@@ -13,6 +13,11 @@ namespace quadrille {
 /// It names stdout on every system.
 inline constexpr const char* kStandardOutputName = "/dev/stdout";
 
+/// Whether the name is that, or another that the system keeps for a device wherever it is used.
+bool is_device_name(const std::filesystem::path& path);
+/// The same for paths that the system does not tell apart, though no file is there yet.
+std::filesystem::path folded(std::filesystem::path path);
+
 /// These three carry bytes as they are, and no child inherits them. They fail with null or -1.
 std::FILE* open_to_read(const std::string& path);
 /// It creates the file if need be.

@@ -128,7 +128,8 @@ void Player::resize_table(int megabytes) {
   } catch (const std::bad_alloc&) {
     throw InputError(fmt::format("there is not enough memory for a Hash of {} MB", megabytes));
   }
-  if (cards_ && settings_.threads > 1 && is_emulator(*cards_->all().back())) {
+  if (cards_ && std::ranges::count_if(cards_->all(),
+                                      [](const auto& card) { return is_emulator(*card); }) > 1) {
     close_cards();  // so many threads may no longer fit
   }
 }

@@ -112,6 +112,7 @@ class Player:
         self.recorder.heard.clear()
         self.lines_checked = 0
         self.lines_with_tables = 0
+        self.card_nodes = 0
         # Of its last line.
         self.first_move: chess.Move | None = None
         self.last_mate: int | None = None  # in moves
@@ -138,6 +139,8 @@ class Player:
         words = line.split()
         if line.startswith(("info string error", "info string warning")):
             raise Foul("the engine complained")
+        if line.startswith("info string the card searched"):
+            self.card_nodes += int(words[5])
         if is_over(root) or line.startswith("info string"):  # it may ponder on the game's end
             return
         if words[0] == "info":
@@ -192,12 +195,15 @@ def referee_on_the_clock(program: Path, setting: Setting, seeds: range) -> None:
     lines = sum(player.lines_checked for player in players)
     probing = sum(player.lines_with_tables for player in players)
     hits = sum(player.recorder.ponder_hits for player in players)
+    card_nodes = sum(player.card_nodes for player in players)
     print(
         f"{setting.name}: {len(seeds)} games, {lines} lines, {probing} with tables, "
-        f"{hits} ponder hits, no foul; the lowest clock was {least:.3f} s",
+        f"{hits} ponder hits, {card_nodes} card nodes, no foul; "
+        f"the lowest clock was {least:.3f} s",
         flush=True,
     )
-    if (setting.ponder and not hits) or ("SyzygyPath" in options and not probing):
+    wanted = (setting.ponder, "SyzygyPath" in options, "Card" in options)
+    if (hits > 0, probing > 0, card_nodes > 0) != wanted:
         sys.exit("those games never met what they are for")
 
 

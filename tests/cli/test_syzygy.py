@@ -260,7 +260,7 @@ def test_the_tables_that_promotions_need_are_named(tmp_path):
 
 
 @needs_data
-@pytest.mark.parametrize("kept", [0, 16])
+@pytest.mark.parametrize("kept", [0, 16, 200, 1000, 3000, 5000, 9000])
 def test_a_file_cut_during_a_search_is_survived_and_reported(tmp_path, kept):
     for path in TABLES.glob("*.rtbw"):
         shutil.copyfile(path, tmp_path / path.name)
@@ -270,7 +270,7 @@ def test_a_file_cut_during_a_search_is_survived_and_reported(tmp_path, kept):
         while "tbhits" not in (line := uci.until("info depth")[-1]):
             pass
         for path in tmp_path.iterdir():
-            os.truncate(path, kept)
+            os.truncate(path, min(kept, path.stat().st_size))
         uci.until(f"info depth {int(line.split()[2]) + 12}", timeout=30)
         uci.send("stop", "go depth 2")
         assert uci.until("bestmove")[-1] != "bestmove 0000"

@@ -54,7 +54,7 @@ def answer(program, arguments, folder):
         ["analyse", "some.epd", "--depth", 5, "--offload", "on"],
         ["analyse", "some.epd", "--depth", 5, "--epd", "-o", "out.epd"],
         ["mate", 3, "--fen", "7k/8/5K2/8/8/8/8/6R1 w - - 0 1"],
-        ["annotate", "Таль.pgn.gz", "--depth", 5, "-o", "Réti 🏆.pgn"],
+        ["annotate", "Таль.pgn.gz", "--depth", 5, "-o", "Réti 🏆.pgn", "--html", "report.html"],
         ["endgame", "build", "KRK"],
         ["endgame", "probe", "--endgames", THREE_MEN, "--fen", "8/8/8/4k3/8/8/4P3/4K3 w - - 0 1"],
         ["selftest"],
@@ -70,6 +70,18 @@ def test_a_command_gives_the_same_answer_and_files(arguments, tmp_path):
             (folder / file).write_bytes(content)
         outcomes.append((answer(program, arguments, folder), files_in(folder)))
     assert outcomes[0] == outcomes[1]
+
+
+@pytest.mark.skipif(PORT != "windows", reason="only Windows has these rules for names")
+def test_names_ignore_case_and_nul_is_a_device(tmp_path):
+    (tmp_path / "in.pgn").write_text("1. e4 *")
+    annotate = ["annotate", "in.pgn", "--depth", "1", "-o"]
+    twins = [*PORTED, *annotate, "a.pgn", "--html", "A.PGN"]
+    assert (
+        b"same file" in subprocess.run(twins, cwd=tmp_path, capture_output=True, check=False).stderr
+    )
+    assert answer(PORTED, [*annotate, "NUL"], tmp_path)["games"] == 1
+    assert list(files_in(tmp_path)) == ["in.pgn"]
 
 
 def test_a_killed_run_keeps_its_output_to_itself_and_carries_on(tmp_path):

@@ -18,6 +18,10 @@ FileId id_in(const struct stat& status) {
 
 }  // namespace
 
+bool is_device_name(const std::filesystem::path& path) { return path == kStandardOutputName; }
+
+std::filesystem::path folded(std::filesystem::path path) { return path; }
+
 std::FILE* open_to_read(const std::string& path) { return std::fopen(path.c_str(), "rbe"); }
 
 int open_to_append(const std::string& path, unsigned mode) {

@@ -46,6 +46,15 @@ std::FILE* stream_of(int descriptor, const char* mode) {
 
 }  // namespace
 
+bool is_device_name(const fs::path& path) {
+  return path == kStandardOutputName || folded(path) == "nul" || folded(path) == "con";
+}
+
+fs::path folded(fs::path path) {
+  std::wstring name = path.make_preferred();
+  return CharLowerW(name.data());
+}
+
 /// A folder opens too, so that its reader can say what it is.
 std::FILE* open_to_read(const std::string& path) {
   return stream_of(

@@ -1,7 +1,7 @@
 # Gives quadrille_study the report's page.
 
 find_file(QUADRILLE_CHART_JS NAMES chart.umd.min.js chart.min.js PATHS /usr/share/javascript/chart.js
-  DOC "Chart.js 3 or later, for annotate --html")
+  DOC "Chart.js 3 or later, for annotate --html" NO_CMAKE_FIND_ROOT_PATH)
 set(chart_library "")
 if(QUADRILLE_CHART_JS)
   file(READ ${QUADRILLE_CHART_JS} chart_library)
