@@ -4,12 +4,13 @@
 
 namespace boost::context {
 
-// NOLINTNEXTLINE(bugprone-exception-escape): the signature is Boost's
+// NOLINTBEGIN(bugprone-exception-escape,bugprone-unhandled-exception-at-new): Boost's signature
 detail::fiber_activation_record*& detail::fiber_activation_record::current() noexcept {
   thread_local fiber_activation_record* running = nullptr;
   // It is never destroyed, as MinGW does that only after the thread's fiber has gone.
   return running != nullptr ? running : running = new fiber_activation_record;
 }
+// NOLINTEND(bugprone-exception-escape,bugprone-unhandled-exception-at-new)
 
 bool stack_traits::is_unbounded() noexcept { return true; }
 
