@@ -16,7 +16,7 @@ struct Level {
 
 /// A limit of depth, unlike one of nodes, means the same with any threads or cards.
 constexpr auto kLevels = std::to_array<Level>(
-    {{kLeastElo, 1, 400}, {1350, 2, 237}, {1750, 4, 138}, {2100, 8, 28}, {kMostElo, 13, 0}});
+    {{kLeastElo, 1, 400}, {1350, 2, 237}, {1750, 4, 165}, {2100, 8, 28}, {kMostElo, 13, 0}});
 
 }  // namespace
 
