@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "os/module.hpp"
 #include "quadrille/error.hpp"
 
 namespace quadrille {
@@ -30,7 +31,7 @@ fs::path cache_folder() {
 ImageRecipe image_recipe(const std::string& board) {
   const fs::path here = own_program().parent_path();
   const fs::path image = fs::path(board) / "quadrille.bit";
-  if (fs::exists(here / "CMakeCache.txt")) {
+  if (in_build_folder()) {
     return {{"cmake", "--build", here.string(), "--target", "bitstream-" + board},
             here / "firmware" / image};
   }
