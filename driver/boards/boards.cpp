@@ -46,9 +46,14 @@ const OwnDevice* own_device(int vendor_id, int product_id) {
   return found == kOwnDevices.end() ? nullptr : found;
 }
 
-std::string_view board_name(int number) {
+const BoardRevision* board_numbered(int number) {
   const auto* const found = std::ranges::find(kRevisions, number, &BoardRevision::number);
-  return found == kRevisions.end() ? "unknown board" : found->board;
+  return found == kRevisions.end() ? nullptr : found;
+}
+
+std::string_view board_name(int number) {
+  const BoardRevision* const found = board_numbered(number);
+  return found == nullptr ? "unknown board" : found->board;
 }
 
 }  // namespace quadrille

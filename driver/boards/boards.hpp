@@ -49,6 +49,8 @@ struct OwnDevice {
 /// Null if no image has those ids.
 const OwnDevice* own_device(int vendor_id, int product_id);
 
+/// Null for a number that is not in the table.
+const BoardRevision* board_numbered(int number);
 /// "unknown board" for a number that is not in the table.
 std::string_view board_name(int number);
 

@@ -9,7 +9,7 @@
 namespace quadrille::cli {
 namespace {
 
-ExitStatus run_selftest(const Globals& globals) {
+ExitStatus run_selftest(const Globals& globals, bool tests_sdram) {
   globals.refuse_fen("selftest");
   if (std::ranges::count(globals.cards, kHostAlone) != 0) {
     throw InputError(fmt::format("{} is the host alone, so there is no card to test", kHostAlone));
@@ -17,7 +17,7 @@ ExitStatus run_selftest(const Globals& globals) {
   int passed = 0;
   int failed = 0;
   Json extras = Json::object();
-  Selftest selftest([&](const SelftestStage& stage) {
+  const auto tell = [&](const SelftestStage& stage) {
     passed += stage.passed;
     failed += stage.failed;
     if (stage.link) {
@@ -39,7 +39,8 @@ ExitStatus run_selftest(const Globals& globals) {
       extras.emplace("failed_layer", stage.name);
       print_error("quadrille: the {} layer failed: {}\n", stage.name, stage.first_failure);
     }
-  });
+  };
+  Selftest selftest(tell, tests_sdram);
   for (const std::string& name : globals.cards) {
     if (!globals.json) {
       print_output("{}\n", name);
@@ -60,8 +61,12 @@ ExitStatus run_selftest(const Globals& globals) {
 }  // namespace
 
 Command add_selftest(CLI::App& app) {
-  return {app.add_subcommand("selftest", "Check the card, from its link to every kind of job"),
-          run_selftest};
+  CLI::App* parser =
+      app.add_subcommand("selftest", "Check the card, from its link to every kind of job");
+  const auto no_sdram = std::make_shared<bool>();
+  parser->add_flag("--no-sdram", *no_sdram,
+                   "For an image that was built without its board's SDRAM");
+  return {parser, [no_sdram](const Globals& globals) { return run_selftest(globals, !*no_sdram); }};
 }
 
 }  // namespace quadrille::cli

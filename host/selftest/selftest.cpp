@@ -11,6 +11,7 @@
 #include "quadrille/error.hpp"
 #include "quadrille/fen.hpp"
 #include "selftest/sampler.hpp"
+#include "selftest/sdram_test.hpp"
 #include "selftest/search_tests.hpp"
 
 namespace quadrille {
@@ -136,17 +137,24 @@ void Selftest::run(const std::string& name, const CardOptions& options) {
   }
 }
 
+bool Selftest::search_stages(const CardSet& cards) {
+  Card& card = cards[0];
+  const BoardRevision* const board = board_numbered(card.identity().board);
+  const int sdram_mib = tests_sdram_ && board != nullptr ? board->sdram_mib : 0;
+  return stage("network", [&](SelftestStage& each) { test_network(each, cards); }) &&
+         stage("search", [&](SelftestStage& each) { test_search(each, cards); }) &&
+         stage("table", [&](SelftestStage& each) { test_table(each, card); }) &&
+         (sdram_mib == 0 ||
+          stage("sdram", [&](SelftestStage& each) { test_sdram(each, card, sdram_mib); }));
+}
+
 void Selftest::run(const std::function<std::unique_ptr<Card>()>& open) {
   std::optional<CardSet> cards;
-  const auto lacks = [&](Capability capability) { return !(*cards)[0].identity().can(capability); };
   if (stage("identify",
             [&](SelftestStage& each) { test_identify(each, cards.emplace(open())[0]); }) &&
       stage("generate", [&](SelftestStage& each) { test_generate(each, *cards); }) &&
       stage("perft", [&](SelftestStage& each) { test_perft(each, *cards); }) &&
-      (lacks(Capability::Search) ||
-       (stage("network", [&](SelftestStage& each) { test_network(each, *cards); }) &&
-        stage("search", [&](SelftestStage& each) { test_search(each, *cards); }) &&
-        stage("table", [&](SelftestStage& each) { test_table(each, (*cards)[0]); })))) {
+      (!(*cards)[0].identity().can(Capability::Search) || search_stages(*cards))) {
     stage("abort", [&](SelftestStage& each) { test_abort(each, (*cards)[0]); });
   }
 }

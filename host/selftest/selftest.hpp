@@ -29,8 +29,8 @@ struct SelftestStage {
 class Selftest {
  public:
   /// `listener` hears of each stage as it ends.
-  explicit Selftest(std::function<void(const SelftestStage&)> listener)
-      : listener_(std::move(listener)) {}
+  explicit Selftest(std::function<void(const SelftestStage&)> listener, bool tests_sdram = true)
+      : listener_(std::move(listener)), tests_sdram_(tests_sdram) {}
 
   void run(const std::string& name, const CardOptions& options);
   /// The stages that any card has.
@@ -39,8 +39,11 @@ class Selftest {
  private:
   /// False if `body` threw CardError.
   bool stage(const std::string& name, const std::function<void(SelftestStage&)>& body);
+  /// False if the card is lost.
+  bool search_stages(const CardSet& cards);
 
   std::function<void(const SelftestStage&)> listener_;
+  bool tests_sdram_;
 };
 
 }  // namespace quadrille

@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 import subprocess
@@ -83,6 +84,23 @@ def test_bench_repeats_on_both_cards():
 @on_both_cards
 def test_selftest(card):
     assert ask("selftest", "--card", card) == {"passed": 562, "failed": 0, "searches": True}
+
+
+def test_selftest_reads_back_each_address_line_of_an_sdram():
+    assert ask("selftest", "--card", "timed:ulx3s-85f")["passed"] == 562 + 23
+
+
+def test_selftest_fails_a_board_whose_sdram_is_missing():
+    card = ["--card", "timed:ulx3s-85f:sdram=0"]
+    result = run("selftest", *card, "--json")
+    assert result.returncode == 1
+    assert json.loads(result.stdout) == {
+        "passed": 562,
+        "failed": 23,
+        "searches": True,
+        "failed_layer": "sdram",
+    }
+    assert ask("selftest", *card, "--no-sdram")["passed"] == 562
 
 
 def test_selftest_gives_each_card_every_test():

@@ -13,11 +13,12 @@ OPTIONS = (
     "-device qemu-xhci -chardev socket,id=pins,fd={socket} "
     "-device usb-serial,chardev=pins,serial=RIG,always-plugged=true"
 )
+# The design has no SDRAM chip beside it, and a sweep of one takes 42 million clocks.
 SCRIPT = """
 bound() { for try in $(seq 100); do [ -e /dev/ttyUSB0 ] && echo "$1" && break; sleep 0.2; done; }
 bound "kernel driver bound before"
 /quadrille devices
-/quadrille selftest --card usb:RIG --timeout-scale 1000
+/quadrille selftest --no-sdram --card usb:RIG --timeout-scale 1000
 echo "selftest exit status $?"
 bound "kernel driver bound after"
 """
