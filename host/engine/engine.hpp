@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "chess/game.hpp"
+#include "common/warn.hpp"
 #include "eval/evaluator.hpp"
 #include "eval/weights_file.hpp"
 #include "jobs/card_set.hpp"
@@ -26,7 +27,6 @@ struct SearchContext;
 class Engine {
  public:
   using Listener = std::function<void(const SearchResult&)>;
-  using Warn = std::function<void(const std::string&)>;
 
   /// `warn` hears of a card that is reset or fails during a search that goes on without it.
   explicit Engine(const WeightSet& weights = shipped_weights(),

@@ -2,18 +2,15 @@
 
 #include <cstdint>
 #include <deque>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "common/warn.hpp"
 #include "files/input_file.hpp"
 #include "text/encoding.hpp"
 
 namespace quadrille {
-
-using Warn = std::function<void(const std::string&)>;
-inline void warn_nobody(const std::string& /*warning*/) {}
 
 /// A text file, and its encoding if the user has named one.
 struct TextFile {

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 
+#include "common/warn.hpp"
 #include "offload/card_session.hpp"
 #include "search/searcher.hpp"
 
@@ -15,8 +16,6 @@ namespace quadrille {
 /// A card that fails is left out, with a warning, and the search goes on.
 class SharedSearch final : public Peers {
  public:
-  using Warn = std::function<void(const std::string&)>;
-
   /// Throws CardError if a card has failed already.
   SharedSearch(const std::vector<Card*>& cards, CardLedger& ledger, const SearchContext& context,
                std::optional<int> most_contexts, Warn warn);

@@ -19,7 +19,7 @@ class SearchQueue {
     std::shared_ptr<const endgame::Prober> endgames{};
     Features features = Features::all();
     int table_megabytes = TranspositionTable::kDefaultMegabytes;  ///< for each thread
-    Engine::Warn warn{};
+    Warn warn{};
   };
 
   /// As large as searches with these limits can use, since emptying a table takes time.

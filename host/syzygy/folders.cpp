@@ -29,7 +29,7 @@ std::string listing(const Names& names) {
 }
 
 /// Empty if the folder must be left out.
-Names tables_in(const std::string& folder, const Folders::Warn& warn) {
+Names tables_in(const std::string& folder, const Warn& warn) {
   Names whole;
   Names damaged;
   std::error_code error;

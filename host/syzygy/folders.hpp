@@ -2,16 +2,15 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <map>
 #include <string>
+
+#include "common/warn.hpp"
 
 namespace quadrille::syzygy {
 
 /// The folders of a `SyzygyPath` that are safe to give to Fathom.
 struct Folders {
-  using Warn = std::function<void(const std::string&)>;
-
   /// Warns of a folder that it leaves out, as unreadable or for a damaged file, and of missing
   /// files.
   Folders(std::string given, const Warn& warn);

@@ -3,11 +3,11 @@
 #include <span>
 #include <string_view>
 
+#include "common/warn.hpp"
 #include "search/limits.hpp"
 
 namespace quadrille::uci {
 
-using Warn = std::function<void(const std::string&)>;
 using Words = std::span<const std::string_view>;
 
 struct Go {

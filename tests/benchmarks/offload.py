@@ -1,16 +1,13 @@
 """Plays the modelled matches of docs/performance.md. One that was cut short carries on."""
 
 import argparse
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from boards import ROOT
 from engine import WORKERS, Engine
 from figures import report, verdict
+from public_data import OPENINGS, require
 
-DATA = Path(os.environ.get("QUADRILLE_DATA", ROOT.parent / "shared/data"))
-OPENINGS = DATA / "openings/8moves_v3-sample.epd"
 HOST, ULX3S, ECPIX5 = "timed:host", "timed:ulx3s-85f", "timed:ecpix5-85f-hs"
 
 
@@ -56,8 +53,7 @@ def main() -> None:
     parser.add_argument("build", type=Path)
     parser.add_argument("--only", choices=MATCHES)
     arguments = parser.parse_args()
-    if not OPENINGS.exists():
-        raise SystemExit(f"there is no {OPENINGS}: set QUADRILLE_DATA to the folder of public data")
+    require(OPENINGS)
     for name in MATCHES:
         if arguments.only in (None, name):
             play(Engine(arguments.build), name)

@@ -14,7 +14,8 @@ import chess.engine
 
 from engine import Engine
 from figures import report, verdict
-from offload import DATA, ECPIX5, HOST, OPENINGS, ULX3S
+from offload import ECPIX5, HOST, ULX3S
+from public_data import DATA, OPENINGS, require
 
 MIDDLEGAMES = [
     "r1bq1rk1/pp2bppp/2n1pn2/2pp4/3P1B2/2PBPN2/PP1N1PPP/R2QK2R w KQ - 0 8",
@@ -147,8 +148,7 @@ def main() -> None:
     parser.add_argument("build", type=Path)
     parser.add_argument("--only", choices=PARTS)
     arguments = parser.parse_args()
-    if not OPENINGS.exists():
-        raise SystemExit(f"there is no {OPENINGS}: set QUADRILLE_DATA to the folder of public data")
+    require(OPENINGS)
     with tempfile.TemporaryDirectory() as folder:
         for name, part in PARTS.items():
             if arguments.only in (None, name):

@@ -3,7 +3,6 @@
 import argparse
 import json
 import logging
-import os
 import random
 import shutil
 import subprocess
@@ -16,9 +15,10 @@ from pathlib import Path
 import chess
 import chess.engine
 
+from boards import ROOT
+from public_data import DATA
+
 RANDOM_PLIES = 6
-ROOT = Path(__file__).resolve().parents[2]
-DATA = Path(os.environ.get("QUADRILLE_DATA", ROOT.parent / "shared/data"))
 JUDGE_NODES = 30_000_000
 
 

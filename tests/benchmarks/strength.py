@@ -7,7 +7,7 @@ from pathlib import Path
 
 from engine import WORKERS, Engine
 from figures import report
-from offload import OPENINGS
+from public_data import OPENINGS, require
 
 LEVELS = [1350, 1750, 2100]
 # Stockfish goes no lower than the first of those.
@@ -51,8 +51,9 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=100)
     arguments = parser.parse_args()
     stockfish = shutil.which("stockfish") or shutil.which("stockfish", path="/usr/games")
-    if stockfish is None or not OPENINGS.exists():
-        raise SystemExit(f"this needs stockfish, and {OPENINGS}")
+    if stockfish is None:
+        raise SystemExit("this needs stockfish")
+    require(OPENINGS)
     engine, games = Engine(arguments.build), arguments.games
     misses = []
     for higher, lower in STEPS:

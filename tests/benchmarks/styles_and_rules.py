@@ -7,7 +7,7 @@ from pathlib import Path
 
 from engine import WORKERS, Engine
 from figures import report, verdict
-from offload import DATA, OPENINGS
+from public_data import DATA, OPENINGS, require
 from rules_interpreter import accuracies, krk_rows
 
 GAMES = DATA / "games/world_matches.pgn"
@@ -72,8 +72,8 @@ def main() -> None:
     parser.add_argument("build", type=Path)
     parser.add_argument("--only", choices=PARTS)
     arguments = parser.parse_args()
-    if arguments.only != "rules" and not GAMES.exists():
-        raise SystemExit(f"there is no {GAMES}: set QUADRILLE_DATA to the folder of public data")
+    if arguments.only != "rules":
+        require(GAMES)
     with tempfile.TemporaryDirectory() as folder:
         for name, part in PARTS.items():
             if arguments.only in (None, name):

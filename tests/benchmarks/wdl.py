@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from boards import ROOT
 from engine import WORKERS, Engine
 from figures import report
-from offload import OPENINGS
+from public_data import OPENINGS
 
 Numbers = NDArray[np.float64]
 WORTH = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9}
