@@ -1,6 +1,16 @@
 // Behaviour for the ECP5 cells that Yosys has none for. Each covers the modes that this design
 // uses, wired as Yosys's mapping expects; none has been compared with a device.
 
+// Yosys has this one, as a tree of multiplexers, which is far slower to simulate.
+module LUT4 #(
+    parameter [15:0] INIT = 0
+) (
+    input A, B, C, D,
+    output Z
+);
+  assign Z = INIT[{D, C, B, A}];
+endmodule
+
 // Passes its input through, so the testbench supplies the card's own clock.
 module EHXPLLL #(
     parameter CLKI_DIV = 1, CLKFB_DIV = 1, CLKOP_DIV = 1, CLKOP_CPHASE = 0,
