@@ -14,7 +14,7 @@ quadrille_folder(clocked USES emulator)
 
 quadrille_folder(rtl USES protocol SOURCES rtl_card.cpp sdram_chip.cpp)
 if(TARGET quadrille_verilated)
-  set(core ${CMAKE_CURRENT_SOURCE_DIR}/rtl/core.vlt ${QUADRILLE_RTL_SOURCES})
+  set(core ${CMAKE_CURRENT_SOURCE_DIR}/rtl/core.vlt ${QUADRILLE_CHECKED_SOURCES})
   quadrille_verilate(core TOP qd_core OPTIMISE -O2 SOURCES ${core})
   quadrille_verilate(swept TOP qd_swept_core OPTIMISE -O1
     SOURCES ${core} ${CMAKE_CURRENT_SOURCE_DIR}/rtl/qd_swept_core.sv)
@@ -22,7 +22,7 @@ if(TARGET quadrille_verilated)
   target_compile_definitions(quadrille_rtl PUBLIC QUADRILLE_HAS_RTL)
 
   quadrille_verilate(watched TOP qd_watched_core OPTIMISE "-O0;-fPIC"
-    SOURCES ${CMAKE_CURRENT_SOURCE_DIR}/rtl/watched.vlt ${QUADRILLE_RTL_SOURCES}
+    SOURCES ${CMAKE_CURRENT_SOURCE_DIR}/rtl/watched.vlt ${QUADRILLE_CHECKED_SOURCES}
       ${CMAKE_CURRENT_SOURCE_DIR}/rtl/qd_watched_core.sv
     ARGUMENTS --trace-fst --trace-structs --trace-max-array 64 --no-trace-params --timescale 1ns/1ns
       --output-split-ctrace 400)
