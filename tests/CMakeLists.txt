@@ -12,7 +12,7 @@ set(python ${CMAKE_COMMAND} -E env QUADRILLE_BUILD=${PROJECT_BINARY_DIR} PYTHOND
   ${PROJECT_SOURCE_DIR}/build/venv/bin/python)
 set(ctest ${CMAKE_CTEST_COMMAND} --test-dir ${PROJECT_BINARY_DIR} --parallel ${QUADRILLE_CORES}
   --output-on-failure --no-tests=error --timeout 3600)
-set(quick_tests "^(rounds|square|arbiter|array|lane|core|search_jobs|(long_)?scoreboard|assertions|parts|link|uart|ulpi|tlp|bar)$")
+set(quick_tests "^(rounds|square|arbiter|array|lane|core|search_jobs|(long_|directed_)?scoreboard|assertions|parts|link|uart|ulpi|tlp|bar)$")
 set(cli ${CMAKE_CURRENT_SOURCE_DIR}/cli)
 
 # Builds all that the tests run. The default target is the product alone.

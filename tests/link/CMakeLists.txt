@@ -40,10 +40,18 @@ quadrille_verilate(crossing TOP qd_async_fifo
 quadrille_verilate(lights TOP qd_status_leds
   SOURCES ${rtl}/common/qd_assert.svh ${rtl}/link/qd_status_leds.sv
   ARGUMENTS -GClockKhz=1)
+# The ULX3S's top level, with a memory test in place of its card.
+set(firmware ${PROJECT_SOURCE_DIR}/firmware)
+quadrille_verilate(sdram_pins TOP sdram_pins
+  SOURCES ${QUADRILLE_RTL_SOURCES} ${CMAKE_CURRENT_SOURCE_DIR}/memory_test_card.sv
+    ${CMAKE_CURRENT_SOURCE_DIR}/ecp5_cells.v ${firmware}/ecp5_pll.v ${firmware}/boards/ulx3s.sv
+    ${CMAKE_CURRENT_SOURCE_DIR}/sdram_pins.sv
+  ARGUMENTS -DINPUT_DIVIDER=1 -DFEEDBACK_DIVIDER=1 -DOUTPUT_DIVIDER=1 -Wno-lint)
 
 quadrille_test_program(link_tests
   SOURCES fault_test.cpp high_speed_test.cpp link_test.cpp parts_test.cpp search_fault_test.cpp
-  LIBRARIES faulty_cable model_serial model_searching_serial model_crossing model_lights board_models usb_host
+  LIBRARIES faulty_cable model_serial model_searching_serial model_crossing model_lights model_sdram_pins
+    board_models usb_host
   TAGS parts link uart byte_faults pin_faults search_faults ulpi ulpi_rates)
 set_tests_properties(byte_faults PROPERTIES COST 90)
 

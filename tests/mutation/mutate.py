@@ -18,14 +18,15 @@ RTL = ROOT / "rtl"
 LEAST_SHARE_CAUGHT = 0.95
 
 # The tests whose models hold a folder's faults, the likeliest to fail first.
-CORE = ("rounds", "core", "search_jobs", "scoreboard", "long_scoreboard")
-SEARCH = ("scoreboard", "rounds", "search_jobs", "long_scoreboard")
+SCOREBOARDS = ("directed_scoreboard", "scoreboard", "long_scoreboard")
+CORE = ("rounds", "core", "search_jobs", *SCOREBOARDS)
+SEARCH = (*SCOREBOARDS[:-1], "rounds", "search_jobs", SCOREBOARDS[-1])
 LINK = ("parts", "uart", "ulpi", "link")
 PCIE = ("tlp", "bar")
 TESTS = {"link": LINK, "usb": ("ulpi",), "pcie": PCIE, "common": ("parts", *PCIE, *CORE, *LINK[1:])}
 TESTS |= dict.fromkeys(("deepen", "nnue", "order", "table"), SEARCH)
 STOP_EARLY = {"rounds": "--no-shrink"}
-STOP_EARLY |= dict.fromkeys(("scoreboard", "long_scoreboard"), "--shrinking-runs=0")
+STOP_EARLY |= dict.fromkeys(SCOREBOARDS, "--shrinking-runs=0")
 
 # Faults that no test can catch, by file and description, with the reason. If a file has a
 # description more than once, each later one has another ", again".

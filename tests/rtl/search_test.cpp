@@ -4,6 +4,7 @@
 #include "quadrille/fen.hpp"
 #include "rtl/core_transport.hpp"
 #include "selftest/sampler.hpp"
+#include "selftest/sdram_test.hpp"
 #include "selftest/search_tests.hpp"
 #include "support/boards.hpp"
 #include "support/catch.hpp"
@@ -82,6 +83,15 @@ TEST_CASE("With an SDRAM, a node takes under three clocks, and the model has eve
   CHECK((shared_search(*timed::clocked_core(board, {}), fen) != simulated));
 }
 
+TEST_CASE("The self-test finds each of its entries in the RTL's SDRAM", "[search_jobs]") {
+  const auto card = open_card("timed:ulx3s-85f:rtl");
+  card->load(shipped_network());
+  SelftestStage stage;
+  test_sdram(stage, *card, board_named("ulx3s-85f").sdram_mib);
+  CHECK(stage.first_failure.empty());
+  CHECK(stage.passed == 23);
+}
+
 TEST_CASE("After a reset in mid-search, a job is refused until the network is whole",
           "[search_jobs]") {
   Sampler sampler(4);
@@ -89,7 +99,8 @@ TEST_CASE("After a reset in mid-search, a job is refused until the network is wh
   CoreTransport<Vcore> core;
   for (int round = 0; round < 6; ++round) {
     const bool whole = round % 2 == 0;
-    const int parts_sent = whole ? wire::kNetworkParts : sampler.below(wire::kNetworkParts);
+    const int some = round == 1 ? 0 : sampler.below(wire::kNetworkParts);
+    const int parts_sent = whole ? wire::kNetworkParts : some;
     for (int part = 0; part < parts_sent; ++part) {
       core.send(wire::encode_request(network[part], wire::kTagCount - 1 - part));
     }

@@ -1,9 +1,9 @@
 find_package(CLI11 REQUIRED)
 
-set(design ${QUADRILLE_RTL_SOURCES} ${CMAKE_CURRENT_SOURCE_DIR}/tb_deepen.sv)
+set(design ${QUADRILLE_CHECKED_SOURCES} ${CMAKE_CURRENT_SOURCE_DIR}/tb_deepen.sv)
 
 add_library(scoreboard_models OBJECT EXCLUDE_FROM_ALL
-  foresight.cpp host_model.cpp main.cpp scenario.cpp)
+  directed.cpp foresight.cpp host_model.cpp main.cpp scenario.cpp)
 target_link_libraries(scoreboard_models PUBLIC test_support PRIVATE CLI11::CLI11)
 target_compile_options(scoreboard_models PUBLIC -O1)
 target_compile_definitions(scoreboard_models PRIVATE QUADRILLE_SCOREBOARD_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
@@ -25,6 +25,9 @@ set_tests_properties(long_scoreboard PROPERTIES COST 100)
 add_test(NAME starved_scoreboard COMMAND scoreboard --seed 1028 --clocks 300000 --shrinking-runs 0)
 set_tests_properties(starved_scoreboard PROPERTIES
   PASS_REGULAR_EXPRESSION "model agree.* [1-9][0-9]+ entries from the host given up")
+add_test(NAME directed_scoreboard COMMAND scoreboard --directed)
+set_tests_properties(directed_scoreboard PROPERTIES
+  PASS_REGULAR_EXPRESSION "model agree.* [1-9][0-9]* nodes at the last ply")
 add_custom_target(scoreboard-soak COMMAND scoreboard --nodes 20000000 --clocks 1000000 --require all USES_TERMINAL)
 
 # The table takes each write a clock late, beyond where the testbench looks.

@@ -16,6 +16,7 @@ struct Options {
   Clock clocks = 400'000;
   std::vector<std::pair<int, int>> events;  ///< the first and the last of each run
   int shrinking_runs = 24;
+  bool directed = false;
   std::string required = "none";
   Ending ending;
 };
@@ -66,7 +67,8 @@ Failure shrink(const Options& options, const std::vector<Event>& all, std::vecto
 }
 
 bool passes(const Options& options, Tally& tally) {
-  const std::vector<Event> all = scenario(options.seed, options.clocks);
+  const std::vector<Event> all =
+      options.directed ? directed_scenario() : scenario(options.seed, options.clocks);
   std::vector<int> kept;
   for (int number = 0; number < std::ssize(all); ++number) {
     const auto holds = [&](auto range) { return range.first <= number && number <= range.second; };
@@ -84,9 +86,10 @@ bool passes(const Options& options, Tally& tally) {
     fmt::print("With {} of its {} events, it fails at clock {}: {}\n", kept.size(), all.size(),
                least.clock, least.what);
     fmt::print(
-        "For the waveform:\n  ./check traced_scoreboard && {}/traced_scoreboard --seed {} --clocks "
-        "{} --events {} --until {} --waveform failure.fst\n",
-        QUADRILLE_SCOREBOARD_FOLDER, options.seed, options.clocks,
+        "For the waveform:\n  ./check traced_scoreboard && {}/traced_scoreboard --seed {} {} "
+        "--events {} --until {} --waveform failure.fst\n",
+        QUADRILLE_SCOREBOARD_FOLDER, options.seed,
+        options.directed ? "--directed" : fmt::format("--clocks {}", options.clocks),
         fmt::join(ends_of_runs(kept), ","), least.clock);
   }
   return false;
@@ -111,6 +114,7 @@ int main(int argc, char** argv) try {
   app.add_option("--seeds", options.seeds, "How many to run")->check(CLI::PositiveNumber);
   app.add_option("--nodes", options.nodes, "Run further seeds until this many are compared");
   app.add_option("--clocks", options.clocks, "About how long each runs");
+  app.add_flag("--directed", options.directed, "Send the directed cases, not random jobs");
   app.add_option("--events", options.events,
                  "Only these of the seed's events: FIRST,LAST,FIRST,LAST...")
       ->delimiter(',');

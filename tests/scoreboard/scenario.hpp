@@ -18,5 +18,7 @@ struct Event {
 
 /// In order of their clocks.
 std::vector<Event> scenario(int seed, Clock clocks);
+/// The same for every seed: cases that a million random nodes seldom meet.
+std::vector<Event> directed_scenario();
 
 }  // namespace quadrille::scoreboard
