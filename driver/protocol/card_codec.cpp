@@ -32,6 +32,16 @@ std::optional<Form> form_of(Opcode opcode, unsigned capabilities) {
   return std::nullopt;
 }
 
+/// For a payload that is within its form.
+bool has_whole_lists(Opcode opcode, PacketView payload) {
+  if (opcode == Opcode::Deepen) {
+    const auto root = RootWord::unpack(payload[DeepenRequest::kRoot]);
+    return payload.size() == DeepenRequest::kWords + root.game_keys + (root.root_moves + 1) / 2;
+  }
+  return opcode != Opcode::Exchange ||
+         (payload.size() - ExchangeRequest::kWords) % EntryLayout::kWords == 0;
+}
+
 std::optional<Position> read_position(PacketView payload, int halfmove_clock, Color mover) {
   const auto state = StateWord::unpack(payload[GenerateRequest::kState]);
   Setup setup;
@@ -136,9 +146,6 @@ decltype(Request::job) read_deepen(PacketView payload) {
   const auto plan = fields.at<PlanWord>(DeepenRequest::kPlan);
   const auto method = fields.at<MethodWord>(DeepenRequest::kMethod);
   const PacketView rest = payload.subspan(DeepenRequest::kWords);
-  if (rest.size() != root.game_keys + (root.root_moves + 1) / 2) {
-    return Refusal{Status::BadLength};
-  }
   DeepenJob job;
   job.alpha = signed_field(window.alpha, WindowWord::kAlphaMask);
   job.beta = signed_field(window.beta, WindowWord::kBetaMask);
@@ -169,9 +176,6 @@ decltype(Request::job) read_deepen(PacketView payload) {
 
 decltype(Request::job) read_exchange(PacketView payload) {
   const PacketView rest = payload.subspan(ExchangeRequest::kWords);
-  if (rest.size() % EntryLayout::kWords != 0) {
-    return Refusal{Status::BadLength};
-  }
   Fields fields(payload);
   const auto wish = fields.at<WishWord>(ExchangeRequest::kWish);
   ExchangeJob job;
@@ -247,7 +251,7 @@ Request decode_request(PacketView packet, unsigned capabilities) {
     return {header, Refusal{Status::BadOpcode}};
   }
   if (header.length != payload.size() || std::ssize(payload) < form->fewest_words ||
-      std::ssize(payload) > form->most_words) {
+      std::ssize(payload) > form->most_words || !has_whole_lists(opcode, payload)) {
     return {header, Refusal{Status::BadLength}};
   }
   if ((packet[0] & RequestHeader::kReserved) != 0) {

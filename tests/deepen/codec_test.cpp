@@ -110,6 +110,17 @@ TEST_CASE("A card refuses a malformed deepen or exchange request with the cause"
   CHECK_THROWS_AS(require_in_range(exchange), std::invalid_argument);
 }
 
+TEST_CASE("A list of the wrong length outranks a reserved bit in the header") {
+  for (wire::Packet words :
+       {wire::encode_request(DeepenJob(), 0), wire::encode_request(ExchangeJob(), 0)}) {
+    words[0] |= wire::RequestHeader::kReserved;
+    CHECK(status_of(words) == Status::BadArgument);
+    words.push_back(1);
+    words[0] += wire::RequestHeader{.length = 1}.pack();
+    CHECK(status_of(words) == Status::BadLength);
+  }
+}
+
 TEST_CASE("A mate leaves a table entry as the bound that is still true of it") {
   const auto kept = [](Score score, Bound bound) {
     const TableEntry entry = TableEntry{.score = score, .bound = bound}.without_mate();
