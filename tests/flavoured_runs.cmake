@@ -28,9 +28,16 @@ elseif(QUADRILLE_FLAVOUR STREQUAL mutants)
     COMMAND ${python} -m pip install --quiet -r ${here}/mutation/requirements.txt
     COMMAND ${python} ${here}/mutation/mutate.py ${PROJECT_BINARY_DIR} USES_TERMINAL)
 elseif(QUADRILLE_FLAVOUR STREQUAL address)
+  # On stderr, ASan's notice about fibers would fail good tests, and its report could pass for an
+  # error that a test expects.
+  set(reports ${PROJECT_BINARY_DIR}/reports)
   add_custom_target(asan
-    COMMAND ${CMAKE_COMMAND} -E env LSAN_OPTIONS=suppressions=${here}/support/leaks.supp:print_suppressions=0
+    COMMAND ${CMAKE_COMMAND} -E rm -rf ${reports}
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${reports}
+    COMMAND ${CMAKE_COMMAND} -E env ASAN_OPTIONS=log_path=${reports}/asan
+      LSAN_OPTIONS=suppressions=${here}/support/leaks.supp:print_suppressions=0
       ${ctest} -R "^(unit_tests|link|bar|commands|uci|annotate|inputs|escaping|solve|play|offload|explain|mate|analyse_file|deep_perft|endgame.*)$"
+    COMMAND sh -c "! grep -rv 'fully support makecontext' ${reports}"
     DEPENDS quadrille unit_tests endgame_tables link_tests pcie_tests print_moves USES_TERMINAL VERBATIM)
 elseif(QUADRILLE_FLAVOUR STREQUAL thread)
   add_custom_target(tsan COMMAND ${ctest} -R "^(commands|uci|match|endgame_play|mate|analyse_file)$"

@@ -9,9 +9,10 @@ import subprocess
 import time
 from pathlib import Path
 
-from program import PROGRAM
+from program import PROGRAM, SANITIZED
 
 PATIENCE = 300
+SLOWDOWN = 10 if SANITIZED else 1
 
 
 def lines_in(path):
@@ -54,7 +55,7 @@ def interrupt_when(arguments, cache, seconds=1.0):
         ) as process,
     ):
         try:
-            wait_until(lambda: cpu_seconds(process) >= seconds, process)
+            wait_until(lambda: cpu_seconds(process) >= SLOWDOWN * seconds, process)
             process.send_signal(signal.SIGINT)
             assert process.wait(PATIENCE) == -signal.SIGINT
         finally:

@@ -16,12 +16,11 @@ PROGRAM = str(BUILD / "quadrille")
 DATA = Path(os.environ.get("QUADRILLE_DATA", ROOT.parent / "shared/data"))
 STORED = ROOT / "tests/stored"
 THREE_MEN = STORED / "endgames-1"
+SANITIZED = BUILD.name in ("address", "thread")
 
 on_both_cards = pytest.mark.parametrize("card", ["emulator", "rtl"])
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason=f"no public suites in {DATA}")
-without_sanitizer = pytest.mark.skipif(
-    BUILD.name in ("address", "thread"), reason="a sanitizer takes memory"
-)
+without_sanitizer = pytest.mark.skipif(SANITIZED, reason="a sanitizer takes memory")
 
 
 def run(*arguments, timeout=1800, cwd=None):

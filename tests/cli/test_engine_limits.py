@@ -8,22 +8,12 @@ from pathlib import Path
 import chess
 import pytest
 
-from program import PROGRAM, Uci
+from program import PROGRAM, SANITIZED, Uci
 from referee import check_line
 
 LONGEST_LINE = 1 << 20
-CANNOT_CAP = (
-    "Sanitizer"
-    in subprocess.run(
-        [PROGRAM, "--version"],
-        env={"ASAN_OPTIONS": "help=1", "TSAN_OPTIONS": "help=1"},
-        capture_output=True,
-        text=True,
-        check=True,
-    ).stderr
-)
 
-needs_cap = pytest.mark.skipif(CANNOT_CAP, reason="a sanitiser reserves terabytes")
+needs_cap = pytest.mark.skipif(SANITIZED, reason="a sanitiser reserves terabytes")
 
 
 def kilobytes_mapped(uci):

@@ -13,7 +13,7 @@ import chess.pgn
 import chess.polyglot
 import pytest
 
-from program import PROGRAM, STORED, THREE_MEN, ask, run, shell
+from program import PROGRAM, STORED, THREE_MEN, ask, run, shell, without_sanitizer
 
 GAME = '[Event "a"]\n[White "Réti"]\n\n1. e4 e5 2. Nf3 *\n'
 KINGS = "4k3/8/8/8/8/8/8/4K3 w - -"
@@ -276,6 +276,7 @@ def peak_kilobytes(command, data):
     return peak
 
 
+@without_sanitizer
 @pytest.mark.parametrize(
     ("command", "record"),
     [
