@@ -41,7 +41,7 @@ quadrille_folder(explain USES formats protocol)
 quadrille_folder(study USES cards formats queued PRIVATELY explain Boost::headers nlohmann_json::nlohmann_json)
 include(study/page/embed.cmake)
 quadrille_folder(mate USES chess queue)
-quadrille_folder(selftest USES cards PRIVATELY lane)
+quadrille_folder(selftest USES cards)
 quadrille_folder(python COLD USES cards endgame mate perft queued SOURCES session.cpp)
 quadrille_folder(cli USES explain learn mate perft selftest study CLI11::CLI11 nlohmann_json::nlohmann_json)
 # These do little but call the others, and optimising them would double their build time or worse.

@@ -6,7 +6,6 @@
 #include <thread>
 
 #include "chess/uci_move.hpp"
-#include "lane/sdram.hpp"
 #include "protocol/network_image.hpp"
 #include "quadrille/fen.hpp"
 #include "selftest/sampler.hpp"
@@ -14,6 +13,10 @@
 namespace quadrille {
 namespace {
 
+// Of the entries that an SDRAM keeps.
+constexpr int kLeastDepth = 4;
+constexpr int kMostScore = 2047;
+constexpr int kSlotsAMebibyte = (1 << 20) / 8;
 /// The card empties its SDRAM after a reset, and until then stores nothing there.
 constexpr Seconds kSweepTime(0.7);
 /// One move draws at once. The other leads to a node that an entry can cut off.
@@ -22,12 +25,12 @@ constexpr std::string_view kTwoMoves = "4k3/8/8/8/8/8/3r4/4K3 w - - 0 1";
 /// The first has any slot, and each of the others flips one bit of that slot's number.
 std::vector<TableEntry> walking_entries(int mebibytes) {
   Sampler sampler(6);
-  const int slot_bits = std::countr_zero(1U * mebibytes * lane::Shape::kSlotsAMebibyte);
+  const int slot_bits = std::countr_zero(1U * mebibytes * kSlotsAMebibyte);
   std::vector<TableEntry> entries;
   for (int line = 0; line <= slot_bits; ++line) {
     const std::uint64_t flipped = line == 0 ? 0 : std::uint64_t{1} << (64 - line);
     entries.push_back({.key = (0x6b2d'93c5'0000'0000U ^ flipped) | sampler.below(1 << 24),
-                       .score = -1 - sampler.below(lane::Entry::kMostScore),
+                       .score = -1 - sampler.below(kMostScore),
                        .depth = 16 + sampler.below(16),
                        .bound = Bound::Exact});
   }
@@ -46,7 +49,7 @@ void send(Card& card, std::vector<TableEntry> entries) {
 /// Entries of an older age give way to these, which are too shallow for the SDRAM. Each round
 /// takes one of the three ways.
 void evict(Card& card, std::vector<TableEntry> entries) {
-  for (const int depth : {lane::Sdram::kLeastDepth - 1, lane::Sdram::kLeastDepth - 1, 1}) {
+  for (const int depth : {kLeastDepth - 1, kLeastDepth - 1, 1}) {
     for (TableEntry& entry : entries) {
       ++entry.key;
       entry.depth = depth;
@@ -79,7 +82,7 @@ void test_sdram(SelftestStage& stage, Card& card, int mebibytes) {
   evict(card, entries);
 
   const std::uint64_t child = job.position.after(parse_legal_uci(job.position, "e1f1")).key();
-  job.first_depth = job.last_depth = lane::Sdram::kLeastDepth + 1;
+  job.first_depth = job.last_depth = kLeastDepth + 1;
   job.alpha = wire::kMaxTableScore;
   job.beta = job.alpha + 1;
   job.node_limit = 10;
