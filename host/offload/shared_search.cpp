@@ -80,9 +80,9 @@ void SharedSearch::drop(Member& member) {
 }
 
 /// `moves` is empty for all.
-DeepenJob SharedSearch::job_for(const Game& game, std::span<const Move> moves, int depth) const {
-  DeepenJob job =
-      deepen_job(game, context_.features, context_.control.limits().depth, context_.tt_salt());
+DeepenJob SharedSearch::job_for(std::span<const Move> moves, int depth) const {
+  DeepenJob job = deepen_job(context_.game, context_.features, context_.control.limits().depth,
+                             context_.tt_salt());
   job.purpose = Purpose::Shared;
   job.root_moves.assign(moves.begin(), moves.begin() + std::min<std::ptrdiff_t>(
                                                            std::ssize(moves), wire::kMaxRootMoves));
@@ -105,8 +105,7 @@ void SharedSearch::direct(std::span<const Move> ranked, int depth) {
       continue;
     }
     const bool all = line == 0 && limits.root_moves.empty();
-    DeepenJob job =
-        job_for(context_.game, all ? std::span<const Move>() : ranked.subspan(line), depth);
+    DeepenJob job = job_for(all ? std::span<const Move>() : ranked.subspan(line), depth);
     with_each_card([&](const Member& member, CardSession& session) {
       job.contexts = (member.contexts + lines - 1 - line) / lines;
       job.margin =
@@ -124,6 +123,9 @@ void SharedSearch::direct(std::span<const Move> ranked, int depth) {
 
 /// A card that has ended its deepest iteration searches on from further down its line. Its entries
 /// then reach beyond its own horizon, and it is ready for the next move.
+///
+/// The moves on the way count towards no repetition and no fifty moves. They are not played, and
+/// their draws would spoil entries that the real root needs.
 void SharedSearch::go_ahead(Member& member, const Report& last) {
   constexpr int kPlies = 2;
   const Limits& limits = context_.control.limits();
@@ -131,20 +133,21 @@ void SharedSearch::go_ahead(Member& member, const Report& last) {
       last.depth < wire::kMaxDeepenDepth) {
     return;
   }
-  Game game = member.ahead.value_or(context_.game);
+  const Game game = member.ahead ? Game(*member.ahead) : context_.game;
   const Variation checked = checked_variation(last, game, DrawGrades(context_.features));
   // A line that goes on has not met the end of the game.
   if (std::ssize(checked.line) <= kPlies) {
     return;
   }
+  Position root = game.position();
   for (const Move move : std::span(checked.line).first(kPlies)) {
-    game.play(move);
+    root.play(move);
   }
-  if (fits_a_job(game)) {
-    member.next = job_for(game, {}, wire::kMaxDeepenDepth - kPlies);
-    member.next->contexts = member.contexts;
-    member.ahead = std::move(game);
-  }
+  root.set_halfmove_clock(std::min(root.halfmove_clock(), game.position().halfmove_clock()));
+  member.ahead = root;
+  member.next = job_for({}, wire::kMaxDeepenDepth - kPlies);
+  member.next->position = root;
+  member.next->contexts = member.contexts;
 }
 
 void SharedSearch::poll() {

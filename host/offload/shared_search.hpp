@@ -32,11 +32,11 @@ class SharedSearch final : public Peers {
     int contexts = 0;
     std::optional<CardSession> session{};  ///< none once the card has failed
     std::map<int, Report> reports{};       ///< the latest of each context
-    std::optional<Game> ahead{};           ///< its root, once that is no longer the host's
+    std::optional<Position> ahead{};       ///< its root, once that is no longer the host's
     std::optional<DeepenJob> next{};       ///< to be sent at the next poll
   };
 
-  [[nodiscard]] DeepenJob job_for(const Game& game, std::span<const Move> moves, int depth) const;
+  [[nodiscard]] DeepenJob job_for(std::span<const Move> moves, int depth) const;
   void go_ahead(Member& member, const Report& last);
   void take(Member& member, const ExchangeJob& exchange);
   void take(Member& member, const Report& report);

@@ -297,10 +297,13 @@ TEST_CASE("A card that has ended its deepest iteration searches down its line, w
       }
     };
     CHECK(std::abs(rig.search(kBlocked, {.movetime = Milliseconds(20)}).score) < 100);
-    REQUIRE(bench.jobs.size() > 2);
-    for (int index = 1; index < 3; ++index) {
-      CHECK(bench.jobs[index].position.halfmove_clock() == 2 * index);
-      CHECK((bench.jobs[index].contexts == 16 && bench.jobs[index].age == bench.jobs[0].age));
+    REQUIRE(bench.jobs.size() > 10);
+    CHECK(bench.jobs[1].position.key() != root.key());
+    for (const DeepenJob& job : bench.jobs) {
+      CHECK((job.contexts == 16 && job.age == bench.jobs[0].age));
+      // The kings' walks bring no draw nearer.
+      CHECK(job.position.halfmove_clock() == 0);
+      CHECK(job.game_keys.empty());
     }
   }
   SECTION("but not beyond a depth limit") {
