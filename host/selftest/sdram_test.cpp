@@ -7,16 +7,14 @@
 
 #include "chess/uci_move.hpp"
 #include "protocol/network_image.hpp"
+#include "protocol/table_limits.hpp"
 #include "quadrille/fen.hpp"
 #include "selftest/sampler.hpp"
+#include "selftest/search_tests.hpp"
 
 namespace quadrille {
 namespace {
 
-// Of the entries that an SDRAM keeps.
-constexpr int kLeastDepth = 4;
-constexpr int kMostScore = 2047;
-constexpr int kSlotsAMebibyte = (1 << 20) / 8;
 /// The card empties its SDRAM after a reset, and until then stores nothing there.
 constexpr Seconds kSweepTime(0.7);
 /// One move draws at once. The other leads to a node that an entry can cut off.
@@ -25,36 +23,27 @@ constexpr std::string_view kTwoMoves = "4k3/8/8/8/8/8/3r4/4K3 w - - 0 1";
 /// The first has any slot, and each of the others flips one bit of that slot's number.
 std::vector<TableEntry> walking_entries(int mebibytes) {
   Sampler sampler(6);
-  const int slot_bits = std::countr_zero(1U * mebibytes * kSlotsAMebibyte);
+  const int slot_bits = std::countr_zero(1U * mebibytes * wire::kSdramSlotsAMebibyte);
   std::vector<TableEntry> entries;
   for (int line = 0; line <= slot_bits; ++line) {
     const std::uint64_t flipped = line == 0 ? 0 : std::uint64_t{1} << (64 - line);
     entries.push_back({.key = (0x6b2d'93c5'0000'0000U ^ flipped) | sampler.below(1 << 24),
-                       .score = -1 - sampler.below(kMostScore),
+                       .score = -1 - sampler.below(wire::kMostStoredScore),
                        .depth = 16 + sampler.below(16),
                        .bound = Bound::Exact});
   }
   return entries;
 }
 
-/// Returns once the table has them.
-void send(Card& card, std::vector<TableEntry> entries) {
-  ExchangeJob job;
-  job.to_card = std::move(entries);
-  card.run(job);
-  ExchangeJob barrier;
-  card.run(barrier);
-}
-
 /// Entries of an older age give way to these, which are too shallow for the SDRAM. Each round
 /// takes one of the three ways.
 void evict(Card& card, std::vector<TableEntry> entries) {
-  for (const int depth : {kLeastDepth - 1, kLeastDepth - 1, 1}) {
+  for (const int depth : {wire::kLeastSdramDepth - 1, wire::kLeastSdramDepth - 1, 1}) {
     for (TableEntry& entry : entries) {
       ++entry.key;
       entry.depth = depth;
     }
-    send(card, entries);
+    plant(card, entries);
   }
 }
 
@@ -74,7 +63,7 @@ void test_sdram(SelftestStage& stage, Card& card, int mebibytes) {
 
   const std::vector<TableEntry> entries = walking_entries(mebibytes);
   for (const TableEntry& entry : entries) {
-    send(card, {entry});  // a burst would overrun the SDRAM's queue
+    plant(card, {entry});  // a burst would overrun the SDRAM's queue
   }
   job.forget = false;
   ++job.age;
@@ -82,7 +71,7 @@ void test_sdram(SelftestStage& stage, Card& card, int mebibytes) {
   evict(card, entries);
 
   const std::uint64_t child = job.position.after(parse_legal_uci(job.position, "e1f1")).key();
-  job.first_depth = job.last_depth = kLeastDepth + 1;
+  job.first_depth = job.last_depth = wire::kLeastSdramDepth + 1;
   job.alpha = wire::kMaxTableScore;
   job.beta = job.alpha + 1;
   job.node_limit = 10;

@@ -46,20 +46,15 @@ TableTrial try_table(Card& card, std::uint32_t weights_id, bool plants) {
   job.forget = true;
   card.run(job);
 
-  ExchangeJob planting;
-  planting.entry_depth = 1;
+  std::vector<TableEntry> entries;
   Sampler sampler(4);
   for (const FlaggedMove move : plants ? legal_moves(job.position) : std::vector<FlaggedMove>()) {
-    planting.to_card.push_back({.key = job.position.after(move.move()).key(),
-                                .score = sampler.below(2000) - 1000,
-                                .depth = 1 + sampler.below(3),
-                                .bound = Bound::Exact});
+    entries.push_back({.key = job.position.after(move.move()).key(),
+                       .score = sampler.below(2000) - 1000,
+                       .depth = 1 + sampler.below(3),
+                       .bound = Bound::Exact});
   }
-  card.run(planting);
-  // It waits for those entries, and takes away any that were waiting for the host.
-  ExchangeJob barrier;
-  barrier.entry_depth = 1;
-  card.run(barrier);
+  plant(card, entries, 1);
 
   job.forget = false;
   job.last_depth = 3;
@@ -72,6 +67,16 @@ TableTrial try_table(Card& card, std::uint32_t weights_id, bool plants) {
 }
 
 }  // namespace
+
+void plant(Card& card, const std::vector<TableEntry>& entries, int entry_depth) {
+  ExchangeJob planting;
+  planting.to_card = entries;
+  planting.entry_depth = entry_depth;
+  card.run(planting);
+  ExchangeJob barrier;
+  barrier.entry_depth = entry_depth;
+  card.run(barrier);
+}
 
 std::vector<bool> agree_with_emulator(std::span<const DeepenJob> jobs,
                                       std::span<const NetworkJob> network) {

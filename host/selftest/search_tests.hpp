@@ -7,6 +7,10 @@
 
 namespace quadrille {
 
+/// Returns once the card's table has the entries, and none of its own waits for the host. From then
+/// on it exports those of `entry_depth` or more, or none for 0.
+void plant(Card& card, const std::vector<TableEntry>& entries, int entry_depth = 0);
+
 /// Runs each job again on an emulator with that network, and tells which got the same reply.
 std::vector<bool> agree_with_emulator(std::span<const DeepenJob> jobs,
                                       std::span<const NetworkJob> network);

@@ -40,7 +40,6 @@ inline constexpr int kAdmit = 11;
 inline constexpr int kEnter = 12;
 inline constexpr int kPrune = 13;
 inline constexpr int kDecide = 14;
-inline constexpr int kOperand = 15;
 inline constexpr int kClose = 16;
 inline constexpr int kStore = 17;
 }  // namespace stage

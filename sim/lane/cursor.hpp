@@ -69,10 +69,6 @@ class Cursor {
     return (any_of(noisy_) | any_of(quiet_) | castling_ | latched_) == 0;
   }
 
-  void drop_noisy() {
-    noisy_ = {};
-    latched_ = latched_noisy_ ? 0 : latched_;
-  }
   void drop_quiet() {
     quiet_ = {};
     castling_ = 0;

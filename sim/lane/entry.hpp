@@ -2,15 +2,13 @@
 
 #include <cstdint>
 
+#include "protocol/table_limits.hpp"
 #include "quadrille/deepen.hpp"
 
 namespace quadrille::lane {
 
 /// What the transposition table keeps of a search, in 45 bits.
 struct Entry {
-  /// A score has 12 bits. One beyond them becomes a bound, or leaves only its move.
-  static constexpr Score kMostScore = 2047;
-
   std::uint16_t check = 0;
   Move move{};  ///< without its promotion
   std::int16_t score = 0;
@@ -28,7 +26,7 @@ struct Entry {
 inline constexpr Entry kNoEntry;
 
 inline Entry entry_of(const TableEntry& whole, unsigned check_mask, bool age) {
-  const TableEntry entry = whole.within(Entry::kMostScore);
+  const TableEntry entry = whole.within(wire::kMostStoredScore);
   return Entry{static_cast<std::uint16_t>(entry.key & check_mask),
                Move(entry.move.from(), entry.move.to()),
                static_cast<std::int16_t>(entry.score),

@@ -7,6 +7,7 @@
 
 #include "lane/entry.hpp"
 #include "lane/shape.hpp"
+#include "protocol/table_limits.hpp"
 
 namespace quadrille::lane {
 
@@ -15,9 +16,6 @@ namespace quadrille::lane {
 /// auto-precharge. So the model makes an access at once, and only works out when it would end.
 class Sdram {
  public:
-  /// Shallower nodes are too many for its rate.
-  static constexpr int kLeastDepth = 4;
-
   /// An entry on its way to a context.
   struct Fetch {
     Entry entry;
@@ -71,7 +69,7 @@ class Sdram {
 
   /// The deeper a node is, the longer a wait it is worth. A refresh joins the queue like any other.
   bool admits(int depth, Clock now) {
-    if (depth < kLeastDepth || slots_.empty() || now < ready_) {
+    if (depth < wire::kLeastSdramDepth || slots_.empty() || now < ready_) {
       return false;
     }
     const Clock asked = now + kAskingStage;
@@ -79,7 +77,7 @@ class Sdram {
       free_ = std::max(free_, refresh) + kRefreshClocks;
       refreshed_ = refresh;
     }
-    const Clock ahead = std::min(2 * (depth - kLeastDepth + 1), kQueuedAccesses - 2);
+    const Clock ahead = std::min(2 * (depth - wire::kLeastSdramDepth + 1), kQueuedAccesses - 2);
     return free_ <= asked + ahead * kReadClocks;
   }
 

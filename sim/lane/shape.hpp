@@ -27,7 +27,6 @@ struct Shape {
   static constexpr int kLeastTableBits = 6;
   static constexpr int kMostTableBits = 24;
   static constexpr int kMostCheckBits = 13;
-  static constexpr int kSlotsAMebibyte = (1 << 20) / 8;
 
   int table_bits = 14;              ///< log2 of the deep ways' entries
   int check_bits = kMostCheckBits;  ///< of the key, that an entry keeps

@@ -77,7 +77,7 @@ class Table {
   /// Asks the SDRAM, if it may know more than the probe `found`, and has time.
   [[nodiscard]] std::optional<Sdram::Fetch> fetch(std::uint64_t key, int slice, int depth,
                                                   Found found) {
-    const bool known = std::max(found[0]->depth, found[1]->depth) >= Sdram::kLeastDepth;
+    const bool known = std::max(found[0]->depth, found[1]->depth) >= wire::kLeastSdramDepth;
     return known || slice != kNoSlice ? std::nullopt : sdram_.read(key, depth, clock_);
   }
   [[nodiscard]] bool has_come(const Sdram::Fetch& fetch) const { return clock_ >= fetch.due; }

@@ -107,7 +107,7 @@ TEST_CASE("A kind that is under threat moves first, to squares that no pawn guar
   }));
   const Position board = parse_fen(fen).position;
   Cursor cursor = scanned(board);
-  cursor.drop_noisy();
+  cursor.keep_captures_of(0);
   lane::History history;
   history.update(White, Rook, 6, 200);
   const Moves moves = drain(cursor, board, history, [] {});

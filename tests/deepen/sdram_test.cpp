@@ -8,7 +8,7 @@ namespace quadrille::testing {
 namespace {
 
 using lane::Sdram;
-constexpr int kSlots = lane::Shape::kSlotsAMebibyte;
+constexpr int kSlots = wire::kSdramSlotsAMebibyte;
 constexpr std::uint64_t kKey = 0x1234567800000abc;
 
 TableEntry deep(std::uint64_t key, int depth) { return {key, Move(8, 16), 7, depth, Bound::Lower}; }
@@ -22,7 +22,7 @@ TEST_CASE("The SDRAM keeps the latest deep entry of a slot, until it is cleared"
     return sdram.read(key, 9, now += 40).value().entry.depth;
   };
   sdram.write(deep(kKey, 12), now);
-  sdram.write(deep(kKey, Sdram::kLeastDepth - 1), now);
+  sdram.write(deep(kKey, wire::kLeastSdramDepth - 1), now);
   CHECK(depth_of(kKey) == 12);
   CHECK(depth_of(kKey + 1) == 0);
   sdram.write(deep(kKey + 1, 5), now);
@@ -30,7 +30,7 @@ TEST_CASE("The SDRAM keeps the latest deep entry of a slot, until it is cleared"
   CHECK(depth_of(kKey + 1) == 5);
   sdram.clear();
   CHECK(depth_of(kKey + 1) == 0);
-  CHECK_FALSE(sdram.read(kKey, Sdram::kLeastDepth - 1, now + 40));
+  CHECK_FALSE(sdram.read(kKey, wire::kLeastSdramDepth - 1, now + 40));
   CHECK_FALSE(Sdram({}).read(kKey, 9, 0));
   CHECK_FALSE(Sdram({.sdram_slots = kSlots, .sdram_ready = 1}).read(kKey, 9, 0));
 }
@@ -42,7 +42,7 @@ TEST_CASE("Accesses wait for each other and for a refresh, and a shallow one is 
   CHECK(alone <= lane::kContexts);
   CHECK(due(0) == alone + 8);
   sdram.write(deep(kKey, 20), 0);
-  CHECK_FALSE(sdram.read(kKey, Sdram::kLeastDepth, 0));
+  CHECK_FALSE(sdram.read(kKey, wire::kLeastSdramDepth, 0));
   CHECK(due(0) == alone + 8 + 8 + 9);
   CHECK(due(200) == alone);
   CHECK(due(484) == alone + 5);

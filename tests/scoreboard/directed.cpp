@@ -8,10 +8,6 @@
 namespace quadrille::scoreboard {
 namespace {
 
-constexpr std::string_view kMiddlegame =
-    "r1bq1rk1/pp2bppp/2n1pn2/2pp4/3P1B2/2PBPN2/PP1N1PPP/R2QK2R w KQ - 0 8";
-constexpr std::string_view kPromotion = "8/P1k5/K7/8/8/8/5p2/1N6 w - - 0 1";
-
 class Script {
  public:
   std::vector<Event> write() {

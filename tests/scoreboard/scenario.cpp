@@ -22,9 +22,9 @@ constexpr std::array<std::string_view, 8> kTellingPositions = {
     "6k1/5ppp/8/8/8/8/5PPP/3RK2R w K - 90 60",
     "4k3/8/8/8/8/8/8/4K2Q b - - 0 1",
     "7k/5Q2/6K1/8/8/8/8/8 b - - 0 1",
-    "r1bq1rk1/pp2bppp/2n1pn2/2pp4/3P1B2/2PBPN2/PP1N1PPP/R2QK2R w KQ - 0 8",
+    kMiddlegame,
     "r1b1k2r/ppppnppp/2n2q2/2b5/3NP3/2P1B3/PP3PPP/RN1QKB1R w KQkq - 0 1",
-    "8/P1k5/K7/8/8/8/5p2/1N6 w - - 0 1",
+    kPromotion,
 };
 
 /// A move that another piece can make too is not crossed off when it is listed.

@@ -2,6 +2,7 @@
 // be left out.
 #pragma once
 
+#include <string_view>
 #include <vector>
 
 #include "clocked/ports.hpp"
@@ -10,6 +11,10 @@
 namespace quadrille::scoreboard {
 
 using clocked::Clock;
+
+inline constexpr std::string_view kMiddlegame =
+    "r1bq1rk1/pp2bppp/2n1pn2/2pp4/3P1B2/2PBPN2/PP1N1PPP/R2QK2R w KQ - 0 8";
+inline constexpr std::string_view kPromotion = "8/P1k5/K7/8/8/8/5p2/1N6 w - - 0 1";
 
 struct Event {
   Clock clock = 0;

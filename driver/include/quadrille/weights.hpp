@@ -1,4 +1,4 @@
-// The evaluation's weights, as a card holds them.
+// The evaluation's piece-square tables.
 #pragma once
 
 #include <array>
@@ -24,7 +24,7 @@ struct Weights {
   std::array<std::array<Weight, 64>, King> squares{};
   std::int16_t tempo = 0;  ///< for having the move
 
-  /// A checksum, by which a job names these weights.
+  /// A checksum of these tables.
   [[nodiscard]] std::uint32_t id() const;
 
   bool operator==(const Weights&) const = default;
