@@ -40,6 +40,8 @@ elseif(QUADRILLE_FLAVOUR STREQUAL address)
     COMMAND sh -c "! grep -rv 'fully support makecontext' ${reports}"
     DEPENDS quadrille unit_tests endgame_tables link_tests pcie_tests print_moves USES_TERMINAL VERBATIM)
 elseif(QUADRILLE_FLAVOUR STREQUAL thread)
-  add_custom_target(tsan COMMAND ${ctest} -R "^(commands|uci|match|endgame_play|mate|analyse_file)$"
+  add_custom_target(tsan
+    COMMAND ${CMAKE_COMMAND} -E env TSAN_OPTIONS=suppressions=${here}/support/races.supp
+      ${ctest} -R "^(commands|uci|match|endgame_play|mate|analyse_file)$"
     DEPENDS quadrille USES_TERMINAL VERBATIM)
 endif()
