@@ -173,10 +173,12 @@ def test_a_killed_trace_leaves_the_older_one_and_blocks_no_other(tmp_path):
 
 
 @pytest.mark.parametrize("share", [0.01, 0.5, 0.99])
-def test_a_trace_on_a_full_disk_is_an_error(tmp_path, share):
+def test_a_trace_on_a_full_disk_is_an_error(tmp_path, monkeypatch, share):
     command = "q perft 2 --card rtl --trace run.fst"
     assert shell(command, tmp_path).returncode == 0
     older = (tmp_path / "run.fst").read_bytes()
+    # Verilator's writer would crash if it were freed after a failure, so it is left.
+    monkeypatch.setenv("LSAN_OPTIONS", "detect_leaks=0")
     full = shell(f"ulimit -f {int(share * len(older) / 1024)}; {command}", tmp_path)
     assert (full.returncode, b"cannot write" in full.stderr) == (1, True)
     assert (tmp_path / "run.fst").read_bytes() == older
