@@ -99,7 +99,8 @@ if(QUADRILLE_FLOW)
     add_custom_command(OUTPUT ${folder}/model/netlist.v
       COMMAND ${QUADRILLE_FLOW} ${board} --model-with ${CMAKE_CURRENT_SOURCE_DIR}/ecp5_cells.v
       DEPENDS bitstream-${board} ${folder}/quadrille.bit ecp5_cells.v USES_TERMINAL)
-    quadrille_verilate(${name} TOP netlist OPTIMISE -O1 SOURCES ${folder}/model/netlist.v
+    quadrille_verilate(${name} TOP netlist OPTIMISE -O1
+      SOURCES ${folder}/model/netlist.v ${CMAKE_CURRENT_SOURCE_DIR}/tristate.v
       ARGUMENTS -Wno-fatal -Wno-lint -Wno-style)
     add_executable(${name} EXCLUDE_FROM_ALL netlist_check.cpp)
     target_link_libraries(${name} PRIVATE faulty_cable model_${name})
