@@ -105,9 +105,13 @@ struct Rig {
   explicit Rig(int count = 1) : cards(open(count)) {}
 
   SearchResult search(std::string_view fen, const Limits& limits) {
+    return search(Game(parse_fen(fen).position), limits);
+  }
+
+  SearchResult search(const Game& game, const Limits& limits) {
     SearchControl control(limits);
-    SearchResult result = engine.search(cards, Game(parse_fen(fen).position), control);
-    Position position = parse_fen(fen).position;
+    SearchResult result = engine.search(cards, game, control);
+    Position position = game.position();
     for (const Move move : result.line) {
       REQUIRE(std::ranges::count(legal_moves(position), move, &FlaggedMove::move) == 1);
       position.play(move);
@@ -301,9 +305,21 @@ TEST_CASE("A card that has ended its deepest iteration searches down its line, w
     CHECK(bench.jobs[1].position.key() != root.key());
     for (const DeepenJob& job : bench.jobs) {
       CHECK((job.contexts == 16 && job.age == bench.jobs[0].age));
-      // The kings' walks bring no draw nearer.
-      CHECK(job.position.halfmove_clock() == 0);
-      CHECK(job.game_keys.empty());
+    }
+  }
+  SECTION("with the real game's count and repetitions, and no others") {
+    // The kings walk off, since a line that meets the repeated position ends there.
+    Game game(root);
+    for (const Move move : line_of(root, {"e3f2", "e6f7", "f2e3", "f7e6", "e3d2", "e6d7", "d2c1",
+                                          "d7c8", "c1b1", "c8b8"})) {
+      game.play(move);
+    }
+    rig.search(game, {.movetime = Milliseconds(20)});
+    REQUIRE(bench.jobs.size() > 10);
+    REQUIRE(bench.jobs[0].game_keys.size() == 1);
+    for (const DeepenJob& job : bench.jobs) {
+      CHECK(job.position.halfmove_clock() == 10);
+      CHECK(job.game_keys == bench.jobs[0].game_keys);
     }
   }
   SECTION("but not beyond a depth limit") {
