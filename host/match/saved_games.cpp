@@ -92,6 +92,10 @@ std::string SavedGames::changed_part(const PgnGame& game) const {
       const std::string_view key = word.substr(0, word.find('='));
       const auto part = std::ranges::find(parts_[side], key, &Part::key);
       if (part == parts_[side].end()) {
+        // What held nothing is not missed, such as the folder `host` that `timed:host` can name.
+        if (word == word_for({std::string(key), "", 0})) {
+          continue;
+        }
         return fmt::format("a file that the {} engine was given is gone", kSides[side]);
       }
       if (word != word_for(*part) && !(key == kOwnProgram && plan_.entries[1 - side].own)) {

@@ -183,6 +183,19 @@ def test_a_match_does_not_carry_on_against_another_engine(tmp_path, changed):
     assert (tmp_path / "m.pgn").read_bytes() == before
 
 
+def test_a_match_carries_on_from_another_folder_unless_a_file_is_gone(tmp_path):
+    (tmp_path / "host").mkdir()
+    (tmp_path / "elsewhere").mkdir()
+    book = tmp_path / "book.bin"
+    book.write_text("e2e4")
+    second = ["--second", f'env "BOOK={book}" "{PROGRAM}"']
+    command = [*QUICK, "--first-option", "Card=timed:host", *second, "--pgn", tmp_path / "m.pgn"]
+    assert run(*command, "--games", 2, cwd=tmp_path).returncode == 0
+    assert "4 games" in run(*command, "--games", 4, cwd=tmp_path / "elsewhere").stdout
+    book.unlink()
+    assert "the second engine was given is gone" in run(*command, "--games", 6).stderr
+
+
 def test_a_match_carries_on_after_a_full_disk(tmp_path):
     command = "q match --depth 2 --games 8 --json --pgn"
     whole = shell(f"{command} whole.pgn", tmp_path)
