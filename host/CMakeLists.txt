@@ -28,7 +28,7 @@ quadrille_folder(files COLD USES os text PRIVATELY LibArchive::LibArchive ZLIB::
 quadrille_folder(formats COLD USES chess eval files)
 quadrille_folder(cards USES emulation os usb serial pcie PRIVATELY files emulator rtl timed)
 quadrille_folder(endgame USES files search PRIVATELY ZLIB::ZLIB)
-quadrille_folder(syzygy COLD USES search PRIVATELY os ${FATHOM})
+quadrille_folder(syzygy COLD USES search PRIVATELY os Boost::headers ${FATHOM})
 quadrille_folder(queue COLD USES files jobs Boost::context)
 quadrille_folder(queued COLD USES engine queue)
 quadrille_folder(style COLD USES chess files)

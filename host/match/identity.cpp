@@ -2,22 +2,17 @@
 
 #include <fmt/format.h>
 
-#include <boost/algorithm/string/split.hpp>
 #include <fstream>
 #include <set>
 
 #include "common/text.hpp"
 #include "files/input_file.hpp"
+#include "os/path_list.hpp"
 
 namespace quadrille::match {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::vector<std::string> path_list(std::string_view text) {
-  std::vector<std::string> paths;
-  return boost::split(paths, text, [](char letter) { return letter == ':'; });
-}
 
 std::uint32_t checksum_of_file(const fs::path& path, std::uint32_t so_far) {
   std::ifstream file(path, std::ios::binary);

@@ -5,12 +5,11 @@
 
 #include <algorithm>
 #include <array>
-#include <ranges>
 #include <set>
 #include <vector>
 
 #include "common/text.hpp"
-#include "os/system.hpp"
+#include "os/path_list.hpp"
 #include "syzygy/table_file.hpp"
 
 namespace quadrille::syzygy {
@@ -108,8 +107,7 @@ Names missing_from(const Names& files) {
 Folders::Folders(std::string given, const Warn& warn) : list(std::move(given)) {
   std::vector<std::string> kept;
   Names files;
-  for (const auto& part : std::views::split(list, kPathSeparator)) {
-    const std::string folder(part.begin(), part.end());
+  for (const std::string& folder : path_list(list)) {
     if (Names found = folder.empty() ? Names() : tables_in(folder, warn); !found.empty()) {
       kept.push_back(folder);
       for (const std::string& file : found) {
