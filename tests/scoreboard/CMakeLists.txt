@@ -26,8 +26,10 @@ add_test(NAME starved_scoreboard COMMAND scoreboard --seed 1028 --clocks 300000 
 set_tests_properties(starved_scoreboard PROPERTIES
   PASS_REGULAR_EXPRESSION "model agree.* [1-9][0-9]+ entries from the host given up")
 add_test(NAME directed_scoreboard COMMAND scoreboard --directed)
-set_tests_properties(directed_scoreboard PROPERTIES
-  PASS_REGULAR_EXPRESSION "model agree.* [1-9][0-9]* nodes at the last ply")
+# Only the job after the reset is refused: the one after the bad part finds the network standing.
+string(JOIN ".* " every_case "model agree" "[1-9][0-9]* nodes at the last ply" "[1-9][0-9]* listed promotions"
+  "1 lists of root moves answered with none" "1 parts of networks refused" "1 jobs refused for their network")
+set_tests_properties(directed_scoreboard PROPERTIES PASS_REGULAR_EXPRESSION "${every_case}")
 add_custom_target(scoreboard-soak COMMAND scoreboard --nodes 20000000 --clocks 1000000 --require all USES_TERMINAL)
 
 # The table takes each write a clock late, beyond where the testbench looks.

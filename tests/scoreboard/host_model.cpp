@@ -87,8 +87,17 @@ void HostModel::check(const wire::Packet& reply) {
     if (reply != testing::reference_reply(words)) {
       throw Mismatch(fmt::format("the reply {:#x} differs from the emulator's", reply[0]));
     }
-  } else if (status != Status::OtherWeights) {
+  } else if (status == Status::OtherWeights) {
+    ++tally_[std::holds_alternative<NetworkJob>(request.job) ? "parts of networks refused"
+                                                             : "jobs refused for their network"];
+  } else {
     expect("a valid job's status", header.status, static_cast<int>(Status::Ok));
+    if (const auto* const search = std::get_if<DeepenJob>(&request.job)) {
+      DeepenJob done = *search;
+      wire::decode_reply(reply, done);
+      const bool none = !done.root_moves.empty() && done.report.bound == Bound::None;
+      tally_["lists of root moves answered with none"] += none ? 1 : 0;
+    }
   }
 }
 

@@ -136,7 +136,8 @@ int main(int argc, char** argv) try {
   fmt::print("The RTL and the model agree:\n");
   const bool common = report(tally, kCommonCounts) || options.required == "none";
   const bool rare = report(tally, kRareCounts) || options.required != "all";
-  return common && rare ? 0 : 1;
+  const bool directed = !options.directed || report(tally, kDirectedCounts);
+  return common && rare && directed ? 0 : 1;
 } catch (const std::exception& error) {
   fmt::print(stderr, "error: {}\n", error.what());
   return 2;

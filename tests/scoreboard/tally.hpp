@@ -21,5 +21,9 @@ inline constexpr auto kRareCounts = std::to_array<std::string_view>(
     {"double extensions", "negative extensions", "nodes at the last ply",
      "lines of ten moves or more", "full lists of deferred moves",
      "entries dropped for a reserved slice", "entries from the host given up"});
+/// With nodes at the last ply, these are what directed.cpp aims at.
+inline constexpr auto kDirectedCounts = std::to_array<std::string_view>(
+    {"listed promotions", "lists of root moves answered with none", "parts of networks refused",
+     "jobs refused for their network"});
 
 }  // namespace quadrille::scoreboard
