@@ -1,32 +1,12 @@
 #include "cards/image_recipe.hpp"
 
-#include <cstdlib>
-
 #include "os/module.hpp"
+#include "os/system.hpp"
 #include "quadrille/error.hpp"
 
 namespace quadrille {
-namespace {
 
 namespace fs = std::filesystem;
-
-/// Empty unless the variable holds an absolute path, as the XDG specification asks.
-fs::path folder_in(const char* variable) {
-  const char* const value = std::getenv(variable);
-  return value != nullptr && fs::path(value).is_absolute() ? value : "";
-}
-
-fs::path cache_folder() {
-  if (fs::path cache = folder_in("XDG_CACHE_HOME"); !cache.empty()) {
-    return cache;
-  }
-  if (const fs::path home = folder_in("HOME"); !home.empty()) {
-    return home / ".cache";
-  }
-  throw InputError("there is nowhere to build the image: set HOME or XDG_CACHE_HOME");
-}
-
-}  // namespace
 
 ImageRecipe image_recipe(const std::string& board) {
   const fs::path here = own_program().parent_path();
@@ -40,7 +20,7 @@ ImageRecipe image_recipe(const std::string& board) {
   if (!fs::exists(flow)) {
     throw InputError(flow.string() + " is missing: install with cmake --install, or give --image");
   }
-  const fs::path output = cache_folder() / "quadrille";
+  const fs::path output = user_cache_folder() / "quadrille";
   return {{"python3", "-B", flow.string(), board, "--output", output.string(), "--reuse"},
           output / image};
 }

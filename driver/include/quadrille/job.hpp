@@ -8,7 +8,6 @@
 
 #include "quadrille/position.hpp"
 #include "quadrille/score.hpp"
-#include "quadrille/weights.hpp"
 #include "quadrille/wire_format.hpp"
 
 namespace quadrille {
