@@ -23,7 +23,14 @@ namespace {
 constexpr std::string_view kBlanks = " \t\v\f";
 constexpr int kMostTitleLines = 10'000;
 
+/// These start an operation even with no semicolon before them.
+constexpr std::array<std::string_view, 6> kOpcodes = {"bm", "am", "dm", "id", "hmvc", "fmvn"};
+
 using Clause = std::vector<std::string>;
+
+bool is_known_opcode(std::string_view word) { return std::ranges::count(kOpcodes, word) != 0; }
+
+bool looks_like_counter(std::string_view word) { return word.find_first_of("-0123456789") == 0; }
 
 bool starts_comment(std::string_view text) {
   return text.starts_with('#') || text.starts_with("//") || text.starts_with('%');
@@ -46,7 +53,6 @@ std::string take_string(std::string_view& text) {
 /// Whether a word among a clause's operands is really the next opcode, after a lost semicolon.
 bool starts_operation(const Clause& clause, bool after_string, std::string_view word,
                       std::string_view rest) {
-  constexpr std::array<std::string_view, 6> kOpcodes = {"bm", "am", "dm", "id", "hmvc", "fmvn"};
   const auto is_numbered = [](std::string_view text, char letter) {
     return text.starts_with(letter) && parse_integer<unsigned>(text.substr(1));
   };
@@ -56,8 +62,10 @@ bool starts_operation(const Clause& clause, bool after_string, std::string_view 
   if (word == "am" && clause.front() == "id" && !after_string) {
     return looks_like_move(rest.substr(0, rest.find_first_of(" ,;")));
   }
-  const bool after_fen = clause.size() >= 4 && clause.front().find('/') != std::string::npos;
-  return std::ranges::count(kOpcodes, word) != 0 || (after_string && is_numbered(word, 'D')) ||
+  // After another opcode, c4 is a move.
+  const bool after_fen = clause.size() >= 4 && clause.front().find('/') != std::string::npos &&
+                         std::all_of(clause.begin() + 4, clause.end(), looks_like_counter);
+  return is_known_opcode(word) || (after_string && is_numbered(word, 'D')) ||
          (is_numbered(word, 'c') && (after_fen || rest.starts_with('"')));
 }
 
@@ -116,8 +124,7 @@ std::string with_depths(const std::string& line) {
 /// any.
 Clause take_fen(Clause& words) {
   std::size_t fields = std::min<std::size_t>(4, words.size());
-  while (fields < std::min<std::size_t>(6, words.size()) &&
-         words[fields].find_first_of("-0123456789") == 0) {
+  while (fields < std::min<std::size_t>(6, words.size()) && looks_like_counter(words[fields])) {
     ++fields;
   }
   const auto end = words.begin() + static_cast<std::ptrdiff_t>(fields);
@@ -171,14 +178,18 @@ bool is_blank_or_comment(std::string_view line) {
          starts_comment(line.substr(start));
 }
 
-/// Quoted if it is a string by the standard, or could be read as anything but one operand.
-std::string operand_text(const std::string& name, const std::string& operand) {
-  const bool is_string =
-      name == "id" || (name.size() == 2 && name[0] == 'c' && std::isdigit(name[1]) != 0);
-  const std::string text = pgn_text(operand);
-  return is_string || text.empty() || text.find_first_of(" ;\"\xa0") != std::string::npos
-             ? fmt::format("{}", fmt::streamed(std::quoted(text)))
-             : text;
+bool is_one_word(const std::string& text) {
+  return !text.empty() && text == pgn_text(text) &&
+         text.find_first_of(" ;\"\xa0") == std::string::npos;
+}
+
+/// Strings by the standard are quoted, and so are operands that would not read back bare.
+bool needs_quotes(const EpdOperation& operation) {
+  const std::string& name = operation.name;
+  return name == "id" || (name.size() == 2 && name[0] == 'c' && std::isdigit(name[1]) != 0) ||
+         std::ranges::any_of(operation.operands, [](const std::string& operand) {
+           return !is_one_word(operand) || is_known_opcode(operand);
+         });
 }
 
 }  // namespace
@@ -203,18 +214,20 @@ std::string to_epd(EpdRecord record) {
     record.set(name, fields[field] == usual ? Clause() : Clause{std::string(fields[field])});
   }
   std::string line = fmt::format("{}", fmt::join(std::span(fields).first(4), " "));
-  for (auto& [name, operands] : record.operations) {
+  for (EpdOperation& operation : record.operations) {
+    auto& [name, operands] = operation;
     // An opcode starts with a letter, so anything else is kept as a note.
-    if (std::isalpha(static_cast<unsigned char>(name.c_str()[0])) == 0 ||
-        name != operand_text("", name)) {
+    if (std::isalpha(static_cast<unsigned char>(name.c_str()[0])) == 0 || !is_one_word(name)) {
       operands.insert(operands.begin(), std::exchange(name, "c9"));
     }
     if (name == "id" || name == "c9") {
       operands = {fmt::format("{}", fmt::join(operands, " "))};
     }
     line += ' ' + name;
+    const bool quoted = needs_quotes(operation);
     for (const std::string& operand : operands) {
-      line += ' ' + operand_text(name, operand);
+      line += quoted ? fmt::format(" {}", fmt::streamed(std::quoted(pgn_text(operand))))
+                     : ' ' + operand;
     }
     line += ';';
   }

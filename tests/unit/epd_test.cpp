@@ -59,6 +59,22 @@ TEST_CASE("A file reads the same however it was saved") {
   CHECK(summary(latin_1) == kKings + " 0 1 id(R\xe9ti; 1921) D1(5)\n");
 }
 
+TEST_CASE("A move on the c-file is no comment, even in the first operation") {
+  CHECK(summary(kKings + " pv e4 c5 Nf3; sm c4;") == kKings + " 0 1 pv(e4,c5,Nf3) sm(c4)\n");
+  CHECK(summary(kKings + " 0 1 sm c4;") == kKings + " 0 1 sm(c4)\n");
+  CHECK(summary(kKings + " 0 1 c0 no bm here;") == kKings + " 0 1 c0(no,bm,here)\n");
+}
+
+TEST_CASE("Written operands never read back as operations") {
+  using Operands = std::vector<std::string>;
+  const Operands operands = GENERATE(values<Operands>(
+      {{"fmvn", "9"}, {"1", "bm", "Kd1"}, {"a b", "D1"}, {"x", "c4", "a b"}, {"e4", "c5"}}));
+  const EpdRecord record = {.position = parse_fen(kKings).position,
+                            .operations = {{"a", operands}, {"b", operands}}};
+  CHECK(summary(to_epd(record)) ==
+        fmt::format("{0} 0 1 a({1}) b({1})\n", kKings, fmt::join(operands, ",")));
+}
+
 TEST_CASE("A bad suite line is refused with its line and cause") {
   using Row = std::pair<std::string, std::string>;
   const auto [line, cause] = GENERATE(values<Row>({
