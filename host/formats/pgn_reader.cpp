@@ -173,6 +173,10 @@ class GameReader {
       }
       letters = variant == Variant::Chess960 ? CastlingLetters::Outermost : letters;
       if (same_ignoring_case(tag.text, "FEN") && !tag.value.empty()) {
+        if (fen && fen->value != tag.value) {
+          warn_(
+              lexer_.locate(tag.line, fmt::format("this FEN tag replaces {}", quote(fen->value))));
+        }
         fen = tag;
       }
     }

@@ -51,7 +51,10 @@ std::string tag_section(const PgnGame& game) {
   }
   const PgnGame roster = header;
   for (const auto& tag : game.tags) {
-    if (!roster.tag(tag.first)) {
+    // A game has one start, however many tags gave it.
+    const bool of_start =
+        same_ignoring_case(tag.first, "FEN") || same_ignoring_case(tag.first, "SetUp");
+    if (!(of_start ? header : roster).tag(tag.first)) {
       header.tags.push_back(tag);
     }
   }

@@ -169,6 +169,15 @@ TEST_CASE("An unfinished game is not written with a tag that reads as a result")
   }
 }
 
+TEST_CASE("Of several FEN tags, the last counts and is the only one written") {
+  const std::string last = "4k3/8/8/8/8/8/8/R3K3 w - - 0 1";
+  const Reading reading = read("[SetUp \"0\"]\n[FEN \"a\"]\n[fen \"b\"]\n[SetUp \"0\"]\n[FEN \"" +
+                               last + "\"]\n\n1. Ra2 *");
+  CHECK_THAT(reading.warnings, Catch::Contains(":5: this FEN tag replaces 'b'"));
+  CHECK_THAT(to_pgn(reading.games.at(0)),
+             Catch::Contains("[Result \"*\"]\n[FEN \"" + last + "\"]\n[SetUp \"1\"]\n\n1. Ra2 *"));
+}
+
 TEST_CASE("A Chess960 game carries its variant and position") {
   const Position start = parse_fen("4k3/8/8/8/8/8/8/1R3K1R w HB - 0 9").position;
   const Reading reading =
