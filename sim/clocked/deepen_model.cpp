@@ -138,7 +138,7 @@ ReplierModel::Passing DeepenModel::arrive(int index, const Briefing& briefing) {
             .ended = wire::ReplyHeader{.tag = team.tag,
                                        .opcode = static_cast<wire::Word>(wire::Opcode::Deepen),
                                        .status = static_cast<wire::Word>(seat.status)},
-            .nodes = static_cast<std::uint32_t>(context.nodes())};
+            .nodes = context.saturated_nodes()};
   }
   const bool ends = seat.status == Status::Ok ? context.is_ending() : seat.loaded;
   const bool aborts = !ends && seat.aborted && !context.is_preparing();

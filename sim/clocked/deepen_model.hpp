@@ -48,6 +48,8 @@ class DeepenModel {
   [[nodiscard]] bool idle() const { return loader_.idle() && importer_.idle() && replier_.idle(); }
   /// Only once it has had no job, and has been idle, for long enough to drain.
   void skip(Clock clocks) { now_ += clocks; }
+  /// For a scoreboard, which cannot wait for a context's count to wrap.
+  void add_nodes(int index, std::uint32_t nodes) { contexts_[index].add_nodes(nodes); }
 
   [[nodiscard]] const lane::Table& table() const { return table_; }
   [[nodiscard]] const lane::Correction& correction() const { return correction_; }

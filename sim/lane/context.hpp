@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -36,6 +37,12 @@ class Context {
   [[nodiscard]] const Report& report() const { return report_; }
   /// Since the job started.
   [[nodiscard]] std::uint64_t nodes() const { return nodes_; }
+  /// As a reply gives them.
+  [[nodiscard]] std::uint32_t saturated_nodes() const {
+    return static_cast<std::uint32_t>(std::min<std::uint64_t>(nodes_, UINT32_MAX));
+  }
+  /// For a scoreboard, which cannot wait for the count to wrap.
+  void add_nodes(std::uint32_t nodes) { nodes_ += nodes; }
   /// Whether the report has changed since `take_news`, and its line is not being written.
   [[nodiscard]] bool has_news() const { return has_news_ && (ply_ > 0 || owed_ == 0); }
   const Report& take_news() {

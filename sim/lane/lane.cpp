@@ -157,7 +157,7 @@ DeepenJob* Lane::run_until(Clock end) {
     if (team->ended) [[unlikely]] {
       DeepenJob& job = *team->job;
       job.report = context.report();
-      job.nodes = static_cast<std::uint32_t>(std::min<std::uint64_t>(context.nodes(), UINT32_MAX));
+      job.nodes = context.saturated_nodes();
       disband(*team);
       finish(job, Status::Ok);
       return &job;

@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 
-set(design ${QUADRILLE_CHECKED_SOURCES} ${CMAKE_CURRENT_SOURCE_DIR}/tb_deepen.sv)
+set(design ${CMAKE_CURRENT_SOURCE_DIR}/tb_deepen.vlt ${QUADRILLE_CHECKED_SOURCES}
+  ${CMAKE_CURRENT_SOURCE_DIR}/tb_deepen.sv)
 
 add_library(scoreboard_models OBJECT EXCLUDE_FROM_ALL
   directed.cpp foresight.cpp host_model.cpp main.cpp scenario.cpp)
@@ -28,7 +29,8 @@ set_tests_properties(starved_scoreboard PROPERTIES
 add_test(NAME directed_scoreboard COMMAND scoreboard --directed)
 # Only the job after the reset is refused: the one after the bad part finds the network standing.
 string(JOIN ".* " every_case "model agree" "[1-9][0-9]* nodes at the last ply" "[1-9][0-9]* listed promotions"
-  "1 lists of root moves answered with none" "1 parts of networks refused" "1 jobs refused for their network")
+  "1 lists of root moves answered with none" "1 parts of networks refused" "1 jobs refused for their network"
+  "2 replies with a full count of nodes")
 set_tests_properties(directed_scoreboard PROPERTIES PASS_REGULAR_EXPRESSION "${every_case}")
 add_custom_target(scoreboard-soak COMMAND scoreboard --nodes 20000000 --clocks 1000000 --require all USES_TERMINAL)
 

@@ -51,7 +51,12 @@ class Bench {
   Simulated<QUADRILLE_MODEL>& rtl() { return rtl_; }
   HostModel& host() { return host_; }
 
+  /// Once a context searches.
+  void add_nodes(std::uint32_t nodes) { rtl_.added_nodes_i += nodes; }
+
   void reset() {
+    rtl_.add_nodes_i = 0;
+    rtl_.added_nodes_i = 0;
     rtl_.request_valid_i = 0;
     rtl_.rst_ni = 0;
     rtl_.clock();
@@ -63,6 +68,13 @@ class Bench {
   }
 
   void clock() {
+    if (rtl_.added_nodes_i != 0 && rtl_.searching_o != 0) {
+      for (const int level : {1, 0}) {
+        rtl_.add_nodes_i = level;
+        rtl_.eval();
+      }
+      model_->add_nodes(rtl_.fetching_o, std::exchange(rtl_.added_nodes_i, 0));
+    }
     const Inputs inputs = {.job = beat_of(rtl_.job_o),
                            .lane_ready = rtl_.lane_ready_o != 0,
                            .exchange = beat_of(rtl_.exchange_o),
@@ -256,6 +268,7 @@ std::optional<Failure> run(int seed, std::span<const Event> events, Tally& tally
       for (const wire::Packet& request : event.requests) {
         bench->host().send(request);
       }
+      bench->add_nodes(event.added_nodes);
     }
     if (ending.until == 0) {
       bench->host().abort_all();

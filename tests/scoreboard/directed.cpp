@@ -15,6 +15,7 @@ class Script {
     reach_the_last_ply_with_corrections();
     list_every_promotion();
     list_no_legal_move();
+    fill_the_count_of_nodes();
     refuse_the_last_part();
     events_.push_back({now_++, {}});
     search(shared_job(kMiddlegame), 1000);  // refused, since a reset loses the network
@@ -27,8 +28,9 @@ class Script {
     events_.push_back({now_, {wire::encode_request(job, ++tag_)}});
   }
 
-  void search(const DeepenJob& job, int clocks) {
+  void search(const DeepenJob& job, int clocks, std::uint32_t added_nodes = 0) {
     send(job);
+    events_.back().added_nodes = added_nodes;
     now_ += clocks;
     events_.push_back({now_, {wire::encode_abort(tag_)}});
   }
@@ -72,6 +74,20 @@ class Script {
     DeepenJob job = shared_job(kMiddlegame);
     job.root_moves = {parse_legal_uci(Position(), "e2e4")};
     search(job, 5000);
+  }
+
+  /// One job's count wraps, the next stops at the largest limit, and the third counts afresh.
+  void fill_the_count_of_nodes() {
+    constexpr std::uint32_t kNearlyFull = UINT32_MAX - 1023;
+    DeepenJob job = shared_job(kMiddlegame);
+    job.purpose = Purpose::Isolated;
+    job.contexts = 1;
+    job.last_depth = 5;
+    search(job, 60'000, kNearlyFull);
+    job.node_limit = UINT32_MAX;
+    search(job, 60'000, kNearlyFull);
+    job.last_depth = 1;
+    search(job, 30'000);
   }
 
   /// The network and the table must stand.

@@ -37,6 +37,10 @@ class Foresight final : private clocked::DeepenModel::Observer {
       : model_({.sdram_slots = sdram_slots}, sdram_slots, this), tally_(tally) {}
 
   clocked::Outputs clock(const clocked::Inputs& inputs);
+  /// To the context that the next `clock` finds in the rank stage.
+  void add_nodes(int fetching, std::uint32_t nodes) {
+    model_.add_nodes(clocked::in_stage_while(fetching, clocked::stage::kRank), nodes);
+  }
   /// After `clock`: the pass that was then in `stage`, unless that is from before the reset.
   [[nodiscard]] std::optional<Pass> in_stage(int stage) const;
   [[nodiscard]] bool has_swept() const { return model_.has_swept(); }

@@ -97,6 +97,7 @@ void HostModel::check(const wire::Packet& reply) {
       wire::decode_reply(reply, done);
       const bool none = !done.root_moves.empty() && done.report.bound == Bound::None;
       tally_["lists of root moves answered with none"] += none ? 1 : 0;
+      tally_["replies with a full count of nodes"] += done.nodes == UINT32_MAX ? 1 : 0;
     }
   }
 }

@@ -19,6 +19,9 @@ inline constexpr std::string_view kPromotion = "8/P1k5/K7/8/8/8/5p2/1N6 w - - 0 
 struct Event {
   Clock clock = 0;
   std::vector<wire::Packet> requests;  ///< none for a reset
+  /// To the count of the next context that searches. A multiple of 1,024, since the search reads
+  /// the bits below that.
+  std::uint32_t added_nodes = 0;
 };
 
 /// In order of their clocks.

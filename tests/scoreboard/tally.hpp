@@ -24,6 +24,6 @@ inline constexpr auto kRareCounts = std::to_array<std::string_view>(
 /// With nodes at the last ply, these are what directed.cpp aims at.
 inline constexpr auto kDirectedCounts = std::to_array<std::string_view>(
     {"listed promotions", "lists of root moves answered with none", "parts of networks refused",
-     "jobs refused for their network"});
+     "jobs refused for their network", "replies with a full count of nodes"});
 
 }  // namespace quadrille::scoreboard

@@ -24,6 +24,10 @@ module tb_deepen
     output logic [15:0] sdram_data_o,
     input  logic [15:0] sdram_i,
 
+    // An edge adds to the count of the rank stage's context, since no run lasts until it wraps.
+    input logic        add_nodes_i,
+    input logic [31:0] added_nodes_i,
+
     // What qd_deepen is given. A stream is {valid, last, word}.
     output logic [33:0] job_o,
     output logic        lane_ready_o,
@@ -95,6 +99,8 @@ module tb_deepen
   /* verilator lint_on UNUSEDSIGNAL */
   assign rank = `BARREL.rank_o;
   assign prune = `BARREL.u_decide.prune_o;
+
+  always @(posedge add_nodes_i) `BARREL.u_receive.rank_o.thread.nodes <= nodes_o + added_nodes_i;
 
   assign running_o = !(rank.thread.job_task inside {TaskIdle, TaskEnd, TaskReply});
   assign searching_o = rank.thread.job_task inside
